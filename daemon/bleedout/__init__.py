@@ -1,0 +1,1 @@
+"""Death and dying automation for Foundry VTT."""
