@@ -168,14 +168,18 @@ def quoted(value: str) -> str:
     return f'"{shown}"' if len(shown) <= 60 else f'"{shown[:57]}..."'
 
 
+def check_row_count(count: int) -> None:
+    if not count:
+        raise TableError("The table has no rows: add one for each total or range, from 1 up.")
+    if count > MAX_ROWS:
+        raise TableError(
+            f"The table has {count} rows and the limit is {MAX_ROWS}: join some into ranges."
+        )
+
+
 def check_rows(rows: Sequence[tuple[str, Row]]) -> None:
     """Refuse rows that miss or repeat a total. Each comes with its name, such as "row 4"."""
-    if not rows:
-        raise TableError("The table has no rows: add one for each total or range, from 1 up.")
-    if len(rows) > MAX_ROWS:
-        raise TableError(
-            f"The table has {len(rows)} rows and the limit is {MAX_ROWS}: join some into ranges."
-        )
+    check_row_count(len(rows))
     name, first = rows[0]
     if first.low > 1:
         raise TableError(
