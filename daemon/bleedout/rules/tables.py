@@ -4,6 +4,7 @@ A table's JSON form is stored in users' worlds, so fields may be added but never
 """
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Annotated, Literal, Self, get_args
@@ -50,7 +51,7 @@ MAX_ROUNDS = 999
 MAX_LOSS = 20
 
 # Word processors swap a typed hyphen for any of these.
-DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212, 0xFE58, 0xFE63, 0xFF0D], "-")
+_DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212, 0xFE58, 0xFE63, 0xFF0D], "-")
 
 _TOTAL = r"-?[0-9]{1,9}(?:[.,]0{1,2})?"
 _RANGE = re.compile(
@@ -131,15 +132,21 @@ class Table(_Model):
         return next((row for row in reversed(self.rows) if row.low <= total), self.rows[0])
 
 
+def folded(words: str) -> str:
+    """Words without the differences that carry no meaning: case, dashes, spacing, a full stop."""
+    plain = unicodedata.normalize("NFKC", words).translate(_DASHES).lower()
+    return " ".join(plain.split()).removesuffix(".")
+
+
 def known_status(name: str) -> Status | None:
     """The id of one of our statuses, however it is spaced or capitalised."""
-    key = "_".join(re.split(r"[\s_-]+", name.strip().lower()))
+    key = "_".join(re.split(r"[\s_-]+", folded(name)))
     return next((status for status in STATUSES if status == key), None)
 
 
 def parse_range(text: str) -> tuple[int, int | None]:
     """Read "7", "7-12", "7 to 12" or "25+" as (low, high); high is None for an open range."""
-    match = _RANGE.fullmatch(" ".join(text.translate(DASHES).lower().split()))
+    match = _RANGE.fullmatch(folded(text))
     if not match:
         raise TableError(
             f"{quoted(text)} is not a total or a range: write it like 7, 7 to 12 or 25+."

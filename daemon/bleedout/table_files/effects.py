@@ -10,19 +10,20 @@ from pydantic import ValidationError
 
 from bleedout.rules import tables
 from bleedout.rules.tables import (
-    DASHES,
     Affliction,
     Loss,
     Outcome,
     Row,
     Table,
     TableError,
+    folded,
     known_status,
     quoted,
 )
 
-# Room for the longest row that we write, and a bound on the work of the patterns below.
-MAX_WRITTEN = 5000
+# Room for the longest row that we write, and bounds on the work of the patterns below.
+_MAX_WRITTEN = 5000
+_MAX_PHRASE = 200
 
 _SCORES = dict(
     zip(
@@ -44,11 +45,16 @@ _NUMBER = r"([0-9]{1,9})(?:[.,]0+)?"
 _SCORE = f"({'|'.join(_SCORES)})"
 _DICE_FORMS = (rf"\+?{_NUMBER} ?{DICE}", rf"{DICE}:? ?\+?{_NUMBER}")
 _TIMED = re.compile(
-    r"(.+?)(?:[,:] ?| - | for | ?\(| )(?:([0-9]{1,9}) ?(?:rounds?|turns?)|until cleared)\)?", re.I
+    r"(.+?)(?:[,:] ?| [-–—] | for | ?\(| )(?:([0-9]{1,9}) ?(?:rounds?|turns?)|until cleared)\)?\.?",
+    re.I,
 )
-_MEASURE = re.compile(r"\d|\b(?:round|turn|minute|hour|day|week)s?\b", re.I)
+_MEASURE = re.compile(r"\d|\b(?:round|turn|minute|hour|day|week|until)s?\b", re.I)
 # A comma parts two effects, unless it leads to a duration or is the decimal mark of "2,0".
-_SEPARATOR = re.compile(r";|,(?!0| ?(?:[0-9d+-]+ ?(?:round|turn)|until cleared))", re.I)
+_SEPARATOR = re.compile(
+    r";|,(?!0| ?(?:for )?(?:(?:[0-9d+-]+ ?|[a-z]+ )(?:round|turn)s?\b|until ))"
+    rf"|(?:\band |[&+/] ?)(?=(?:{'|'.join(tables.STATUSES).replace('_', '.')})\b)",
+    re.I,
+)
 _BRACKETS = re.compile(
     r"\\(?P<escaped>[\\\[\]])"
     r"|(?P<foundry>\[\[[^\[\]]*\]\]|@\w+\[[^\[\]]*\])"  # inline rolls and links are prose
@@ -71,7 +77,7 @@ class Draft:
 
     def take_tags(self, written: str) -> str:
         """Add the effects of every [tag], and return the words around them."""
-        _at_most(len(written), MAX_WRITTEN, f"characters in {quoted(written)}")
+        _at_most(len(written), _MAX_WRITTEN, f"characters in {quoted(written)}")
         return tidy(_BRACKETS.sub(self._take_tag, tidy(written)))
 
     def add_text(self, words: str) -> None:
@@ -137,6 +143,7 @@ class Draft:
                 "no partner: write each tag like [2 DD], and use round brackets in prose."
             )
         tag = re.sub(r"\\([\\\[\]])", r"\1", match["tag"]).strip()
+        _at_most(len(tag), _MAX_PHRASE, f"characters in the tag {quoted(tag)}")
         if not self._try_labelled(tag):
             self.add_effects(tag)
         return ""
@@ -158,13 +165,13 @@ class Draft:
 
     def _try_dice(self, words: str) -> bool:
         for form in _DICE_FORMS:
-            if match := re.fullmatch(form, words.lower()):
+            if match := re.fullmatch(form, folded(words)):
                 self.death_dice += int(match[1])
                 return True
         return False
 
     def _try_loss(self, words: str) -> bool:
-        plain = words.lower().translate(DASHES)
+        plain = folded(words)
         if match := re.fullmatch(rf"- ?{_NUMBER} ?{_SCORE}", plain):
             amount, score = match.groups()
         elif match := re.fullmatch(rf"{_SCORE}:? ?- ?{_NUMBER}", plain):
@@ -176,7 +183,7 @@ class Draft:
         return True
 
     def _try_outcome(self, words: str) -> bool:
-        outcome = _OUTCOMES.get(words.lower())
+        outcome = _OUTCOMES.get(folded(words))
         if outcome and self.outcome != "dead":
             self.outcome = outcome
         return bool(outcome)
@@ -268,7 +275,7 @@ def write_statuses(statuses: Sequence[Affliction]) -> str:
 
 def is_blank(words: str) -> bool:
     """Whether these words are a way of saying "nothing here"."""
-    return words.lower().translate(DASHES) in {"", "-", "--", "0", "no", "none", "n/a", "na"}
+    return folded(words) in {"", "-", "--", "0", "no", "none", "n/a", "na"}
 
 
 def _reads_as(read: Callable[[Draft], None], wanted: Draft) -> bool:
@@ -285,7 +292,10 @@ def _escape(words: str) -> str:
 
 
 def _parts(words: str) -> list[str]:
-    return [part.strip() for part in _SEPARATOR.split(words) if part.strip()]
+    parts = [part.strip() for part in _SEPARATOR.split(words) if part.strip()]
+    for part in parts:
+        _at_most(len(part), _MAX_PHRASE, f"characters in {quoted(part)}")
+    return parts
 
 
 def _not_an_effect(words: str) -> TableError:

@@ -11,10 +11,11 @@ from itertools import islice, zip_longest
 from bleedout.bundled import CONFIG
 from bleedout.rules.tables import (
     DAMAGE_TYPES,
-    DASHES,
     Row,
     Table,
     TableError,
+    check_row_count,
+    folded,
     parse_range,
     quoted,
 )
@@ -25,6 +26,7 @@ MAX_BYTES = 256 * 1024
 HEADER = ("Total", "Text", "Death Dice", "Statuses", "Injury", "Losses", "Outcome")
 
 _HEADER_WITHIN = 100  # rows
+_MAX_COLUMNS = 50
 _HEADINGS = {
     "total": r"totals?|roll|range|roll total",
     "from": r"from|low|min",
@@ -51,7 +53,7 @@ _MONTH = r"(?!to\b|or\b|and\b)[^\W\d]{3,10}\.?"  # in any language
 _DATE = re.compile(
     rf"\d\d?\.?[-/ ]{_MONTH}(?:[-/ ]\d+)?|{_MONTH}[-/]\d+(?:[-/]\d+)?"
     r"|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w* \d+(?:,? \d+)?"
-    r"|\d+([-/.]) ?\d+\1 ?\d+(?:[ T].*)?|\d\d?/\d+|\d\d?\.\d\d?\.|\d+月\d+日"
+    r"|\d+([-/.]) ?\d+\1 ?\d+(?:[ T].*)?|\d\d?/\d+|\d\d?\.(?:0[1-9]|1[0-2])|\d+月\d+日"
     r"|[2-6]\d{4}(?:[.,]0+)?",  # a date shown as its count of days since 1900
     re.I,
 )
@@ -106,11 +108,16 @@ def _read_text(text: str) -> Table:
     delimiter, header_number, header = _find_header(text)
     kinds = [_kind(heading) for heading in header]
     _check_header(header_number, kinds)
+    records = [
+        (f"row {number}", cells)
+        for number, cells in _records(text, delimiter)
+        if number > header_number and cells != header and not _is_caption(cells, kinds)
+    ]
+    check_row_count(len(records))
     rows = []
-    for number, cells in _records(text, delimiter):
-        if number > header_number and cells != header and not _is_caption(cells, kinds):
-            with effects.reading(f"row {number}"):
-                rows.append((f"row {number}", _read_row(cells, header, kinds)))
+    for place, cells in records:
+        with effects.reading(place):
+            rows.append((place, _read_row(cells, header, kinds)))
     return effects.assemble(
         rows, "fill in a Death Dice, Statuses, Injury, Losses or Outcome column"
     )
@@ -127,7 +134,7 @@ def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     try:
         # Strict, or an unclosed quotation mark would swallow the rest of the table.
         for number, record in enumerate(_reader(text, delimiter, strict=True), 1):
-            if any(cells := [_from_text(effects.tidy(cell)) for cell in record]):
+            if any(cells := [_clean(cell) for cell in record]):
                 yield number, cells
     except csv.Error:
         raise TableError(
@@ -142,9 +149,10 @@ def _find_header(text: str) -> tuple[str, int, list[str]]:
         with suppress(csv.Error):
             records = islice(_reader(text, delimiter, strict=False), _HEADER_WITHIN)
             for number, record in enumerate(records, 1):
-                kinds = {_kind(cell) for cell in record if cell} - {None}
+                headings = record[:_MAX_COLUMNS]
+                kinds = {_kind(cell) for cell in headings if cell} - {None}
                 if kinds & {"total", "from"} and len(kinds) > 1:
-                    return delimiter, number, [effects.tidy(cell) for cell in record]
+                    return delimiter, number, [_clean(cell) for cell in headings]
     raise TableError(
         f"The file has no header row: put the headings {', '.join(HEADER)} above the table, "
         "and save it as CSV, not as a workbook."
@@ -152,7 +160,7 @@ def _find_header(text: str) -> tuple[str, int, list[str]]:
 
 
 def _kind(heading: str) -> str | None:
-    words = " ".join(re.findall(r"[^\W_]+", effects.tidy(heading[:100]).lower()))
+    words = " ".join(re.findall(r"[^\W_]+", folded(heading[:100])))
     return next((kind for kind, names in _HEADINGS.items() if re.fullmatch(names, words)), None)
 
 
@@ -166,10 +174,16 @@ def _check_header(number: int, kinds: list[str | None]) -> None:
 
 
 def _is_caption(cells: list[str], kinds: list[str | None]) -> bool:
-    """A subheading or footnote: words alone in the column where a total would be."""
-    filled = [(kind, cell) for kind, cell in zip_longest(kinds, cells) if cell]
+    """A subheading or footnote: only notes, or words alone where a total would be."""
+    filled = [
+        (kind, cell)
+        for kind, cell in zip_longest(kinds[: len(cells)], cells)
+        if cell and kind != "notes"
+    ]
+    if not filled:
+        return True
     kind, words = filled[0]
-    is_words = re.fullmatch(r"(?:[#*]|[^\W\d])[^\[]*", words) and not _is_date(words)
+    is_words = re.fullmatch(r"(?:[#*`]|[^\W\d])[^\[]*", words) and not _is_date(words)
     return len(filled) == 1 and kind in ("total", "from") and bool(is_words)
 
 
@@ -195,7 +209,8 @@ def _read_cell(draft: Draft, kind: str, cell: str) -> None:
             f"{quoted(cell)} shows that the spreadsheet took the cell for a formula: type it "
             "again after an apostrophe, or write a loss like DEX -1."
         )
-    words = draft.take_tags(cell)
+    # In a list of effects, each line of a cell is one item.
+    words = draft.take_tags(cell if kind in ("text", "injury") else cell.replace("\n", "; "))
     if kind == "text":
         draft.add_text(words)
     elif not effects.is_blank(words):
@@ -216,7 +231,7 @@ def _read_totals(cells: dict[str, str]) -> tuple[int, int | None]:
 
 
 def _is_date(cell: str) -> bool:
-    return bool(_DATE.fullmatch(cell[:60].translate(DASHES)))
+    return bool(_DATE.fullmatch(folded(cell[:60])))
 
 
 def _unknown_column(cell: str, heading: str) -> TableError:
@@ -256,5 +271,7 @@ def _as_text(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
-def _from_text(cell: str) -> str:
+def _clean(written: str) -> str:
+    """A cell without stray spaces, or the apostrophe that kept it text."""
+    cell = "\n".join(filter(None, map(effects.tidy, written.splitlines())))
     return cell.removeprefix("'") if _FORMULA.match(cell) else cell
