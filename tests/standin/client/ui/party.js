@@ -1,0 +1,110 @@
+/** The scene's tokens as a list. It stands in for the canvas, the sheets and the actor directory. */
+
+import { strict } from "../strict.js";
+import { getProperty } from "../utils.js";
+import { bindContextMenu, menuEntry } from "./context-menu.js";
+import { $, delegate, element, markup } from "./dom.js";
+import { openHUD } from "./hud.js";
+
+const list = $("#party");
+const drawn = new WeakMap();
+let system;
+
+export function editBar(actor, text) {
+  const value = Number(text.replace(/^=/, ""));
+  if (!text || Number.isNaN(value)) return undefined;
+  return actor.modifyTokenAttribute(system.primaryTokenAttribute, value, /^[+-]/.test(text), true);
+}
+
+function drawHealth(actor) {
+  const { value, max } = getProperty(actor.system, system.primaryTokenAttribute) ?? {};
+  const share = Math.clamp(value / max || 0, 0, 1);
+  return markup`<div class="health" style="--share: ${share}"><span>${value} / ${max}</span></div>`;
+}
+
+function drawInputs(actor) {
+  const field = ({ label, path }) => markup`<label>${label}
+    <input type="number" name="${path}" value="${getProperty(actor, path)}"></label>`;
+  const damage = markup`<form class="damage">
+    <input type="number" name="amount" min="0" aria-label="Damage rolled" required>
+    <button>Apply damage</button></form>`;
+  return markup`<div class="sheet">${system.sheet.map(field)}
+    <label>Token bar <input type="text" name="bar" placeholder="-3"></label>
+    ${game.user.isGM && system.applyDamage && damage}</div>`;
+}
+
+function drawIcon(effect) {
+  const kind = effect.getFlag("core", "overlay") ? "overlay" : "effect";
+  return markup`<img class="${kind}" src="${effect.img}" alt="${effect.name}" title="${effect.name}"
+    data-statuses="${[...effect.statuses].join(" ")}">`;
+}
+
+function drawRow(token) {
+  const { actor, isOwner } = token;
+  const icons = actor.appliedEffects.filter((effect) => effect.img && effect._showsIcon);
+  return markup`<li data-entry-id="${actor.id}" data-token-id="${token.id}" data-name="${token.name}"
+    class="figure directory-item ${token.hidden && "unseen"}">
+    <div class="token"><img class="portrait" src="${token.texture.src}" alt="">${icons.map(drawIcon)}</div>
+    <div class="summary">
+      <h3>${token.name}</h3>
+      ${isOwner && markup`<button type="button" class="hud">HUD</button>`}
+      ${isOwner && drawHealth(actor)}
+    </div>
+    ${isOwner && drawInputs(actor)}
+  </li>`;
+}
+
+/** Only rows that changed are replaced, so typing in another row isn't lost. */
+export function renderParty() {
+  const seen = (token) => token.actor && (game.user.isGM || !token.hidden);
+  const stale = new Set(list.children);
+  for (const token of canvas.scene?.tokens.filter(seen) ?? []) {
+    const html = drawRow(token);
+    let row = list.querySelector(`[data-token-id="${token.id}"]`);
+    if (drawn.get(row) !== html.text) {
+      row = list.insertBefore(element(html), row);
+      drawn.set(row, html.text);
+    }
+    stale.delete(row);
+    row.classList.toggle("controlled", token.object.controlled);
+  }
+  for (const row of stale) row.remove();
+}
+
+const tokenOf = (target) => canvas.scene.tokens.get(target.closest(".figure").dataset.tokenId);
+
+function edit(input) {
+  const { actor } = tokenOf(input);
+  const { name, value } = input;
+  if (name !== "bar") return actor.update({ [name]: Number(value) });
+  input.value = "";
+  return editBar(actor, value.trim());
+}
+
+export function startParty(chosen) {
+  system = chosen;
+  Hooks.on("controlToken", renderParty);
+  Hooks.on("canvasReady", renderParty);
+  delegate(list, "change", ".sheet label input", edit);
+  delegate(list, "click", ".hud", (button) => openHUD(tokenOf(button)));
+  delegate(list, "click", ".token, h3", (target, { shiftKey }) => {
+    tokenOf(target).object.control({ releaseOthers: !shiftKey });
+  });
+  delegate(list, "submit", ".damage", (form, event) => {
+    event.preventDefault();
+    system.applyDamage(tokenOf(form).actor, form.elements.amount.value);
+    form.reset();
+  });
+  delegate(list, "contextmenu", ".token", (target, event) => {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    openHUD(tokenOf(target));
+  });
+  const toggleHidden = (li) => tokenOf(li).update({ hidden: !tokenOf(li).hidden });
+  bindContextMenu(
+    strict("ActorDirectory", { element: list }),
+    ".figure",
+    "getActorContextOptions",
+    [menuEntry("Hide or reveal", () => game.user.isGM, toggleHidden)],
+  );
+}

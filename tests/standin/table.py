@@ -1,0 +1,182 @@
+"""The stand-in as tests see it: a table of people, each in a browser tab."""
+
+import asyncio
+import json
+from urllib.parse import urlencode
+
+from .server import Server
+
+PATIENCE = 20
+
+# Results pass through JSON, so documents come back as their source and sets as lists.
+EVALUATE = """async ([source, arg]) => {
+  const value = (0, eval)(source);
+  const result = await (typeof value === "function" ? value(arg) : value);
+  return JSON.stringify(result, (_, each) => (each instanceof Set ? [...each] : each)) ?? "null";
+}"""
+
+
+class Tab:
+    def __init__(self, user, page, url):
+        self.user = user
+        self.page = page
+        self.url = url
+        self.errors = []
+        self.frozen = False
+        self._debugger = None
+        page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
+        page.on("console", self._on_console)
+
+    def __repr__(self):
+        return f"<Tab of {self.user}>"
+
+    def _on_console(self, message):
+        # Chromium logs every refused websocket, and no page can prevent that.
+        if message.type == "error" and not message.text.startswith("WebSocket connection to"):
+            self.errors.append(f"{message.text} ({message.location['url']})")
+
+    async def load(self):
+        await self.page.goto(self.url)
+        try:
+            await asyncio.wait_for(self.page.evaluate("standinStarted"), PATIENCE)
+        except Exception as error:
+            raise AssertionError(f"{self} did not start: {error!r} {self.errors}") from error
+
+    async def reload(self):
+        await self.thaw()
+        await self.load()
+
+    async def close(self):
+        await self.page.context.close()
+
+    async def eval(self, js, arg=None):
+        """Run an expression, or a function of `arg`, and await its result."""
+        return json.loads(await self.page.evaluate(EVALUATE, [js, arg]))
+
+    async def until(self, js, arg=None, timeout=PATIENCE):
+        """Poll until the result is truthy in JavaScript's sense, and return it."""
+        deadline = asyncio.get_running_loop().time() + timeout
+        while (last := await self.eval(js, arg)) in (None, False, ""):
+            if asyncio.get_running_loop().time() > deadline:
+                raise AssertionError(
+                    f"{self} waited {timeout} s for: {js}\nargument: {arg!r}\n"
+                    f"last result: {last!r}\nerrors: {self.errors}"
+                )
+            await asyncio.sleep(0.02)
+        return last
+
+    async def notifications(self):
+        """Every notification since the page loaded, as {type, text}."""
+        return await self.eval("standin.notifications")
+
+    async def freeze(self):
+        """Stop the tab's JavaScript. Its sockets stay open, as in a hung tab."""
+        self._debugger = await self.page.context.new_cdp_session(self.page)
+        paused = asyncio.Event()
+        self._debugger.on("Debugger.paused", lambda _: paused.set())
+        await self._debugger.send("Debugger.enable")
+        await self._debugger.send("Runtime.evaluate", {"expression": "setTimeout(()=>{debugger})"})
+        await asyncio.wait_for(paused.wait(), PATIENCE)
+        self.frozen = True
+
+    async def thaw(self):
+        if self.frozen:
+            self.frozen = False
+            await self._debugger.send("Debugger.resume")
+            await self._debugger.detach()
+
+
+class Table:
+    def __init__(self, browser, server):
+        self.browser = browser
+        self.server = server
+        self.world = server.world
+        self.system = server.system
+        self.writes = server.hub.log
+        self.tabs = []
+        self._closed = False
+
+    @classmethod
+    async def open(cls, browser, ssl=None, **options):
+        """Options are those of `Server`. With an SSL context, the world is served over https."""
+        server = Server(**options)
+        await server.start(ssl=ssl)
+        return cls(browser, server)
+
+    @property
+    def url(self):
+        return self.server.url
+
+    @property
+    def open_tabs(self):
+        return [tab for tab in self.tabs if not tab.page.is_closed()]
+
+    async def join(self, user, storage=None, viewport=(1280, 800)):
+        """Open a tab in a browser profile of its own, with these client settings."""
+        items = [{"name": key, "value": json.dumps(v)} for key, v in (storage or {}).items()]
+        context = await self.browser.new_context(
+            storage_state={"cookies": [], "origins": [{"origin": self.url, "localStorage": items}]}
+            if items
+            else None,
+            viewport={"width": viewport[0], "height": viewport[1]},
+            ignore_https_errors=True,
+        )
+        context.set_default_timeout(PATIENCE * 1000)
+        page = await context.new_page()
+        key = str(len(self.tabs))
+        tab = Tab(user, page, f"{self.url}/game?{urlencode({'user': user, 'tab': key})}")
+        self.tabs.append(tab)
+        self.server.tabs[key] = tab
+        await tab.load()
+        return tab
+
+    def intercept(self, hook):
+        """Call `hook(write)` before each write: await to hold it, raise to fail it.
+
+        Later writes of the same tab wait behind a held one. Returns a function that unhooks.
+        """
+        return register(self.server.hub.interceptors, hook)
+
+    def after_write(self, hook):
+        """Call `hook(write)` once a write has landed and before its writer hears so."""
+        return register(self.server.hub.observers, hook)
+
+    async def settled(self, ignore_held=False):
+        """Wait until no write is in flight and every tab that isn't frozen has caught up."""
+        try:
+            await asyncio.wait_for(self.server.hub.settled(ignore_held), PATIENCE)
+        except TimeoutError:
+            held = [client.tab for client in self.server.hub.clients if client.held]
+            raise AssertionError(
+                f"The table did not settle. Held: {held}. Last writes: {self.writes[-3:]}"
+            ) from None
+
+    def snapshot(self):
+        return self.world.snapshot()
+
+    async def restore(self, snapshot):
+        """Restore a backup. As in Foundry, nobody is in the world meanwhile."""
+        for tab in self.open_tabs:
+            await tab.thaw()
+            await tab.page.goto("about:blank")
+        await self.settled(ignore_held=True)
+        self.world.restore(snapshot)
+        for tab in self.open_tabs:
+            await tab.load()
+
+    async def close(self):
+        """Close everything, then fail on any error that the test left on a tab's list."""
+        if self._closed:
+            return
+        self._closed = True
+        errors = [f"{tab}: {error}" for tab in self.tabs for error in tab.errors]
+        await asyncio.gather(*(tab.close() for tab in self.open_tabs))
+        await self.server.stop()
+        errors += self.server.hub.faults
+        if errors:
+            raise AssertionError("Unexpected errors:\n" + "\n".join(errors))
+
+
+def register(hooks, hook):
+    hooks.append(hook)
+    return lambda: hooks.remove(hook)
