@@ -2,9 +2,25 @@ import js from "@eslint/js";
 import globals from "globals";
 
 const foundry = [
-  "Actor", "ActiveEffect", "ChatMessage", "Combat", "CONFIG", "CONST", "Handlebars", "Hooks",
-  "Item", "Roll", "RollTable", "Scene", "canvas", "foundry", "fromUuid", "fromUuidSync", "game",
-  "libWrapper", "ui",
+  "Actor",
+  "ActiveEffect",
+  "ChatMessage",
+  "Combat",
+  "CONFIG",
+  "CONST",
+  "Handlebars",
+  "Hooks",
+  "Item",
+  "Roll",
+  "RollTable",
+  "Scene",
+  "canvas",
+  "foundry",
+  "fromUuid",
+  "fromUuidSync",
+  "game",
+  "libWrapper",
+  "ui",
 ];
 
 export default [
@@ -12,7 +28,10 @@ export default [
   js.configs.recommended,
   {
     languageOptions: {
-      globals: { ...globals.browser, ...Object.fromEntries(foundry.map((name) => [name, "readonly"])) },
+      globals: {
+        ...globals.browser,
+        ...Object.fromEntries(foundry.map((name) => [name, "readonly"])),
+      },
     },
     rules: {
       eqeqeq: ["error", "smart"],

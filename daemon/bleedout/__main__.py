@@ -1,0 +1,3 @@
+from bleedout.cli import main
+
+main(prog_name="bleedout")

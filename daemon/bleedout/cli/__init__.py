@@ -1,0 +1,41 @@
+"""The `bleedout` command."""
+
+import sys
+from importlib import import_module
+from io import TextIOWrapper
+
+import click
+
+from bleedout import VERSION
+
+# Each command is the function of that name in the file given, loaded only when it is used.
+COMMANDS = {
+    "serve": "serve",
+    "demo": "play",
+    "play": "play",
+    "odds": "odds",
+    "history": "history",
+    "tables": "tables",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(
+            import_module(f"{__name__}.{COMMANDS[cmd_name]}"), cmd_name
+        )
+        return command
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, "-V", "--version", prog_name="bleedout")
+def main() -> None:
+    """Death and dying automation for Foundry VTT."""
+    # A name that the console's code page lacks must not end the program.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

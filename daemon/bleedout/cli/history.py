@@ -1,0 +1,108 @@
+"""`bleedout history`."""
+
+import json
+import sqlite3
+from contextlib import closing
+from heapq import merge
+from itertools import islice
+from pathlib import Path
+
+import click
+from pydantic import ValidationError
+
+from bleedout.cli.files import BadInput
+from bleedout.data_folder import DataFolder
+from bleedout.journal import Entry, Journal, NewerJournal
+from bleedout.wording import card_text, printable
+
+
+@click.command()
+@click.option("--world", help="Only this world: the name of its folder in Foundry.")
+@click.option("--figure", help="Only this figure: its name, in any letter case, or its uuid.")
+@click.option(
+    "--last",
+    type=click.IntRange(min=0),
+    default=50,
+    show_default=True,
+    help="How many events; 0 for all.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each event.")
+@click.option("--data-dir", type=click.Path(path_type=Path), required=True)
+def history(
+    world: str | None, figure: str | None, last: int, as_json: bool, data_dir: Path
+) -> None:
+    """List what has happened, with the dice, oldest first."""
+    path = DataFolder(data_dir).journal
+    try:
+        entries = read_history(path, world, figure, last) if path.exists() else []
+    except (sqlite3.Error, ValidationError, NewerJournal) as error:
+        raise BadInput(path, f"the journal can't be read: {error}") from None
+    if not entries:
+        click.echo(f"No such events in {path}.", err=True)
+    for entry in reversed(entries):
+        click.echo(as_json_line(entry) if as_json else as_text(entry))
+
+
+def read_history(path: Path, world: str | None, figure: str | None, last: int) -> list[Entry]:
+    with closing(Journal(path)) as journal:
+        known = journal.worlds()
+        chosen = [each for each in known if world in (None, world_id(each))]
+        if known and not chosen:
+            names = ", ".join(sorted(set(map(world_id, known))))
+            raise BadInput("--world", f"no world is called {world!r}. The journal has: {names}.")
+        entries = merge(*map(journal.history, chosen), key=lambda entry: entry.at, reverse=True)
+        return list(islice((each for each in entries if wanted(each, figure)), last or None))
+
+
+def world_id(address: str) -> str:
+    return address.rpartition("/")[0]
+
+
+def wanted(entry: Entry, figure: str | None) -> bool:
+    record = entry.record
+    if record.played.kind == "refresh" and record.result.card is None:
+        return False
+    return figure is None or figure.casefold() in (
+        record.name.casefold(),
+        record.result.state.uuid.casefold(),
+    )
+
+
+def what(entry: Entry) -> str:
+    played = entry.record.played
+    return str(getattr(played, "action", played.kind))
+
+
+def as_text(entry: Entry) -> str:
+    record = entry.record
+    before, after = record.before.figure, record.result.state.figure
+    amount = f" {record.played.amount}" if hasattr(record.played, "amount") else ""
+    change = f"{before.hp} -> {after.hp}" if before.hp != after.hp else str(after.hp)
+    heading = (
+        f"{entry.at.astimezone():%Y-%m-%d %H:%M:%S}  {world_id(entry.world)}  {record.name}: "
+        f"{what(entry).replace('_', ' ')}{amount}; health {change}, {after.condition}"
+    )
+    return "\n    ".join([printable(heading), *card_text(record.result)[:-1]])
+
+
+def as_json_line(entry: Entry) -> str:
+    record = entry.record
+    state = record.result.state
+    return json.dumps(
+        {
+            "at": entry.at.isoformat(),
+            "world": world_id(entry.world),
+            "figure": record.name,
+            "uuid": state.uuid,
+            "revision": state.revision,
+            "turn": record.played.turn,
+            "event": what(entry),
+            "amount": record.answers.get("amount", getattr(record.played, "amount", None)),
+            "helper": record.helper,
+            "dice": [roll.model_dump() for roll in record.dice],
+            "hp": state.figure.hp,
+            "condition": state.figure.condition,
+            "undoes": record.result.strike,
+            "card": card_text(record.result),
+        }
+    )

@@ -1,0 +1,55 @@
+"""The first message: nothing gets further without the token."""
+
+import asyncio
+import hmac
+
+from pydantic import BaseModel, ValidationError
+from websockets.asyncio.server import ServerConnection
+
+from bleedout import VERSION
+from bleedout.complaints import complaint
+from bleedout.data_folder import DataFolder
+from bleedout.protocol import PROTOCOL, Hello, Problem
+
+SECONDS_TO_KNOCK = 5.0
+MOST_WAITING = 64
+
+
+class Knock(BaseModel):
+    """The part of a hello that every version of the protocol shares."""
+
+    token: str
+    protocol: int
+
+
+class Door:
+    def __init__(self, folder: DataFolder) -> None:
+        self._folder = folder
+        self._waiting: list[ServerConnection] = []
+
+    async def admit(self, connection: ServerConnection) -> Hello:
+        # The oldest stranger makes room, so a crowd of them can't keep the GM out.
+        if len(self._waiting) >= MOST_WAITING:
+            self._waiting.pop(0).transport.abort()
+        self._waiting.append(connection)
+        try:
+            message = await asyncio.wait_for(connection.recv(), SECONDS_TO_KNOCK)
+        except TimeoutError:
+            raise Problem("token", "No token was sent in time.") from None
+        finally:
+            if connection in self._waiting:
+                self._waiting.remove(connection)
+        try:
+            self._check(Knock.model_validate_json(message))
+            return Hello.model_validate_json(message)
+        except ValidationError as error:
+            cause = complaint(error, show_value=False)
+            raise Problem("malformed", f"The first message must be a hello. {cause}") from None
+
+    def _check(self, knock: Knock) -> None:
+        if not hmac.compare_digest(knock.token.encode(), self._folder.token().encode()):
+            raise Problem("token", "That is not this daemon's token. `bleedout token` shows it.")
+        if knock.protocol > PROTOCOL:
+            raise Problem("upgrade_daemon", f"The module is newer than this daemon ({VERSION}).")
+        if knock.protocol < PROTOCOL:
+            raise Problem("upgrade_module", f"The module is older than this daemon ({VERSION}).")

@@ -1,0 +1,102 @@
+"""Everything that can happen to a figure."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from bleedout.rules.figure import Blow, Cure
+from bleedout.rules.model import Count, Health, Id, Model, Values
+
+# Other sheet fields that the same update changed, with their old values, for undo.
+SheetFields = Annotated[dict[Id, Health], Field(max_length=10)]
+
+
+class BaseEvent(Model):
+    id: Id
+    turn: Count
+
+
+class Wound(BaseEvent, Blow):
+    kind: Literal["wound"] = "wound"
+    restore: SheetFields = Field(default_factory=dict)
+
+
+class Healing(BaseEvent, Cure):
+    kind: Literal["healing"] = "healing"
+    restore: SheetFields = Field(default_factory=dict)
+
+
+class Other(BaseEvent):
+    """Health moved by fatigue or a new maximum: no wound and no healing."""
+
+    kind: Literal["other"] = "other"
+    amount: Health
+    restore: SheetFields = Field(default_factory=dict)
+
+
+class Lift(BaseEvent):
+    kind: Literal["lift"] = "lift"
+    effect: Id
+
+
+class EndTurn(BaseEvent):
+    kind: Literal["end_turn"] = "end_turn"
+
+
+class Refresh(BaseEvent):
+    """Nothing happened in the game, but the rules, the sheet or the state's home changed."""
+
+    kind: Literal["refresh"] = "refresh"
+
+
+class Mend(BaseEvent):
+    """The stored state can't be read: take it from the journal."""
+
+    kind: Literal["mend"] = "mend"
+
+
+class Sender(Model):
+    """Who clicked, as the leader saw it. A GM owns everything."""
+
+    gm: bool = False
+    owner: bool = False
+    helper: bool = False
+
+
+class Click(BaseEvent):
+    by: Sender
+    # The revision that the sender was looking at. For undo and correct, the one to take back.
+    revision: Id | None
+
+
+class Act(Click):
+    kind: Literal["action", "override"] = "action"
+    action: Id
+    values: Values = Field(default_factory=dict)
+
+
+class Answer(Click):
+    kind: Literal["answer"] = "answer"
+    values: Values
+
+
+class Withdraw(Click):
+    """Drop the event that is waiting on a question."""
+
+    kind: Literal["withdraw"] = "withdraw"
+
+
+class Undo(Click):
+    kind: Literal["undo"] = "undo"
+
+
+class Correct(Click):
+    kind: Literal["correct"] = "correct"
+    values: Values
+
+
+# The events that the rules play, and so the ones that can wait on a question.
+Play = Wound | Healing | Other | Lift | EndTurn | Act
+Event = Annotated[
+    Play | Refresh | Mend | Answer | Withdraw | Undo | Correct, Field(discriminator="kind")
+]

@@ -1,0 +1,29 @@
+"""The triage panel's chances of surviving."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from random import SystemRandom
+
+from bleedout.protocol import Chances, Patient
+from bleedout.rules.cards import percent
+from bleedout.rules.dice import Source, random_roller
+from bleedout.rules.figure import Helper
+from bleedout.rules.ruleset import Moment
+from bleedout.world_rules import WorldRules
+
+
+def forecast(patient: Patient, helpers: Sequence[Helper], world_rules: WorldRules) -> Chances:
+    state = patient.state
+    if state.figure.condition != "dying":
+        certain = percent(Fraction(state.figure.condition != "dead"))
+        return Chances(unaided=certain, aided=certain, rescuer=None)
+    source = Source(random_roller(SystemRandom()))
+    rules = world_rules.at(Moment(state.figure, patient.sheet, state.turn, source))
+    # Unaided comes first, so that a helper who adds nothing isn't named.
+    candidates = [None, *(helper for helper in helpers if helper.condition == "up")]
+    best = max(candidates, key=rules.survival)
+    return Chances(
+        unaided=percent(rules.survival(None)),
+        aided=percent(rules.survival(best)),
+        rescuer=best.name if best else None,
+    )

@@ -1,0 +1,74 @@
+"""A figure as the rules see it, and the things that happen to it."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue
+
+from bleedout.rules.model import Amount, Condition, Count, Health, Id, Model, Mutable, Name
+
+Scores = Annotated[dict[Id, Health], Field(max_length=20)]
+
+
+class ScoreLoss(Model):
+    number: Count
+    score: Id
+    amount: Amount
+    cause: Name
+
+
+class Figure(Mutable):
+    """Its collections are replaced, never changed in place, so a shallow copy is a snapshot."""
+
+    hp: Health
+    condition: Condition = "up"
+    injuries: tuple[Name, ...] = ()
+    losses: tuple[ScoreLoss, ...] = ()
+    # Each ruleset's notes are kept apart, so that switching rules loses nothing.
+    notes: dict[str, dict[str, JsonValue]] = Field(default_factory=dict)
+
+
+class Sheet(Model):
+    name: Name
+    hp: Health
+    max_hp: Health
+    # The lowest that the sheet can show, and the highest that healing can reach on it.
+    floor: Literal[0] | None = None
+    ceiling: Health | None = None
+    scores: Scores = Field(default_factory=dict)
+
+
+class Dose(Model):
+    item: Id
+    name: Name
+    carried: Count
+
+
+class Helper(Model):
+    """The figure that tries a rescue."""
+
+    uuid: Id
+    name: Name
+    condition: Condition = "up"
+    scores: Scores = Field(default_factory=dict)
+    talents: Annotated[tuple[Id, ...], Field(max_length=20)] = ()
+    dose: Dose | None = None
+    adjacent: bool = True
+    prone: bool = False
+
+
+class Blow(Model):
+    """None stands for what a change of health couldn't tell."""
+
+    amount: Amount
+    # False when the sheet stopped at 0, so the blow may have been harder.
+    exact: bool = True
+    type: Name | None = None
+    critical: bool | None = None
+    maximum: bool | None = None
+
+
+class Cure(Model):
+    amount: Amount
+    magical: bool | None = None
+    # Set when the game system says that the healing came from a rest.
+    hours: Amount | None = None

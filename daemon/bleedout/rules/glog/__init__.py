@@ -1,0 +1,1 @@
+"""Death & Dismemberment for the GLOG, by Ludvik Skopalik."""

@@ -1,0 +1,30 @@
+"""The base of every model, and the limits on what may be sent."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+MAX_AMOUNT = 9_999
+MAX_HEALTH = 1_000_000
+MAX_DAYS = 366
+MAX_DEATH_DICE = 100
+MAX_SCORE = 99
+
+Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
+Health = Annotated[int, Field(ge=-MAX_HEALTH, le=MAX_HEALTH)]
+Count = Annotated[int, Field(ge=0, le=10**9)]
+Id = Annotated[str, Field(min_length=1, max_length=200)]
+Name = Annotated[str, Field(max_length=200)]
+Condition = Literal["up", "unconscious", "dying", "stable", "dead"]
+
+# What a person fills in: a number, a tick, a choice, some text, or the faces of dice.
+Value = bool | int | Annotated[str, Field(max_length=20_000)] | list[int]
+Values = Annotated[dict[Id, Value], Field(max_length=1_000)]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Mutable(BaseModel):
+    model_config = ConfigDict(extra="forbid")

@@ -1,0 +1,238 @@
+"""What every ruleset has in common, and what each must supply."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, ClassVar, Generic, TypeVar
+
+from bleedout.rules.cards import Line, Roll, Text, text
+from bleedout.rules.dice import Source
+from bleedout.rules.figure import Blow, Cure, Figure, Helper, Sheet
+from bleedout.rules.model import MAX_AMOUNT, MAX_SCORE, Model, Mutable
+from bleedout.rules.questions import Blank, Person, Question, Refusal, number
+from bleedout.rules.tables import Table
+from bleedout.rules.view import Action, Effect, Offer, View
+
+OptionsT = TypeVar("OptionsT", bound=Model)
+NotesT = TypeVar("NotesT", bound=Mutable)
+
+
+@dataclass
+class Moment:
+    """One event's surroundings, and what it did beyond the figure."""
+
+    figure: Figure
+    sheet: Sheet
+    turn: int
+    source: Source
+    helper: Helper | None = None
+    by_gm: bool = True
+    lines: list[Line] = field(default_factory=list)
+    title: Text | None = None
+    private: bool = False
+    dose_spent: bool = False
+    helper_prone: bool = False
+    halted_at: int | None = None
+    learned: list[tuple[Person, str, int]] = field(default_factory=list)
+
+
+@dataclass
+class OddsTable:
+    title: str
+    corner: str
+    columns: list[str]
+    rows: dict[str, list[Fraction]]
+
+
+def override(name: str, *blanks: Blank) -> Action:
+    return Action(name=name, label=text(f"action.{name}"), by="gm", kind="override", blanks=blanks)
+
+
+COMMON_ACTIONS = (
+    override("stabilise"),
+    override("kill"),
+    override("revive"),
+    override("clear"),
+    override("set_health", number("health", -MAX_AMOUNT, MAX_AMOUNT)),
+    Action(
+        name="record",
+        label=text("action.record"),
+        by="gm",
+        blanks=(Blank(name="injuries", kind="lines", label=text("blank.injuries"), default=""),),
+    ),
+)
+
+
+class Ruleset(ABC, Generic[OptionsT, NotesT]):
+    """One figure under one set of rules, for the length of one event."""
+
+    id: ClassVar[str]
+    options_type: type[OptionsT]
+    notes_type: type[NotesT]
+    actions: ClassVar[tuple[Action, ...]]
+    # Game systems whose new worlds start with this ruleset.
+    home_systems: ClassVar[tuple[str, ...]] = ()
+    table_names: ClassVar[tuple[str, ...]] = ()
+    # What Apply Hit and Apply Healing ask for, besides the amount.
+    hit_blanks: ClassVar[tuple[Blank, ...]] = ()
+    healing_blanks: ClassVar[tuple[Blank, ...]] = ()
+    # This game's own word for a score, where it has one.
+    score_names: ClassVar[Mapping[str, str]] = {}
+
+    def __init__(self, moment: Moment, options: OptionsT, tables: Mapping[str, Table]) -> None:
+        self.moment = moment
+        self.figure = moment.figure
+        self.options = options
+        self.tables = tables
+        self.notes = self.notes_type.model_validate(self.figure.notes.get(self.id, {}))
+
+    @abstractmethod
+    def wound(self, blow: Blow) -> None: ...
+
+    @abstractmethod
+    def heal(self, cure: Cure) -> None: ...
+
+    @abstractmethod
+    def shift(self, hp: int) -> None:
+        """Move health to `hp` as no wound: nothing rolls and no one dies."""
+
+    @abstractmethod
+    def end_turn(self) -> None: ...
+
+    @abstractmethod
+    def take_over(self) -> None:
+        """Make the notes fit a condition that was reached elsewhere, or under other rules."""
+
+    @abstractmethod
+    def stabilised(self) -> None: ...
+
+    @abstractmethod
+    def view(self) -> View: ...
+
+    @abstractmethod
+    def survival(self, helper: Helper | None) -> Fraction:
+        """The chance that this dying figure lives, with `helper` trying each turn."""
+
+    @abstractmethod
+    def vitals(self, doses: int) -> dict[str, int | None]:
+        """What a scenario reports beside health and condition."""
+
+    @classmethod
+    @abstractmethod
+    def odds_tables(cls, options: OptionsT, tables: Mapping[str, Table]) -> list[OddsTable]: ...
+
+    @classmethod
+    def item_names(cls, options: OptionsT) -> dict[str, str]:
+        """Comma-separated names to look for on a helper: under `dose`, and under each talent."""
+        return {}
+
+    # The GM's overrides
+
+    def stabilise(self) -> None:
+        if self.figure.condition not in ("dying", "dead"):
+            raise Refusal("refused.notDying")
+        self.stabilised()
+
+    def kill(self) -> None:
+        if self.figure.condition == "dead":
+            raise Refusal("refused.dead")
+        self.figure.condition = "dead"
+        self.take_over()
+
+    def revive(self) -> None:
+        self.figure.condition = "up"
+        self.figure.hp = max(self.figure.hp, 1)
+        self.take_over()
+
+    def clear(self) -> None:
+        self.notes = self.notes_type()
+        self.figure.notes = {}
+        self.figure.condition = "up"
+        self.shift(self.figure.hp)
+
+    def set_health(self, health: int) -> None:
+        self.shift(min(health, self.ceiling))
+
+    def record(self, injuries: str) -> None:
+        lines = tuple(line.strip() for line in injuries.splitlines() if line.strip())
+        if any(len(line) > 200 for line in lines):
+            raise Refusal("refused.longInjury", limit=200)
+        self.figure.injuries = lines
+
+    def lift(self, effect: str) -> None:
+        """The GM has deleted a removable effect."""
+        self.figure.losses = tuple(x for x in self.figure.losses if f"loss-{x.number}" != effect)
+
+    # Tools for the rules
+
+    @property
+    def ceiling(self) -> int:
+        sheet = self.moment.sheet
+        return sheet.max_hp if sheet.ceiling is None else sheet.ceiling
+
+    def healed(self, hp: int, amount: int) -> int:
+        return max(hp, min(hp + amount, self.ceiling))
+
+    def rescuer(self) -> Helper:
+        if self.figure.condition != "dying":
+            raise Refusal("refused.dead" if self.figure.condition == "dead" else "refused.notDying")
+        helper = self.moment.helper
+        if helper is None or helper.condition != "up":
+            raise Refusal("refused.helperDown")
+        return helper
+
+    def score(self, name: str, of: Helper | None = None) -> int:
+        scores = (of or self.moment.sheet).scores
+        if name in scores:
+            return scores[name]
+        label = self.score_label(name)
+        blank = Blank(name=f"score_{name}", kind="number", label=label, low=1, high=MAX_SCORE)
+        prompt = text("ask.helperScore" if of else "ask.score", score=label)
+        value: int = self.ask(prompt, blank)[blank.name]
+        self.moment.learned.append(("helper" if of else "owner", name, value))
+        return value
+
+    def score_label(self, name: str) -> Text:
+        return text(f"score.{self.score_names.get(name, name)}")
+
+    def ask(self, prompt: Text, *blanks: Blank) -> dict[str, Any]:
+        return self.moment.source.ask(Question(to="gm", prompt=prompt, blanks=blanks))
+
+    def roll(self, label: str, count: int, sides: int, purpose: Text, by: Person = "owner") -> Roll:
+        return self.moment.source.roll(label, count, sides, purpose, by)
+
+    def say(self, key: str, /, **values: int | str | Text) -> None:
+        self.show(Line(text=text(key, **values)))
+
+    def cite(self, key: str, /, **values: int | str | Text) -> None:
+        self.show(Line(text=text(key, **values), style="rule"))
+
+    def show(self, line: Line) -> None:
+        self.moment.lines.append(line)
+
+    def save_notes(self) -> None:
+        notes = self.notes.model_dump(mode="json", exclude_defaults=True)
+        others = {name: kept for name, kept in self.figure.notes.items() if name != self.id}
+        self.figure.notes = {**others, self.id: notes} if notes else others
+
+    def loss_effects(self) -> Iterator[Effect]:
+        for loss in self.figure.losses:
+            name = text("loss.name", amount=loss.amount, score=self.score_label(loss.score))
+            yield Effect(
+                id=f"loss-{loss.number}",
+                name=name,
+                reminder=text("loss.reminder", cause=loss.cause or name),
+                icon="loss",
+                score=loss.score,
+                change=-loss.amount,
+                removable=True,
+            )
+
+
+AnyRuleset = Ruleset[Any, Any]
+
+
+def offer(action: str, **defaults: int) -> Offer:
+    """An action for the triage panel alone."""
+    return Offer(action=action, on_card=False, defaults=dict(defaults))

@@ -1,0 +1,1 @@
+"""New Death and Dying, a house rule for The Fantasy Trip."""

@@ -1,0 +1,71 @@
+"""What a figure looks like between events: its effects, its standing and its buttons."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from bleedout.rules.cards import Line, Text
+from bleedout.rules.model import Model, Values
+from bleedout.rules.questions import Blank, Person
+
+
+class Effect(Model):
+    id: str
+    name: Text
+    reminder: Text
+    icon: str
+    # A game system's own status to carry, where it has one of that meaning.
+    status: str | None = None
+    score: str | None = None
+    change: int = 0
+    # The GM may end it by deleting it. Any other effect comes back.
+    removable: bool = False
+
+
+class Action(Model):
+    """Something that a person can do. `name` is the ruleset's method, `blanks` its arguments."""
+
+    name: str
+    label: Text
+    by: Person
+    blanks: tuple[Blank, ...] = ()
+    # An override goes ahead of everything that is waiting.
+    kind: Literal["action", "override"] = "action"
+    # The rules limit it to once a turn, so it may be tried even if the figure has just changed.
+    once_a_turn: bool = False
+    # The label under which it is offered for the whole party.
+    party: Text | None = None
+    # The blank that is cut short for the whole party when one figure halts.
+    span: str | None = None
+
+
+class Aid(Model):
+    """All that a player's client needs to show a rescuer's dice and odds."""
+
+    score: str
+    explain: str
+    dice: int
+    fewer_for_talent: dict[str, int]
+    fewer_for_dose: int
+    # By number of dice, then by score from 0. Higher scores read the last entry.
+    odds: dict[int, tuple[str, ...]]
+    reach: Literal["require", "remind"] | None = None
+    tried: tuple[str, ...] = ()
+
+
+class Offer(Model):
+    action: str
+    on_card: bool = True
+    note: Text | None = None
+    blocked: Text | None = None
+    defaults: Values = Field(default_factory=dict)
+    aid: Aid | None = None
+
+
+class View(Model):
+    standing: tuple[Line, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    offers: tuple[Offer, ...] = ()
+    # Whether the end of a turn matters to it, and whether the triage panel lists it.
+    ticking: bool = False
+    in_danger: bool = False

@@ -1,0 +1,1 @@
+"""Fights with no Foundry, read from TOML."""

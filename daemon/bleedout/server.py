@@ -1,0 +1,243 @@
+"""The websocket server."""
+
+import asyncio
+import sqlite3
+import ssl
+from contextlib import suppress
+from random import SystemRandom
+
+import structlog
+from pydantic import BaseModel, ValidationError
+from websockets.asyncio.server import Server, ServerConnection, serve
+from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
+
+from bleedout import VERSION, protocol
+from bleedout.complaints import complaint
+from bleedout.data_folder import DataFolder
+from bleedout.door import SECONDS_TO_KNOCK, Door
+from bleedout.forecast import forecast
+from bleedout.handling import handle
+from bleedout.journal import Journal, is_damage, set_aside
+from bleedout.leaders import Line, Tab
+from bleedout.protocol import Error, Incoming, Outgoing, Problem
+from bleedout.rules.cards import Text, text
+from bleedout.rules.dice import Roller, random_roller
+from bleedout.table_desk import read_table, starter_table
+from bleedout.world_rules import WorldRules, rulebooks
+
+log = structlog.get_logger()
+
+
+class Daemon:
+    def __init__(
+        self, folder: DataFolder, roller: Roller | None = None, patience: float = 8.0
+    ) -> None:
+        """`patience` is the seconds that a leader has to answer while another tab waits."""
+        self._folder = folder
+        self._roller = roller or random_roller(SystemRandom())
+        self._patience = patience
+        self._id = folder.daemon_id()
+        self._door = Door(folder)
+        self._tabs: set[Tab] = set()
+        self._lines: dict[str, Line] = {}
+        self._notices: tuple[Text, ...] = ()
+        try:
+            self.journal = Journal(folder.journal)
+        except (sqlite3.DatabaseError, ValidationError) as error:
+            if not is_damage(error):
+                raise
+            self._start_new_journal()
+
+    def listen(self, host: str, port: int, tls: ssl.SSLContext | None = None) -> Server:
+        return serve(
+            self._converse,
+            host,
+            port,
+            ssl=tls,
+            compression=None,
+            max_size=protocol.MAX_MESSAGE_BYTES,
+            open_timeout=SECONDS_TO_KNOCK,
+            close_timeout=1,
+            server_header=f"Bleedout/{VERSION}",
+        )
+
+    def close(self) -> None:
+        self.journal.close()
+
+    async def _converse(self, connection: ServerConnection) -> None:
+        with suppress(ConnectionClosed):
+            try:
+                tab = Tab(connection, await self._door.admit(connection))
+            except Problem as problem:
+                log.warning("turned away", cause=problem.code)
+                refusal = Error(ref=None, code=problem.code, message=str(problem))
+                await connection.send(refusal.model_dump_json())
+                await connection.close(CloseCode.POLICY_VIOLATION)
+                return
+            await self._serve(tab)
+
+    async def _serve(self, tab: Tab) -> None:
+        world = tab.hello.world
+        structlog.contextvars.bind_contextvars(world=world.id if world else None)
+        # Whoever has just come in holds the present token, so any other has been replaced.
+        for other in self._tabs:
+            if other.hello.token != tab.hello.token:
+                other.connection.transport.abort()
+        self._tabs.add(tab)
+        try:
+            await tab.send(
+                protocol.Welcome(
+                    version=VERSION, daemon=self._id, rulebooks=rulebooks(), notices=self._notices
+                )
+            )
+            async for frame in tab.connection:
+                await self._receive(tab, frame)
+        finally:
+            self._tabs.discard(tab)
+            if world and (line := self._lines.get(world.address)):
+                await line.leave(tab)
+                if not line.tabs and self._lines.get(world.address) is line:
+                    del self._lines[world.address]
+
+    async def _receive(self, tab: Tab, frame: str | bytes) -> None:
+        try:
+            message = read_message(frame)
+            if isinstance(message, protocol.ReadTable):
+                # A big file takes a moment, and other worlds mustn't wait for it.
+                reply: Outgoing | None = await asyncio.to_thread(read_table, message)
+            else:
+                reply = self._reply(tab, message)
+        except Exception as error:
+            problem = self._explain(error)
+            await tab.send(Error(ref=ref_of(frame), code=problem.code, message=str(problem)))
+            log.warning("message refused", code=problem.code, cause=str(problem))
+            return
+        if reply:
+            await tab.send(reply)
+        if isinstance(message, protocol.SetRules):
+            await self._line(tab).join(tab)
+        elif isinstance(message, protocol.Request):
+            log_event(message, reply)
+
+    def _reply(self, tab: Tab, message: Incoming) -> Outgoing | None:
+        match message:
+            case protocol.Request():
+                address = self._led_by(tab).address
+                return handle(message, address, rules_of(tab), self.journal, self._roller)
+            case protocol.Done():
+                self.journal.mark_done(self._line(tab).address, message.revision)
+            case protocol.Pong():
+                tab.answered = True
+            case protocol.SetRules():
+                self._line(tab)
+                tab.rules = rules = WorldRules.read(message)
+                names = rules.ruleset.item_names(rules.options) if rules.ruleset else {}
+                return protocol.RulesSet(ref=message.ref, item_names=names)
+            case protocol.AskForecast():
+                chances = {
+                    patient.state.uuid: forecast(patient, message.helpers, rules_of(tab))
+                    for patient in message.patients
+                }
+                return protocol.Forecast(ref=message.ref, chances=chances)
+            case protocol.AskStarter():
+                return starter_table(message)
+            case protocol.Roster():
+                self._led_by(tab).down = message.down
+            case protocol.AskStatus():
+                worlds = (world_status(line) for line in self._lines.values())
+                return protocol.Status(ref=message.ref, worlds=tuple(filter(None, worlds)))
+        return None
+
+    def _line(self, tab: Tab) -> Line:
+        if tab.hello.world is None:
+            raise Problem("malformed", "This connection's hello named no world.")
+        address = tab.hello.world.address
+        if address not in self._lines:
+            self._lines[address] = Line(address, lambda: self._lead(address), self._patience)
+        return self._lines[address]
+
+    def _led_by(self, tab: Tab) -> Line:
+        line = self._line(tab)
+        if not line.leads(tab):
+            raise Problem("not_leader", "Only the leading tab may send that.")
+        return line
+
+    def _lead(self, address: str) -> protocol.Lead:
+        try:
+            return protocol.Lead(unfinished=self.journal.unfinished(address))
+        except (sqlite3.Error, ValidationError) as error:
+            self._explain(error)
+            return protocol.Lead(unfinished=None)
+
+    def _explain(self, error: Exception) -> Problem:
+        if isinstance(error, Problem):
+            return error
+        if is_damage(error):
+            self.journal.close()
+            aside = self._start_new_journal()
+            return Problem("journal", f"The journal was damaged and has been set aside as {aside}.")
+        if isinstance(error, sqlite3.Error):
+            return Problem("journal", f"The journal can't be written: {error}.")
+        log.exception("unexpected fault")
+        return Problem("internal", f"The daemon met an unexpected {type(error).__name__}.")
+
+    def _start_new_journal(self) -> str:
+        aside = set_aside(self._folder.journal).name
+        log.error("damaged journal set aside", file=aside)
+        self._notices = (text("notice.journalSetAside", file=aside),)
+        self.journal = Journal(self._folder.journal)
+        return aside
+
+
+class HasRef(BaseModel):
+    ref: int
+
+
+def ref_of(frame: str | bytes) -> int | None:
+    try:
+        return HasRef.model_validate_json(frame).ref
+    except ValidationError:
+        return None
+
+
+def read_message(frame: str | bytes) -> Incoming:
+    try:
+        return protocol.INCOMING.validate_json(frame)
+    except ValidationError as error:
+        in_state = all(fault["loc"][:2] == ("event", "state") for fault in error.errors())
+        raise Problem("state" if in_state else "malformed", complaint(error)) from None
+
+
+def rules_of(tab: Tab) -> WorldRules:
+    if tab.rules is None:
+        raise Problem("rules", "Send the world's rules first.")
+    return tab.rules
+
+
+def world_status(line: Line) -> protocol.WorldStatus | None:
+    leader = line.tabs[0] if line.tabs else None
+    if not (leader and leader.hello.world and leader.rules):
+        return None
+    world, ruleset = leader.hello.world, leader.rules.ruleset
+    return protocol.WorldStatus(
+        id=world.id,
+        title=world.title,
+        system=world.system,
+        module=leader.hello.version,
+        ruleset=ruleset.id if ruleset else None,
+        tabs=len(line.tabs),
+        down=line.down,
+    )
+
+
+def log_event(request: protocol.Request, reply: Outgoing | None) -> None:
+    facts: dict[str, str | int] = {"figure": request.sheet.name}
+    if isinstance(reply, protocol.Resolved):
+        figure = reply.result.state.figure
+        facts |= {"hp": figure.hp, "condition": figure.condition}
+    elif isinstance(reply, protocol.Refused):
+        facts["refused"] = reply.reason.key
+    else:
+        facts["held"] = request.mode
+    log.info(request.event.kind, **facts)

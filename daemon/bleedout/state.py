@@ -1,0 +1,49 @@
+"""A figure's state, as it is stored on its actor."""
+
+from hashlib import blake2b
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from bleedout.events import Play
+from bleedout.rules.figure import Figure
+from bleedout.rules.model import Count, Id, Model, Values
+from bleedout.rules.questions import Question
+
+
+class OpenQuestion(Model):
+    question: Question
+    event: Annotated[Play, Field(discriminator="kind")]
+    helper: Id | None
+    answers: Values
+
+
+class Undoable(Model):
+    revision: Id
+    kind: Id
+    # Set for a wound or a healing, whose amount can be corrected.
+    amount: int | None
+
+
+class State(Model):
+    format: Literal[1] = 1
+    world: Id
+    uuid: Id
+    count: Count
+    revision: Id
+    # Every earlier turn is settled.
+    turn: Count
+    # None while no rules cover the figure. The stamp tells when its view is out of date.
+    ruleset: Id | None
+    stamp: Id
+    figure: Figure
+    question: OpenQuestion | None = None
+    undo: Undoable | None = None
+    # The revision whose card has the live buttons.
+    card: Id | None = None
+
+
+def next_revision(count: int, home: str, parent: str | None, event_id: str) -> str:
+    """The hash tells apart two histories that reach the same count, as a restored backup does."""
+    digest = blake2b(f"{home}\n{parent}\n{event_id}".encode(), digest_size=8).hexdigest()
+    return f"{count}-{digest}"

@@ -1,0 +1,61 @@
+"""Cards as plain text, in the module's own words."""
+
+import json
+import re
+from collections.abc import Mapping
+from functools import cache, reduce
+from typing import Any
+
+from bleedout.bundled import MODULE
+from bleedout.protocol import Result
+from bleedout.rules.cards import Line, Text, text
+
+
+@cache
+def _language() -> Any:
+    return json.loads((MODULE / "lang" / "en.json").read_text(encoding="utf-8"))["BLEEDOUT"]
+
+
+def _template(key: str, count: object) -> str:
+    *path, last = key.split(".")
+    group = reduce(lambda node, part: node[part], path, _language())
+    return str(group.get(f"{last}One", group[last]) if count == 1 else group[last])
+
+
+def printable(words: str) -> str:
+    """Users' text can't move the cursor or start a line of its own."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in words)
+
+
+def say(words: Text, names: Mapping[str, str] | None = None) -> str:
+    values = {**(names or {}), **words.values}
+
+    def fill(match: re.Match[str]) -> str:
+        value = values[match[1]]
+        return say(value, names) if isinstance(value, Text) else printable(str(value))
+
+    return re.sub(r"\{(\w+)\}", fill, _template(words.key, words.values.get("count")))
+
+
+def line_text(line: Line, names: Mapping[str, str]) -> str:
+    words = say(line.text, names)
+    if line.roll is None:
+        return f'"{words}"' if line.style == "aloud" else words
+    faces = " ".join(f"[{face}]" for face in line.roll.faces)
+    bonus = f" {line.bonus:+}" if line.bonus else ""
+    marks = [] if line.passed is None else ["card.passed" if line.passed else "card.failed"]
+    marks += ["card.physical"] * line.roll.physical
+    after = "".join(f", {say(text(mark))}" for mark in marks)
+    return f"{words}: {faces}{bonus} = {line.roll.total + line.bonus}{after}"
+
+
+def card_text(result: Result) -> list[str]:
+    """The title, then the card's lines."""
+    card = result.card
+    if card is None:
+        return []
+    names = {"name": card.name, "helper": card.helper or ""}
+    lines = [say(card.title, names), *(line_text(line, names) for line in card.lines)]
+    if result.state.question:
+        lines.append(say(result.state.question.question.prompt, names))
+    return [*lines, " | ".join(line_text(line, names) for line in result.view.standing)]

@@ -1,0 +1,38 @@
+/**
+ * Wrap a method or a getter, through libWrapper when it is active.
+ * @param {string} target A path from the global object.
+ * @param {(self: Loose, wrapped: (...args: Loose[]) => Loose, ...args: Loose[]) => unknown} wrapper
+ */
+export function wrap(target, wrapper) {
+  if (game.modules.get("lib-wrapper")?.active) {
+    /** @this {unknown} @param {Loose} wrapped @param {Loose[]} args */
+    const registered = function (wrapped, ...args) {
+      return wrapper(this, wrapped, ...args);
+    };
+    libWrapper.register("bleedout", target, registered, "MIXED");
+    return;
+  }
+  const steps = target.split(".");
+  const name = String(steps.pop());
+  const owner = steps.reduce((/** @type {Loose} */ at, step) => at?.[step], globalThis);
+  const found = describe(owner, name);
+  if (!found) throw new Error(`Bleedout can't find ${target}.`);
+  const own = Object.hasOwn(owner, name);
+  /** @this {unknown} @param {Loose[]} args */
+  const replacement = function (...args) {
+    // An inherited method is looked up at each call, since another module may wrap it later.
+    const original = /** @type {PropertyDescriptor} */ (
+      own ? found : describe(Object.getPrototypeOf(owner), name)
+    );
+    return wrapper(this, (original.get ?? original.value).bind(this), ...args);
+  };
+  Object.defineProperty(owner, name, { ...found, [found.get ? "get" : "value"]: replacement });
+}
+
+/** @param {object | null | undefined} owner @param {string} name @returns {PropertyDescriptor | undefined} */
+function describe(owner, name) {
+  if (!owner) return undefined;
+  return (
+    Object.getOwnPropertyDescriptor(owner, name) ?? describe(Object.getPrototypeOf(owner), name)
+  );
+}
