@@ -1,0 +1,28 @@
+"""Get a Chromium for the browser tests, unless there is one on the PATH."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+
+def succeeds(*command: str) -> bool:
+    unattended = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+    return subprocess.run(command, env=unattended, check=False).returncode == 0
+
+
+def from_debian() -> bool:
+    if not (shutil.which("apt-get") and os.geteuid() == 0):
+        return False
+    # One stale source fails the update, though the others may still have the package.
+    succeeds("apt-get", "update", "-qq")
+    succeeds("apt-get", "install", "-qq", "--yes", "--no-install-recommends", "chromium")
+    return shutil.which("chromium") is not None
+
+
+def from_playwright() -> bool:
+    return succeeds(sys.executable, "-m", "playwright", "install", "chromium")
+
+
+if __name__ == "__main__" and not (shutil.which("chromium") or from_debian() or from_playwright()):
+    sys.exit("The browser tests need Chromium. Install it, so that `chromium` is on the PATH.")
