@@ -5,10 +5,13 @@ from difflib import get_close_matches
 
 from pydantic import ValidationError
 
+from bleedout.rules.tables import folded
+
 
 def nearest(word: str, known: Iterable[str]) -> str:
-    close = get_close_matches(word, list(known), n=1, cutoff=0.4)
-    return f" Did you mean {close[0]}?" if close else ""
+    by_folded = {folded(each): each for each in known}
+    close = get_close_matches(folded(word[:200]), by_folded, n=1, cutoff=0.4)
+    return f" Did you mean {by_folded[close[0]]}?" if close else ""
 
 
 def complaint(error: ValidationError, keys: Iterable[str] = (), show_value: bool = True) -> str:

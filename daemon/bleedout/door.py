@@ -12,7 +12,7 @@ from bleedout.data_folder import DataFolder
 from bleedout.protocol import PROTOCOL, Hello, Problem
 
 SECONDS_TO_KNOCK = 5.0
-MOST_WAITING = 64
+MOST_WAITING = 128
 
 
 class Knock(BaseModel):
@@ -25,26 +25,43 @@ class Knock(BaseModel):
 class Door:
     def __init__(self, folder: DataFolder) -> None:
         self._folder = folder
-        self._waiting: list[ServerConnection] = []
+        self._waiting: dict[ServerConnection, None] = {}
 
-    async def admit(self, connection: ServerConnection) -> Hello:
+    def connection_type(self) -> type[ServerConnection]:
+        """A stranger counts from its first packet to its last, since each holds a file handle."""
+        arrive, waiting = self._arrive, self._waiting
+
+        class Visitor(ServerConnection):
+            def connection_made(self, transport: asyncio.BaseTransport) -> None:
+                super().connection_made(transport)
+                arrive(self)
+
+            def connection_lost(self, exc: Exception | None) -> None:
+                waiting.pop(self, None)
+                super().connection_lost(exc)
+
+        return Visitor
+
+    def _arrive(self, connection: ServerConnection) -> None:
         # The oldest stranger makes room, so a crowd of them can't keep the GM out.
         if len(self._waiting) >= MOST_WAITING:
-            self._waiting.pop(0).transport.abort()
-        self._waiting.append(connection)
+            oldest = next(iter(self._waiting))
+            del self._waiting[oldest]
+            oldest.transport.abort()
+        self._waiting[connection] = None
+
+    async def admit(self, connection: ServerConnection) -> Hello:
         try:
             message = await asyncio.wait_for(connection.recv(), SECONDS_TO_KNOCK)
+            self._check(Knock.model_validate_json(message))
+            hello = Hello.model_validate_json(message)
         except TimeoutError:
             raise Problem("token", "No token was sent in time.") from None
-        finally:
-            if connection in self._waiting:
-                self._waiting.remove(connection)
-        try:
-            self._check(Knock.model_validate_json(message))
-            return Hello.model_validate_json(message)
         except ValidationError as error:
             cause = complaint(error, show_value=False)
             raise Problem("malformed", f"The first message must be a hello. {cause}") from None
+        self._waiting.pop(connection, None)
+        return hello
 
     def _check(self, knock: Knock) -> None:
         if not hmac.compare_digest(knock.token.encode(), self._folder.token().encode()):

@@ -29,7 +29,7 @@ CREATE TABLE events (
     stage INTEGER NOT NULL,
     record TEXT NOT NULL
 );
-CREATE UNIQUE INDEX by_revision ON events (revision);
+CREATE UNIQUE INDEX by_revision ON events (world, revision);
 CREATE INDEX by_event ON events (world, uuid, event);
 CREATE INDEX by_world ON events (world);
 PRAGMA user_version = {FORMAT};
@@ -76,10 +76,16 @@ class NewerJournal(Exception):
     pass
 
 
+class UnreadableRecord(sqlite3.DatabaseError):
+    sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+
+
 class Journal:
     def __init__(self, path: Path | None = None) -> None:
         """With no path, the journal lives in memory."""
         self._db = sqlite3.connect(path or ":memory:", isolation_level=None)
+        # Damaged text is then found by the record's own validation.
+        self._db.text_factory = bytes
         try:
             self._prepare(path)
         except BaseException:
@@ -122,21 +128,31 @@ class Journal:
         self._db.execute("PRAGMA synchronous = NORMAL")
         try:
             self._db.execute(
-                "UPDATE events SET stage = ? WHERE revision = ? AND world = ?",
-                (Stage.DONE, revision, world),
+                "UPDATE events SET stage = ? WHERE world = ? AND revision = ? AND stage = ?",
+                (Stage.DONE, world, revision, Stage.ANSWERED),
             )
         finally:
             self._db.execute("PRAGMA synchronous = FULL")
+
+    def attempts(self, world: str, uuid: str, event: str) -> Iterator[tuple[Stage, Record]]:
+        """Each time that an event was played, newest first."""
+        rows = self._db.execute(
+            "SELECT stage, record FROM events WHERE world = ? AND uuid = ? AND event = ?"
+            " ORDER BY seq DESC LIMIT 10",
+            (world, uuid, event),
+        ).fetchall()
+        return ((Stage(stage), _read(record)) for stage, record in rows)
 
     def by_event(self, world: str, uuid: str, event: str) -> Record | None:
         return self._newest("world = ? AND uuid = ? AND event = ?", world, uuid, event)
 
     def by_revision(self, world: str, uuid: str, revision: str) -> Record | None:
-        return self._newest("revision = ? AND +world = ? AND +uuid = ?", revision, world, uuid)
+        return self._newest("world = ? AND revision = ? AND uuid = ?", world, revision, uuid)
 
     def by_count(self, world: str, uuid: str, count: int) -> Record | None:
-        where = "world = ? AND uuid = ? AND stage > 0 AND revision LIKE ?"
-        return self._newest(where, world, uuid, f"{count}-%")
+        # "." follows "-", so this is every revision with that count. "+" rules out a slower index.
+        where = "world = ? AND revision > ? AND revision < ? AND +uuid = ? AND stage > 0"
+        return self._newest(where, world, f"{count}-", f"{count}.", uuid)
 
     def unfinished(self, world: str) -> Unfinished | None:
         row = self._db.execute(
@@ -144,11 +160,12 @@ class Journal:
         ).fetchone()
         if row is None or row[0] != Stage.ANSWERED:
             return None
-        last = Record.model_validate_json(row[1])
+        last = _read(row[1])
         return Unfinished(event=last.sent, helper=last.helper, mode=last.mode, result=last.result)
 
     def worlds(self) -> list[str]:
-        return [world for (world,) in self._db.execute("SELECT DISTINCT world FROM events")]
+        rows = self._db.execute("SELECT DISTINCT world FROM events")
+        return [world.decode(errors="replace") for (world,) in rows]
 
     def history(self, world: str) -> Iterator[Entry]:
         """Newest first."""
@@ -157,22 +174,26 @@ class Journal:
             (world,),
         )
         for at, stage, record in rows:
-            yield Entry(
-                datetime.fromisoformat(at), world, Stage(stage), Record.model_validate_json(record)
-            )
+            yield Entry(datetime.fromisoformat(at.decode()), world, Stage(stage), _read(record))
 
     def _newest(self, where: str, *values: str) -> Record | None:
         query = f"SELECT record FROM events WHERE {where} ORDER BY seq DESC LIMIT 1"
         row = self._db.execute(query, values).fetchone()
-        return Record.model_validate_json(row[0]) if row else None
+        return _read(row[0]) if row else None
+
+
+def _read(stored: bytes) -> Record:
+    try:
+        return Record.model_validate_json(stored)
+    except ValidationError:
+        raise UnreadableRecord("one of its records is damaged") from None
 
 
 def is_damage(error: Exception) -> bool:
     """Whether the file is at fault, and not the disk or a lock."""
-    if isinstance(error, ValidationError):
-        return error.title == Record.__name__ and error.errors()[0]["type"] == "json_invalid"
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    # Our statements are fixed, so a plain error means that the tables aren't ours.
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 def set_aside(path: Path) -> Path:

@@ -1,7 +1,7 @@
 """Which of a world's GM tabs leads."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -14,6 +14,7 @@ from bleedout.world_rules import WorldRules
 
 log = structlog.get_logger()
 SILENT_LEADER = 4000
+TAKEN_OVER = "Another tab has taken over."
 
 
 @dataclass(eq=False)
@@ -70,9 +71,14 @@ class Line:
         while len(self.tabs) > 1:
             leader = self.tabs[0]
             leader.answered = False
-            await leader.send(Ping())
-            await asyncio.sleep(self.patience)
+            await asyncio.gather(self._briefly(leader.send(Ping())), asyncio.sleep(self.patience))
             if self.leads(leader) and not leader.answered and len(self.tabs) > 1:
                 log.warning("leader stopped answering", world=self.address)
-                await self.leave(leader)
-                await leader.connection.close(SILENT_LEADER, "Another tab has taken over.")
+                await self._briefly(self.leave(leader))
+                await self._briefly(leader.connection.close(SILENT_LEADER, TAKEN_OVER))
+                leader.connection.transport.abort()
+
+    async def _briefly(self, sending: Awaitable[None]) -> None:
+        """A tab that has stopped reading would hold up a send for ever."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(sending, self.patience)

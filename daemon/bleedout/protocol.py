@@ -21,7 +21,7 @@ MAX_MESSAGE_BYTES = 1024 * 1024
 
 
 class World(Model):
-    key: Id
+    key: Annotated[Id, Field(pattern="^[^/]*$")]
     # A copied world has the same key, so its folder's name is part of who it is.
     id: Id
     title: Name

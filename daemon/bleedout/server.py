@@ -1,7 +1,6 @@
 """The websocket server."""
 
 import asyncio
-import sqlite3
 import ssl
 from contextlib import suppress
 from random import SystemRandom
@@ -18,10 +17,10 @@ from bleedout.data_folder import DataFolder
 from bleedout.door import SECONDS_TO_KNOCK, Door
 from bleedout.forecast import forecast
 from bleedout.handling import handle
-from bleedout.journal import Journal, is_damage, set_aside
+from bleedout.journal import Journal
+from bleedout.journal_keeper import FAULTS, JournalKeeper
 from bleedout.leaders import Line, Tab
 from bleedout.protocol import Error, Incoming, Outgoing, Problem
-from bleedout.rules.cards import Text, text
 from bleedout.rules.dice import Roller, random_roller
 from bleedout.table_desk import read_table, starter_table
 from bleedout.world_rules import WorldRules, rulebooks
@@ -34,20 +33,17 @@ class Daemon:
         self, folder: DataFolder, roller: Roller | None = None, patience: float = 8.0
     ) -> None:
         """`patience` is the seconds that a leader has to answer while another tab waits."""
-        self._folder = folder
         self._roller = roller or random_roller(SystemRandom())
         self._patience = patience
         self._id = folder.daemon_id()
         self._door = Door(folder)
         self._tabs: set[Tab] = set()
         self._lines: dict[str, Line] = {}
-        self._notices: tuple[Text, ...] = ()
-        try:
-            self.journal = Journal(folder.journal)
-        except (sqlite3.DatabaseError, ValidationError) as error:
-            if not is_damage(error):
-                raise
-            self._start_new_journal()
+        self._keeper = JournalKeeper(folder.journal)
+
+    @property
+    def journal(self) -> Journal:
+        return self._keeper.journal()
 
     def listen(self, host: str, port: int, tls: ssl.SSLContext | None = None) -> Server:
         return serve(
@@ -57,13 +53,15 @@ class Daemon:
             ssl=tls,
             compression=None,
             max_size=protocol.MAX_MESSAGE_BYTES,
+            max_queue=4,
+            create_connection=self._door.connection_type(),
             open_timeout=SECONDS_TO_KNOCK,
             close_timeout=1,
             server_header=f"Bleedout/{VERSION}",
         )
 
     def close(self) -> None:
-        self.journal.close()
+        self._keeper.close()
 
     async def _converse(self, connection: ServerConnection) -> None:
         with suppress(ConnectionClosed):
@@ -88,7 +86,10 @@ class Daemon:
         try:
             await tab.send(
                 protocol.Welcome(
-                    version=VERSION, daemon=self._id, rulebooks=rulebooks(), notices=self._notices
+                    version=VERSION,
+                    daemon=self._id,
+                    rulebooks=rulebooks(),
+                    notices=self._keeper.notices,
                 )
             )
             async for frame in tab.connection:
@@ -166,28 +167,17 @@ class Daemon:
     def _lead(self, address: str) -> protocol.Lead:
         try:
             return protocol.Lead(unfinished=self.journal.unfinished(address))
-        except (sqlite3.Error, ValidationError) as error:
+        except FAULTS as error:
             self._explain(error)
             return protocol.Lead(unfinished=None)
 
     def _explain(self, error: Exception) -> Problem:
         if isinstance(error, Problem):
             return error
-        if is_damage(error):
-            self.journal.close()
-            aside = self._start_new_journal()
-            return Problem("journal", f"The journal was damaged and has been set aside as {aside}.")
-        if isinstance(error, sqlite3.Error):
-            return Problem("journal", f"The journal can't be written: {error}.")
+        if isinstance(error, FAULTS):
+            return self._keeper.explain(error)
         log.exception("unexpected fault")
         return Problem("internal", f"The daemon met an unexpected {type(error).__name__}.")
-
-    def _start_new_journal(self) -> str:
-        aside = set_aside(self._folder.journal).name
-        log.error("damaged journal set aside", file=aside)
-        self._notices = (text("notice.journalSetAside", file=aside),)
-        self.journal = Journal(self._folder.journal)
-        return aside
 
 
 class HasRef(BaseModel):

@@ -1,13 +1,13 @@
 """A figure's state, as it is stored on its actor."""
 
 from hashlib import blake2b
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from bleedout.events import Play
 from bleedout.rules.figure import Figure
-from bleedout.rules.model import Count, Id, Model, Values
+from bleedout.rules.model import MAX_VALUES, Count, Id, Model, Values, check_nesting
 from bleedout.rules.questions import Question
 
 
@@ -16,6 +16,13 @@ class OpenQuestion(Model):
     event: Annotated[Play, Field(discriminator="kind")]
     helper: Id | None
     answers: Values
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        check_nesting(self.question.model_dump())
+        if len(self.answers) + len(self.question.blanks) > MAX_VALUES:
+            raise ValueError(f"may hold {MAX_VALUES:,} answers at most")
+        return self
 
 
 class Undoable(Model):

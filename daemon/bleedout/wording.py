@@ -16,10 +16,14 @@ def _language() -> Any:
     return json.loads((MODULE / "lang" / "en.json").read_text(encoding="utf-8"))["BLEEDOUT"]
 
 
-def _template(key: str, count: object) -> str:
+def _template(key: str, count: object) -> str | None:
     *path, last = key.split(".")
-    group = reduce(lambda node, part: node[part], path, _language())
-    return str(group.get(f"{last}One", group[last]) if count == 1 else group[last])
+    try:
+        group = reduce(lambda node, part: node[part], path, _language())
+        template = group[f"{last}One" if count == 1 and f"{last}One" in group else last]
+    except (KeyError, TypeError):
+        return None
+    return template if isinstance(template, str) else None
 
 
 def printable(words: str) -> str:
@@ -28,13 +32,15 @@ def printable(words: str) -> str:
 
 
 def say(words: Text, names: Mapping[str, str] | None = None) -> str:
+    """A player can edit their figure's state, so an unknown key or name is shown as it is."""
     values = {**(names or {}), **words.values}
 
     def fill(match: re.Match[str]) -> str:
-        value = values[match[1]]
+        value = values.get(match[1], match[0])
         return say(value, names) if isinstance(value, Text) else printable(str(value))
 
-    return re.sub(r"\{(\w+)\}", fill, _template(words.key, words.values.get("count")))
+    template = _template(words.key, words.values.get("count"))
+    return printable(words.key) if template is None else re.sub(r"\{(\w+)\}", fill, template)
 
 
 def line_text(line: Line, names: Mapping[str, str]) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from fractions import Fraction
 
 import click
-from pydantic import JsonValue
+from pydantic import JsonValue, ValidationError
 
 from bleedout.cli.files import BadInput
+from bleedout.complaints import complaint
 from bleedout.protocol import Problem, SetRules
 from bleedout.rules.cards import percent
 from bleedout.rules.catalogue import RULESETS
@@ -33,18 +34,21 @@ def odds(ruleset: str, options: tuple[str, ...], fractions: bool) -> None:
         rules = WorldRules.read(SetRules(ref=0, ruleset=ruleset, stamp="odds", options=chosen))
     except Problem as problem:
         raise BadInput(ruleset, problem) from None
+    except ValidationError as error:
+        raise BadInput(ruleset, complaint(error)) from None
     for table in RULESETS[ruleset].odds_tables(rules.options, rules.tables):
         print_table(table, str if fractions else percent)
 
 
 def read_option(option: str) -> tuple[str, JsonValue]:
     name, equals, value = option.partition("=")
-    if not (equals and 0 < len(name) <= 200):
+    name = name.strip()
+    if not (equals and 0 < len(name) <= 200 and len(value) <= 200 and option.isprintable()):
         raise Problem("rules", f"write an option as NAME=VALUE, not {option!r}.")
     try:
-        return name.strip(), json.loads(value.lower())
+        return name, json.loads(value.lower())
     except ValueError:
-        return name.strip(), value.strip()
+        return name, value.strip()
 
 
 def print_table(table: OddsTable, shown: Callable[[Fraction], str]) -> None:

@@ -2,9 +2,19 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, field_validator
 
-from bleedout.rules.model import Amount, Condition, Count, Health, Id, Model, Mutable, Name
+from bleedout.rules.model import (
+    Amount,
+    Condition,
+    Count,
+    Health,
+    Id,
+    Model,
+    Mutable,
+    Name,
+    check_nesting,
+)
 
 Scores = Annotated[dict[Id, Health], Field(max_length=20)]
 
@@ -25,6 +35,12 @@ class Figure(Mutable):
     losses: tuple[ScoreLoss, ...] = ()
     # Each ruleset's notes are kept apart, so that switching rules loses nothing.
     notes: dict[str, dict[str, JsonValue]] = Field(default_factory=dict)
+
+    @field_validator("notes")
+    @classmethod
+    def _shallow(cls, notes: object) -> object:
+        check_nesting(notes)
+        return notes
 
 
 class Sheet(Model):

@@ -9,17 +9,29 @@ MAX_HEALTH = 1_000_000
 MAX_DAYS = 366
 MAX_DEATH_DICE = 100
 MAX_SCORE = 99
+MAX_COUNT = 10**9
+MAX_VALUES = 1_000
+MAX_NESTING = 16
 
 Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
 Health = Annotated[int, Field(ge=-MAX_HEALTH, le=MAX_HEALTH)]
-Count = Annotated[int, Field(ge=0, le=10**9)]
+Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
 Id = Annotated[str, Field(min_length=1, max_length=200)]
 Name = Annotated[str, Field(max_length=200)]
 Condition = Literal["up", "unconscious", "dying", "stable", "dead"]
 
 # What a person fills in: a number, a tick, a choice, some text, or the faces of dice.
 Value = bool | int | Annotated[str, Field(max_length=20_000)] | list[int]
-Values = Annotated[dict[Id, Value], Field(max_length=1_000)]
+Values = Annotated[dict[Id, Value], Field(max_length=MAX_VALUES)]
+
+
+def check_nesting(value: object, room: int = MAX_NESTING) -> None:
+    """Whatever is stored must be readable again from inside a journal record."""
+    if isinstance(value, dict | list | tuple):
+        if room == 0:
+            raise ValueError(f"may be nested {MAX_NESTING} deep at most")
+        for inner in value.values() if isinstance(value, dict) else value:
+            check_nesting(inner, room - 1)
 
 
 class Model(BaseModel):

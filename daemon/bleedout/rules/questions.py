@@ -3,7 +3,7 @@
 from typing import Literal
 
 from bleedout.rules.cards import Text, text
-from bleedout.rules.model import Model, Value
+from bleedout.rules.model import Id, Model, Value
 
 Person = Literal["gm", "owner", "helper"]
 ROLL_FOR_ME = "roll"
@@ -29,7 +29,7 @@ class Choice(Model):
 class Blank(Model):
     """One thing to fill in, on a question card or in a dialog."""
 
-    name: str
+    name: Id
     kind: Literal["number", "tick", "choice", "lines", "dice"]
     label: Text
     default: Value | None = None

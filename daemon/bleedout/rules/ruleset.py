@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from bleedout.rules.cards import Line, Roll, Text, text
 from bleedout.rules.dice import Source
 from bleedout.rules.figure import Blow, Cure, Figure, Helper, Sheet
-from bleedout.rules.model import MAX_AMOUNT, MAX_SCORE, Model, Mutable
+from bleedout.rules.model import MAX_AMOUNT, MAX_HEALTH, MAX_SCORE, Model, Mutable
 from bleedout.rules.questions import Blank, Person, Question, Refusal, number
 from bleedout.rules.tables import Table
 from bleedout.rules.view import Action, Effect, Offer, View
@@ -211,10 +211,13 @@ class Ruleset(ABC, Generic[OptionsT, NotesT]):
     def show(self, line: Line) -> None:
         self.moment.lines.append(line)
 
-    def save_notes(self) -> None:
+    def settled(self) -> Figure:
+        """The figure with its notes written back, fit to be stored."""
         notes = self.notes.model_dump(mode="json", exclude_defaults=True)
         others = {name: kept for name, kept in self.figure.notes.items() if name != self.id}
         self.figure.notes = {**others, self.id: notes} if notes else others
+        self.figure.hp = max(-MAX_HEALTH, min(MAX_HEALTH, self.figure.hp))
+        return self.figure
 
     def loss_effects(self) -> Iterator[Effect]:
         for loss in self.figure.losses:

@@ -1,5 +1,6 @@
 """The scenario format."""
 
+import re
 import tomllib
 from typing import Annotated, Any, Literal, Self
 
@@ -12,6 +13,9 @@ from bleedout.rules.tables import Row, Table, TableError, parse_range
 from bleedout.world_rules import WorldRules, find_ruleset
 
 MAX_BYTES = 1024 * 1024
+# The TOML reader's time grows with the square of a dotted key's length.
+KEY = r"""[\w-]++|"(?:[^"\\\n]|\\.){0,200}+"|'[^'\n]{0,200}+'"""
+LONG_KEY = re.compile(rf"(?:\.[ \t]*+(?:{KEY})[ \t]*+){{50}}")
 FigureName = Annotated[str, Field(min_length=1, max_length=100)]
 
 
@@ -173,23 +177,53 @@ class Scenario:
 
 
 def _parse(data: bytes) -> dict[str, Any]:
+    source = _decoded(data)
+    try:
+        if LONG_KEY.search(source):
+            raise RecursionError
+        document = tomllib.loads(source)
+        _check_numbers(document)
+    except RecursionError:
+        raise ScenarioError("its brackets or keys are nested too deeply.") from None
+    except ValueError as error:
+        raise ScenarioError(f"this isn't valid TOML: {error}{_line_of(error, source)}") from None
+    return document
+
+
+def _decoded(data: bytes) -> str:
     if len(data) > MAX_BYTES:
         raise ScenarioError("a scenario may be 1 MB at most.")
     try:
-        return tomllib.loads(data.decode("utf-8-sig"))
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise ScenarioError("this isn't UTF-8 text. Save it again as UTF-8.") from None
-    except RecursionError:
-        raise ScenarioError("its brackets are nested too deeply.") from None
-    except ValueError as error:
-        raise ScenarioError(f"this isn't valid TOML: {error}") from None
+
+
+def _check_numbers(value: object) -> None:
+    """TOML stops at 64 bits. Python's reader doesn't, and can't print all that it reads."""
+    if isinstance(value, int) and value.bit_length() > 64:
+        raise ValueError("a number is too large.")
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_numbers(inner)
+
+
+def _line_of(error: ValueError, source: str) -> str:
+    """The text at the fault, in ASCII, which shows up a pasted fence or an invisible character."""
+    place = re.search(r"line (\d+), column (\d+)", str(error))
+    if not place:
+        return ""
+    line, start = source.split("\n")[int(place[1]) - 1], max(0, int(place[2]) - 30)
+    return f", near {line[start : start + 60]!a}."
 
 
 def _step_type(do: object) -> type[Step]:
     if do is None:
         raise ScenarioError("do: missing.")
     if not isinstance(do, str) or do not in STEPS:
-        raise ScenarioError(f"do: {do!r} is not one of {', '.join(STEPS)}.")
+        raise ScenarioError(
+            f"do: {do!r} is not one of {', '.join(STEPS)}.{nearest(str(do), STEPS)}"
+        )
     return STEPS[do]
 
 

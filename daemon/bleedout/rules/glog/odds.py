@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 from bleedout.rules.cards import percent
 from bleedout.rules.chance import totals
+from bleedout.rules.glog.notes import MAX_ROUNDS
 from bleedout.rules.glog.options import Options
 from bleedout.rules.ruleset import OddsTable
 from bleedout.rules.tables import Table
@@ -26,6 +27,10 @@ def con_modifier(con: int) -> int:
     return con // 3 - 3
 
 
+def clock(face: int, modifier: int) -> int:
+    return max(1, min(MAX_ROUNDS, face + modifier))
+
+
 @cache
 def rescue_lookup(strictly_under: bool) -> dict[int, tuple[str, ...]]:
     scores = range(HIGHEST_USEFUL_INT + 1)
@@ -38,14 +43,17 @@ def self_rolls(rounds: int, options: Options, rolled_before: bool) -> int:
     ]
 
 
+@lru_cache(maxsize=1024)
 def survival(rolls: int, attempts: int, attempt_chance: Fraction) -> Fraction:
     return 1 - Fraction(5, 6) ** rolls * (1 - attempt_chance) ** attempts
 
 
-def fatal_wound_survival(modifier: int, options: Options, rescuer: Fraction) -> Fraction:
+def fatal_wound_survival(
+    modifier: int, options: Options, rescuer: Fraction, extra_attempts: int = 1
+) -> Fraction:
     """From the moment of the wound, before the clock is rolled."""
-    clocks = (max(1, face + modifier) for face in range(1, 7))
-    chances = (survival(self_rolls(n, options, False), n + 1, rescuer) for n in clocks)
+    clocks = (clock(face, modifier) for face in range(1, 7))
+    chances = (survival(self_rolls(n, options, False), n + extra_attempts, rescuer) for n in clocks)
     return sum(chances, Fraction()) / 6
 
 

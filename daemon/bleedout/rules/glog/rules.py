@@ -1,6 +1,7 @@
 """The rules, in the order of the rulebook."""
 
-from collections.abc import Iterator, Mapping
+import itertools
+from collections.abc import Mapping
 from fractions import Fraction
 
 from bleedout.rules.cards import Line, percent, text
@@ -9,11 +10,12 @@ from bleedout.rules.glog import odds, statuses
 from bleedout.rules.glog.blanks import ACTIONS, DAMAGE_TYPE, table_name
 from bleedout.rules.glog.notes import MAX_ROUNDS, HeldStatus, Notes
 from bleedout.rules.glog.options import Options
+from bleedout.rules.glog.view import view_of
 from bleedout.rules.model import MAX_AMOUNT, MAX_DEATH_DICE
 from bleedout.rules.questions import Person, Refusal, number, tick
-from bleedout.rules.ruleset import OddsTable, Ruleset, offer
+from bleedout.rules.ruleset import OddsTable, Ruleset
 from bleedout.rules.tables import DAMAGE_TYPES, Row, Table
-from bleedout.rules.view import Aid, Offer, View
+from bleedout.rules.view import View
 
 LONG_REST_HOURS = 6
 
@@ -29,24 +31,34 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
     healing_blanks = (tick("magical"),)
 
     def wound(self, blow: Blow) -> None:
-        if blow.amount == 0:
-            return
         hp, held = max(0, self.figure.hp), self.notes.death_dice
-        self.figure.hp = max(0, hp - blow.amount)
-        if self._dead() or not (self._telling(blow) or self.figure.hp == 0 or held):
+        if self.dead() or (blow.exact and not self._injures(blow)):
+            self._lose(blow.amount)
             return
         blow, table = self._complete(blow)
+        injures = self._injures(blow)
+        self._lose(blow.amount)
+        if not injures:
+            return
         self.notes.unexplained_healing = 0
         self.say("glog.wounded", amount=blow.amount, type=text(f"glog.type.{table}"))
         telling = self._telling(blow)
         if telling:
             self._injury("telling", table, blow.amount, telling)
-        if self._dead():
+        if self.dead():
             return
         if self.figure.hp == 0 and (telling or not held):
             self._injury("injury", table, blow.amount - hp, "excess")
         elif held and not telling:
             self._injury("injury", table, blow.amount, "held")
+
+    def _injures(self, blow: Blow) -> bool:
+        drops = blow.amount >= self.figure.hp
+        return blow.amount > 0 and bool(drops or self.notes.death_dice or self._telling(blow))
+
+    def _lose(self, amount: int) -> None:
+        if amount:
+            self.figure.hp = max(0, self.figure.hp - amount)
 
     def _telling(self, blow: Blow) -> str | None:
         if blow.critical and self.options.critical_injures:
@@ -95,7 +107,8 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
             figure.injuries += (row.injury,)
             self.say("glog.lastingInjury", injury=row.injury)
         for loss in row.losses:
-            next_number = 1 + max((x.number for x in figure.losses), default=0)
+            taken = {each.number for each in figure.losses}
+            next_number = next(n for n in itertools.count(1) if n not in taken)
             figure.losses += (ScoreLoss(number=next_number, cause=row.injury, **dict(loss)),)
             self.say("glog.loses", amount=loss.amount, score=self.score_label(loss.score))
         if row.outcome == "fatal":
@@ -111,7 +124,7 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
     def exert(self) -> None:
         if self.figure.condition != "up":
             raise Refusal("glog.refused.senseless")
-        if not self._must_check():
+        if not self.must_check():
             return
         passed = self._check("exert", self.score("con"), "owner")
         self.notes.exerted = self.moment.turn
@@ -120,10 +133,10 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
         else:
             self._fatal_wound()
 
-    def _must_check(self) -> bool:
-        return self._at_risk() and self.notes.exerted != self.moment.turn
+    def must_check(self) -> bool:
+        return self.at_risk() and self.notes.exerted != self.moment.turn
 
-    def _at_risk(self) -> bool:
+    def at_risk(self) -> bool:
         up = self.figure.condition == "up"
         return up and self.notes.death_dice > 0 and self.options.exertion_checks
 
@@ -143,16 +156,16 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
         purpose = text("glog.roll.clock")
         roll = self.roll("clock", 1, 6, purpose)
         self.show(Line(text=purpose, roll=roll, bonus=modifier, countdown=True))
-        rounds = max(1, roll.total + modifier)
+        rounds = odds.clock(roll.total, modifier)
         self.notes.rounds_left = min(rounds, self.notes.rounds_left or MAX_ROUNDS)
 
     def end_turn(self) -> None:
-        if self._dead():
+        if self.dead():
             return
         self._wear_off()
         if self.figure.condition == "dying":
             self._run_clock()
-        elif self._at_risk():
+        elif self.at_risk():
             self.moment.title, self.moment.private = text("glog.title.exert"), True
             self.cite("glog.rule.exertion")
 
@@ -169,7 +182,7 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
         notes = self.notes
         if notes.rounds_left is None:
             self._wind_clock()
-        elif self._in_grace():
+        elif self.in_grace():
             self.cite("glog.rule.grace")
         elif self._stabilises_alone():
             self.stabilised()
@@ -191,10 +204,10 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
 
     def rescue(self) -> None:
         helper = self.rescuer()
-        if helper.uuid in self._tried():
+        if helper.uuid in self.tried():
             raise Refusal("glog.refused.tried")
         saved = self._check("rescue", self.score("int", of=helper), "helper", half=True)
-        self.notes.tried_by, self.notes.tried_in = (*self._tried(), helper.uuid), self.moment.turn
+        self.notes.tried_by, self.notes.tried_in = (*self.tried(), helper.uuid), self.moment.turn
         self.moment.title = text("title.saved" if saved else "title.notSaved")
         if saved:
             self.stabilised()
@@ -216,7 +229,7 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
             return
         regained = self._regain(cure.amount)
         points = cure.amount if self.options.count_overheal else regained
-        if self._dead() or points == 0:
+        if self.dead() or points == 0:
             return
         if self.notes.death_dice or self.figure.condition != "up":
             self.say("glog.healed", amount=regained)
@@ -229,15 +242,15 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
         self._wake()
 
     def was_magical(self) -> None:
-        if not self._could_be_magical():
+        if not self.could_be_magical():
             raise Refusal("glog.refused.noHealing")
         self._clear_dice(self.notes.unexplained_healing // 2, "glog.rule.magical")
         self.notes.unexplained_healing = 0
         self._wake()
 
-    def _could_be_magical(self) -> bool:
+    def could_be_magical(self) -> bool:
         notes = self.notes
-        return notes.unexplained_healing >= 2 and notes.death_dice > 0 and not self._dead()
+        return notes.unexplained_healing >= 2 and notes.death_dice > 0 and not self.dead()
 
     def rest(self, hours: int, hp: int) -> None:
         if self.figure.condition in ("dying", "dead"):
@@ -305,81 +318,29 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
         self.show(Line(text=purpose, roll=roll, passed=roll.total <= target))
         return roll.total <= target
 
-    def _dead(self) -> bool:
+    def dead(self) -> bool:
         return self.figure.condition == "dead"
 
-    def _in_grace(self) -> bool:
+    def in_grace(self) -> bool:
         return self.notes.became_dying == self.moment.turn
 
-    def _tried(self) -> tuple[str, ...]:
+    def tried(self) -> tuple[str, ...]:
         return self.notes.tried_by if self.notes.tried_in == self.moment.turn else ()
 
     def view(self) -> View:
-        notes, alive = self.notes, not self._dead()
-        effects = [statuses.status_effect(status) for status in notes.statuses if alive]
-        if notes.death_dice and alive:
-            effects.insert(0, statuses.death_dice_effect(notes.death_dice))
-        timed = alive and any(status.rounds is not None for status in notes.statuses)
-        return View(
-            standing=tuple(self._standing()),
-            effects=(*effects, *self.loss_effects()),
-            offers=tuple(self._offers()),
-            ticking=self.figure.condition == "dying" or self._at_risk() or timed,
-            in_danger=self.figure.condition != "up" or notes.death_dice > 0,
-        )
-
-    def _standing(self) -> Iterator[Line]:
-        hp = max(0, self.figure.hp)
-        yield Line(text=text("glog.standing.hp", hp=hp, max=self.moment.sheet.max_hp))
-        if self.notes.death_dice and not self._dead():
-            yield Line(text=text("glog.deathDice", count=self.notes.death_dice))
-        if self.notes.rounds_left:
-            key = "glog.standing.roundsAfter" if self._in_grace() else "glog.standing.roundsLeft"
-            yield Line(text=text(key, count=self.notes.rounds_left), countdown=True)
-            unaided = text("glog.standing.unaided", odds=percent(self.survival(None)))
-            yield Line(text=unaided, countdown=True)
-
-    def _offers(self) -> Iterator[Offer]:
-        if self.figure.condition == "dying":
-            aid = Aid(
-                score="int",
-                explain="glog.aid",
-                dice=1,
-                fewer_for_talent={},
-                fewer_for_dose=0,
-                odds=odds.rescue_lookup(self.options.strictly_under),
-                tried=self._tried(),
-            )
-            yield Offer(action="rescue", aid=aid)
-        elif not self._dead():
-            yield offer("rest", hp=int(self.figure.hp <= 0))
-        if self._at_risk():
-            yield self._exertion_offer()
-        if self._could_be_magical():
-            count = min(self.notes.death_dice, self.notes.unexplained_healing // 2)
-            yield Offer(action="was_magical", note=text("glog.wouldClear", count=count))
-        yield offer("set_death_dice", death_dice=self.notes.death_dice)
-        yield offer("set_clock", rounds=self.notes.rounds_left or 1)
-
-    def _exertion_offer(self) -> Offer:
-        if not self._must_check():
-            return Offer(action="exert", blocked=text("glog.checked"))
-        con = self.moment.sheet.scores.get("con")
-        if con is None:
-            return Offer(action="exert")
-        chance = percent(odds.check_chance(con, False, self.options.strictly_under))
-        return Offer(action="exert", note=text("glog.exertOdds", score=con, odds=chance))
+        return view_of(self)
 
     def survival(self, helper: Helper | None) -> Fraction:
         chance = Fraction()
         if helper and "int" in helper.scores:
             chance = odds.check_chance(helper.scores["int"], True, self.options.strictly_under)
         rounds = self.notes.rounds_left
+        tried = bool(helper and helper.uuid in self.tried())
         if rounds is None:
             scores = self.moment.sheet.scores
             modifier = scores.get("con_mod", odds.con_modifier(scores.get("con", 9)))
-            return odds.fatal_wound_survival(modifier, self.options, chance)
-        attempts = rounds + self._in_grace() - bool(helper and helper.uuid in self._tried())
+            return odds.fatal_wound_survival(modifier, self.options, chance, 1 - tried)
+        attempts = rounds + self.in_grace() - tried
         rolls = odds.self_rolls(rounds, self.options, self.notes.rolled_to_stabilise)
         return odds.survival(rolls, attempts, chance)
 

@@ -1,7 +1,7 @@
 """The n/ST roll and its exact odds."""
 
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 from bleedout.rules.cards import percent
 from bleedout.rules.chance import totals
@@ -10,6 +10,8 @@ from bleedout.rules.tft.options import Options
 
 STABLE_UP_TO = 5
 RESCUE_DICE = 5
+# Far more than these rules allow. An exact power of an edited ST could take minutes.
+MOST_ATTEMPTS = 500
 FEWER_FOR_TALENT = {"physicker": 1, "master": 2}
 # By number of dice: the highest total that always passes, and the lowest that always fails.
 AUTOMATIC = {2: (2, 12), 3: (5, 16), 4: (8, 20), 5: (11, 24)}
@@ -49,12 +51,14 @@ def rescue_lookup(automatic: bool) -> dict[int, tuple[str, ...]]:
     }
 
 
+@lru_cache(maxsize=1024)
 def rescued_within(
     attempts: int, iq: int, talents: tuple[str, ...], doses: int, automatic: bool
 ) -> Fraction:
     bare = pass_chance(rescue_dice(talents, False), iq, automatic)
     # With automatic results a dose can lower the odds, and a wise rescuer keeps it.
     dosed = max(bare, pass_chance(rescue_dice(talents, True), iq, automatic))
+    attempts = min(attempts, MOST_ATTEMPTS)
     doses = min(doses, attempts)
     return 1 - (1 - dosed) ** doses * (1 - bare) ** (attempts - doses)
 

@@ -172,6 +172,9 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
         if self.figure.condition == "dead":
             self.figure.hp = max(self.figure.hp, self.options.death_at + 1)
         self.figure.condition = "stable"
+        # Only after the GM's ruling or other rules, since these don't let anyone die at 0 or more.
+        if self.figure.hp >= 0:
+            self._wake()
 
     def take_over(self) -> None:
         dying = self.figure.condition == "dying"
