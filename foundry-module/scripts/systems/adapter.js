@@ -1,5 +1,9 @@
 import { withHint } from "./hints.js";
-import { wrap } from "./wrap.js";
+import { exists, wrap } from "./wrap.js";
+
+export const ACTOR = "CONFIG.Actor.documentClass.prototype";
+
+/** @typedef {(actor: Figure | null | undefined) => boolean} Covers */
 
 /**
  * A whole number, whether it is stored as one or as text.
@@ -16,7 +20,11 @@ export const numberAt = (data, path) =>
   path ? asNumber(foundry.utils.getProperty(data, path)) : undefined;
 
 /** @param {number} by @returns {Change} */
-export const movedBy = (by) => ({ kind: by < 0 ? "wound" : "healing", amount: Math.abs(by) });
+export const movedBy = (by) => ({ kind: by > 0 ? "healing" : "wound", amount: Math.abs(by) });
+
+/** The paths of the six scores. @param {(score: string) => string} pathOf */
+export const sixScores = (pathOf) =>
+  Object.fromEntries(["str", "dex", "con", "int", "wis", "cha"].map((key) => [key, pathOf(key)]));
 
 /** Where a game system keeps things. Each system overrides what differs. */
 export class Adapter {
@@ -27,6 +35,8 @@ export class Adapter {
   maxPath = "";
   /** @type {0 | null} */
   floor = 0;
+  /** Whether the system's schema lifts health to 0, which may be before any hook sees it. */
+  schemaClamps = false;
   /** The token bar's attribute, if its edits should be read here. @type {string | null} */
   bar = null;
   /** By str, dex, con, int, wis, cha and con_mod. @type {Record<string, string>} */
@@ -40,16 +50,24 @@ export class Adapter {
   statusIds = { dazed: "stun", blinded: "blind", deafened: "deaf", mute: "silence" };
   /** Added to the options of our own writes of health. */
   writeOptions = {};
+  /** What `install` wraps and can't do without. @type {string[]} */
+  needs = [];
 
   /** Whether the rules could cover this actor. @param {Figure} actor */
   hasHealth(actor) {
     const rightType = !this.actorTypes.length || this.actorTypes.includes(actor.type);
-    return rightType && this.fits(actor);
+    return (
+      rightType && [this.hpPath, this.maxPath].every((at) => numberAt(actor, at) !== undefined)
+    );
   }
 
-  /** Whether an actor's data is as this adapter expects. @param {Figure} actor */
+  /**
+   * Whether an actor's data is as this adapter expects. A field that is left blank is.
+   * @param {Figure} actor
+   */
   fits(actor) {
-    return [this.hpPath, this.maxPath].every((path) => numberAt(actor, path) !== undefined);
+    const values = [this.hpPath, this.maxPath].map((at) => foundry.utils.getProperty(actor, at));
+    return values.every((value) => value === null || value === "" || asNumber(value) !== undefined);
   }
 
   /** @param {Figure} actor @returns {Health} */
@@ -79,11 +97,11 @@ export class Adapter {
 
   /**
    * What an update that came with no hint does to health.
-   * @param {Figure} actor @param {Loose} changed @param {Loose} _options
+   * @param {Figure} actor @param {Loose} changed @param {Loose} options
    * @returns {Change[]}
    */
-  readChanges(actor, changed, _options) {
-    const after = numberAt(changed, this.hpPath);
+  readChanges(actor, changed, options) {
+    const after = options?.bleedoutUnclamped ?? numberAt(changed, this.hpPath);
     const { hp, max } = this.health(actor);
     if (after === undefined || after === hp) return [];
     const newMax = numberAt(changed, this.maxPath) ?? max;
@@ -93,10 +111,16 @@ export class Adapter {
     return [{ ...movedBy(after - hp), ...(after === 0 && hp > 0 && { exact: false }) }];
   }
 
-  /** @param {Figure} actor @returns {Record<string, number>} */
+  /**
+   * A score of 0 is one that nobody filled in: it is asked for, not rolled against.
+   * @param {Figure} actor @returns {Record<string, number>}
+   */
   scores(actor) {
-    const read = Object.entries(this.scorePaths).map(([name, at]) => [name, numberAt(actor, at)]);
-    return Object.fromEntries(read.filter(([, value]) => value !== undefined));
+    const read = Object.entries(this.scorePaths).flatMap(([name, path]) => {
+      const value = numberAt(actor, path);
+      return value !== undefined && (value > 0 || name === "con_mod") ? [[name, value]] : [];
+    });
+    return Object.fromEntries(read);
   }
 
   /** The key of an Active Effect that lowers a score. @param {string} score @returns {string | undefined} */
@@ -116,10 +140,14 @@ export class Adapter {
 
   /**
    * Called once, at `setup`: watch the system's routes and hold back its automation.
-   * @param {(actor: Figure | null | undefined) => boolean} covers
+   * @param {Covers} covers
    */
   install(covers) {
-    wrap("CONFIG.Actor.documentClass.prototype.modifyTokenAttribute", (actor, wrapped, ...args) => {
+    // Checked first, so that an adapter that is given up leaves nothing wrapped.
+    const missing = this.needs.find((target) => !exists(target));
+    if (missing) throw new Error(`Bleedout can't find ${missing}.`);
+    if (this.schemaClamps) this.#keepUnclamped(covers);
+    wrap(`${ACTOR}.modifyTokenAttribute`, (actor, wrapped, ...args) => {
       const [attribute, typed, isDelta] = args;
       const value = asNumber(typed);
       const ours = this.bar && [this.bar, `${this.bar}.value`].includes(attribute);
@@ -128,6 +156,15 @@ export class Adapter {
       const change = movedBy(isDelta ? value : value - this.health(actor).hp);
       if (!isDelta && value === 0 && change.kind === "wound") change.exact = false;
       return withHint(actor, { change, setsHealth: true }, () => wrapped(...args));
+    });
+  }
+
+  /** @param {Covers} covers */
+  #keepUnclamped(covers) {
+    wrap(`${ACTOR}.update`, (actor, wrapped, data, options) => {
+      const sent = asNumber(data?.[this.hpPath]) ?? numberAt(data ?? {}, this.hpPath) ?? 0;
+      const lost = sent < 0 && covers(actor);
+      return wrapped(data, lost ? { ...options, bleedoutUnclamped: sent } : options);
     });
   }
 

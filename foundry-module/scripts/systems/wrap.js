@@ -12,9 +12,7 @@ export function wrap(target, wrapper) {
     libWrapper.register("bleedout", target, registered, "MIXED");
     return;
   }
-  const steps = target.split(".");
-  const name = String(steps.pop());
-  const owner = steps.reduce((/** @type {Loose} */ at, step) => at?.[step], globalThis);
+  const { owner, name } = locate(target);
   const found = describe(owner, name);
   if (!found) throw new Error(`Bleedout can't find ${target}.`);
   const own = Object.hasOwn(owner, name);
@@ -27,6 +25,24 @@ export function wrap(target, wrapper) {
     return wrapper(this, (original.get ?? original.value).bind(this), ...args);
   };
   Object.defineProperty(owner, name, { ...found, [found.get ? "get" : "value"]: replacement });
+}
+
+/** For what only some versions of a system have. @type {typeof wrap} */
+export function wrapIfPresent(target, wrapper) {
+  if (exists(target)) wrap(target, wrapper);
+}
+
+/** @param {string} target */
+export function exists(target) {
+  const { owner, name } = locate(target);
+  return describe(owner, name) !== undefined;
+}
+
+/** @param {string} target */
+function locate(target) {
+  const steps = target.split(".");
+  const name = String(steps.pop());
+  return { owner: steps.reduce((/** @type {Loose} */ at, step) => at?.[step], globalThis), name };
 }
 
 /** @param {object | null | undefined} owner @param {string} name @returns {PropertyDescriptor | undefined} */

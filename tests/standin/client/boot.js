@@ -7,6 +7,7 @@
  * @property {() => void} init Sets document classes, data models, statuses, settings and hooks.
  * @property {{label: string, path: string}[]} sheet The health inputs of its character sheet.
  * @property {(actor: Actor, amount: string) => Promise<unknown>} [applyDamage] Its damage button.
+ * @property {(actor: Actor, details: object) => Promise<unknown>} [useCard] The same, with dice.
  */
 
 import { connect, listen } from "./connection.js";

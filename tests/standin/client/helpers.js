@@ -20,6 +20,8 @@ export const helpers = (system) => ({
   /** Types into the token bar: "-5" and "+2" are relative, "7" and "=-3" absolute. */
   bar: (name, text) => editBar(actor(name), String(text)),
   damage: (name, amount) => system.applyDamage(actor(name), String(amount)),
+  /** Rolls one of the system's cards and applies it: {formula, type, critical, healing, magical}. */
+  card: (name, details) => system.useCard(actor(name), details),
   /** Begins an encounter of these tokens, in this order. By default, all of them. */
   async combat(names) {
     const tokens = names?.map(token) ?? canvas.scene.tokens.contents;

@@ -1,0 +1,108 @@
+import { ACTOR, Adapter, asNumber, numberAt, sixScores } from "./adapter.js";
+import { withHint } from "./hints.js";
+import { wrapIfPresent } from "./wrap.js";
+
+/** @import { Covers } from "./adapter.js" */
+
+const HP = "system.hp.value";
+// The system's one rest has no length. It restores all HP and magic dice, as a night does.
+const NIGHT_HOURS = 8;
+
+/** GLOG 2d6. Its early builds have no damage button. */
+export class Glog2d6 extends Adapter {
+  id = "glog2d6";
+  actorTypes = ["character", "npc", "hireling"];
+  hpPath = HP;
+  maxPath = "system.hp.max";
+  bar = "hp";
+  scorePaths = {
+    ...sixScores((key) => `system.attributes.${key}.effectiveValue`),
+    con_mod: "system.attributes.con.effectiveMod",
+  };
+  talentTypes = ["feature"];
+
+  /** Actors whose rest has yet to be seen in an update. @type {WeakSet<Figure>} */
+  #resting = new WeakSet();
+
+  /** Scores run from 2 to 12 here, and from 3 to 18 in the rules. @param {Figure} actor */
+  scores(actor) {
+    const scaled = Object.entries(super.scores(actor)).map(([name, value]) => [
+      name,
+      name === "con_mod" ? value : Math.floor(value * 1.5),
+    ]);
+    return Object.fromEntries(scaled);
+  }
+
+  /** The effective value is worked out after effects. @param {string} score */
+  effectKey(score) {
+    return super.effectKey(score)?.replace("effectiveValue", "value");
+  }
+
+  /** @param {Figure} actor @param {Loose} changed @param {Loose} options @returns {Change[]} */
+  readChanges(actor, changed, options) {
+    if (!this.#resting.delete(actor)) return super.readChanges(actor, changed, options);
+    const { hp } = this.health(actor);
+    const amount = Math.max(0, (numberAt(changed, HP) ?? hp) - hp);
+    return [{ kind: "healing", amount, hours: NIGHT_HOURS }];
+  }
+
+  /** @param {Covers} covers */
+  install(covers) {
+    super.install(covers);
+    Hooks.on("renderChatMessageHTML", (_message, html) => {
+      html.addEventListener("click", (event) => this.#applyCard(event, covers), { capture: true });
+    });
+    wrapIfPresent(`${ACTOR}.rest`, (actor, wrapped, ...args) =>
+      covers(actor) ? this.#rest(actor, () => wrapped(...args)) : wrapped(...args),
+    );
+    // Only a fumbled defence calls this. The sheet's own button goes another way.
+    wrapIfPresent(`${ACTOR}.rollTraumaSave`, async (actor, wrapped, ...args) =>
+      covers(actor) ? undefined : wrapped(...args),
+    );
+  }
+
+  /** @param {Figure} actor @param {() => Promise<unknown>} rest */
+  async #rest(actor, rest) {
+    this.#resting.add(actor);
+    try {
+      const result = await rest();
+      // With nothing to restore, the system makes no update.
+      if (this.#resting.has(actor)) await actor.update({ [HP]: this.health(actor).hp });
+      return result;
+    } finally {
+      this.#resting.delete(actor);
+    }
+  }
+
+  /**
+   * The button's own handler can't be wrapped. It drops anyone to 0 on a critical hit and calls
+   * for a trauma save, so for a covered actor the click stops here.
+   * @param {Loose} event @param {Covers} covers
+   */
+  async #applyCard(event, covers) {
+    const button = event.target.closest(".apply-damage-btn");
+    const actor = button && targetOf(button.dataset);
+    const damage = asNumber(button?.dataset.damage);
+    if (!actor || damage === undefined || !covers(actor)) return;
+    event.stopPropagation();
+    // The system would pass the blow to every GM's tab, and it would land once for each.
+    if (!actor.isOwner) {
+      ui.notifications.warn(game.i18n.localize("BLEEDOUT.advice.ownerApplies"));
+      return;
+    }
+    button.disabled = true;
+    const amount = Math.max(0, damage);
+    /** @type {Change} */
+    const change = { kind: "wound", amount, critical: Boolean(button.dataset.crit) };
+    const left = Math.max(0, this.health(actor).hp - amount);
+    await withHint(actor, { change }, () => actor.update({ [HP]: left }));
+  }
+}
+
+/** A card names an actor by id or uuid, or a token by uuid. @param {DOMStringMap} dataset @returns {Figure | undefined} */
+function targetOf({ targetUuid, targetId }) {
+  const name = targetUuid ?? targetId ?? "";
+  /** @type {Loose} */
+  const found = name.includes(".") ? fromUuidSync(name) : game.actors.get(name);
+  return found?.documentName === "Token" ? found.actor : found;
+}

@@ -1,0 +1,68 @@
+import { ACTOR, Adapter, sixScores } from "./adapter.js";
+import { dealt, isMaximum } from "./blows.js";
+import { leaveHint } from "./hints.js";
+import { wrap, wrapIfPresent } from "./wrap.js";
+
+const APPLY_CARD = "CONFIG.ChatMessage.documentClass.prototype._onApplyDamage";
+
+/** Shadowdark RPG. */
+export class Shadowdark extends Adapter {
+  id = "shadowdark";
+  actorTypes = ["Player", "NPC"];
+  hpPath = "system.attributes.hp.value";
+  maxPath = "system.attributes.hp.max";
+  schemaClamps = true;
+  bar = "attributes.hp";
+  scorePaths = {
+    ...sixScores((key) => `system.abilities.${key}.value`),
+    con_mod: "system.abilities.con.mod",
+  };
+  talentTypes = ["Talent", "Class Ability", "NPC Feature"];
+  needs = [`${ACTOR}.applyDamage`, `${ACTOR}._setDefeated`];
+
+  /** @param {Loose} item */
+  isCarried(item) {
+    return !item.system.stashed;
+  }
+
+  /** @param {import("./adapter.js").Covers} covers */
+  install(covers) {
+    super.install(covers);
+    const readCard = watchCards();
+    wrap(`${ACTOR}.applyDamage`, (actor, wrapped, ...args) => {
+      const [amount, multiplier] = args;
+      const change = dealt(amount, multiplier);
+      // It doesn't await its update, so the hint must outlast the call.
+      if (covers(actor)) leaveHint(actor, { change: { ...change, ...readCard(amount) } });
+      return wrapped(...args);
+    });
+    wrap(`${ACTOR}._setDefeated`, async (actor, wrapped, ...args) =>
+      covers(actor) ? undefined : wrapped(...args),
+    );
+  }
+}
+
+/**
+ * A card passes on only its total. Several can be under way, while one waits to be confirmed.
+ * @returns {(amount: number) => Partial<Change>}
+ */
+function watchCards() {
+  /** @type {Loose[]} */
+  const applying = [];
+  wrapIfPresent(APPLY_CARD, async (message, wrapped, ...args) => {
+    applying.unshift(message);
+    try {
+      return await wrapped(...args);
+    } finally {
+      applying.splice(applying.indexOf(message), 1);
+    }
+  });
+  return (amount) => {
+    const rolls = applying.map((message) => message.getRoll("damage"));
+    const roll = rolls.find((each) => each?.total === Math.abs(amount));
+    if (!roll) return {};
+    // Only a spell's card can heal.
+    if (amount < 0) return { magical: true };
+    return { critical: Boolean(roll.options.criticalHit), maximum: isMaximum([roll]) };
+  };
+}
