@@ -1,9 +1,15 @@
-"""What the daemon keeps between runs: its token, its id and its journal."""
+"""What the daemon keeps between runs: its token, its id, its journal and its log."""
 
 import os
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
+
+OUR_FILES = (
+    "token", "token.new", "daemon-id", "daemon-id.new", "daemon.lock", "running.json",
+    "foundry-data", "journal.sqlite3", "journal.sqlite3-wal", "journal.sqlite3-shm",
+    "journal.damaged-*.sqlite3*", "bleedout.log", "bleedout.log.[0-9]",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -13,6 +19,31 @@ class DataFolder:
     @property
     def journal(self) -> Path:
         return self.path / "journal.sqlite3"
+
+    @property
+    def log(self) -> Path:
+        return self.path / "bleedout.log"
+
+    @property
+    def lock(self) -> Path:
+        return self.path / "daemon.lock"
+
+    @property
+    def running(self) -> Path:
+        """Where the daemon that holds the lock is listening."""
+        return self.path / "running.json"
+
+    @property
+    def foundry_data(self) -> Path:
+        """Names the folder of Foundry's that `setup` last put the module in."""
+        return self.path / "foundry-data"
+
+    def make(self) -> None:
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def our_files(self) -> list[Path]:
+        """The folder may be one that the user keeps other things in."""
+        return [file for pattern in OUR_FILES for file in self.path.glob(pattern)]
 
     def token(self) -> str:
         """Read afresh each time, so that replacing it needs no restart."""
@@ -26,12 +57,12 @@ class DataFolder:
 
     def _kept(self, name: str) -> str:
         file = self.path / name
-        kept = file.read_text(encoding="utf-8-sig").strip() if file.exists() else ""
+        kept = file.read_text("utf-8-sig", errors="replace").strip() if file.exists() else ""
         return kept or self._renew(name)
 
     def _renew(self, name: str) -> str:
         secret = secrets.token_hex(16)
-        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.make()
         draft = self.path / f"{name}.new"
         descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
         with os.fdopen(descriptor, "w", encoding="utf-8") as file:

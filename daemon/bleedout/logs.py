@@ -1,36 +1,60 @@
-"""The daemon's log: readable on a terminal, JSON on request."""
+"""The daemon's log: readable on a terminal, JSON on request, and in a rotated file."""
 
 import logging
 import sys
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
 from typing import Literal
 
 import structlog
 from structlog.typing import Processor
 
+FILE_BYTES = 1_000_000
+OLD_FILES = 3
 
-def start_logging(style: Literal["text", "json"] = "text", level: str = "info") -> None:
-    # Values are shown by repr, so a name can't start a line or colour the terminal. Tracebacks
-    # are plain, because rich ones print local variables, the token among them.
-    console = structlog.dev.ConsoleRenderer(
-        colors=sys.stderr.isatty() and sys.platform != "win32",
-        repr_native_str=True,
-        exception_formatter=structlog.dev.plain_traceback,
-    )
-    as_json: list[Processor] = [
-        structlog.processors.format_exc_info,
-        structlog.processors.JSONRenderer(),
-    ]
+Style = Literal["text", "json"]
+
+
+def start_logging(style: Style = "text", level: str = "info", file: Path | None = None) -> None:
+    logger = logging.Logger("bleedout")
+    # Windows gives a program with no window no standard error.
+    if sys.stderr is not None:
+        colours = sys.stderr.isatty() and sys.platform != "win32"
+        logger.addHandler(_styled(logging.StreamHandler(), style, colours))
+    if file is not None:
+        logger.addHandler(_styled(_rotated(file), style, colours=False))
     structlog.configure(
         processors=[
             structlog.contextvars.merge_contextvars,
             structlog.processors.add_log_level,
             structlog.processors.TimeStamper(
-                fmt="iso" if style == "json" else "%H:%M:%S", utc=False
+                fmt="iso" if style == "json" else "%Y-%m-%d %H:%M:%S", utc=False
             ),
-            *(as_json if style == "json" else [console]),
+            # As text, because rich tracebacks print local variables, the token among them.
+            structlog.processors.format_exc_info,
+            structlog.stdlib.ProcessorFormatter.wrap_for_formatter,
         ],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=lambda *_: logger,
     )
+    # A log that can't be written must not disturb a game.
+    logging.raiseExceptions = False
     # A browser or a port scanner that knocks without a websocket isn't worth a traceback.
     logging.getLogger("websockets").setLevel(logging.CRITICAL)
+
+
+def _rotated(file: Path) -> logging.Handler:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    return RotatingFileHandler(
+        file, "a", FILE_BYTES, OLD_FILES, encoding="utf-8", errors="backslashreplace"
+    )
+
+
+def _styled(handler: logging.Handler, style: Style, colours: bool) -> logging.Handler:
+    # Values are shown by repr, so a name can't start a line or colour the terminal.
+    console = structlog.dev.ConsoleRenderer(
+        colors=colours, repr_native_str=True, exception_formatter=structlog.dev.plain_traceback
+    )
+    renderer: Processor = structlog.processors.JSONRenderer() if style == "json" else console
+    handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=renderer))
+    return handler

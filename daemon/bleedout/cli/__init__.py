@@ -7,10 +7,17 @@ from io import TextIOWrapper
 import click
 
 from bleedout import VERSION
+from bleedout.install.trouble import Trouble, explain
 
 # Each command is the function of that name in the file given, loaded only when it is used.
 COMMANDS = {
+    "setup": "setup",
     "serve": "serve",
+    "status": "status",
+    "doctor": "doctor",
+    "token": "token",
+    "module": "module",
+    "uninstall": "uninstall",
     "demo": "play",
     "play": "play",
     "odds": "odds",
@@ -31,11 +38,22 @@ class Commands(click.Group):
         )
         return command
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except Trouble as trouble:
+            raise click.ClickException(str(trouble)) from None
+        except BrokenPipeError:
+            # Click ends quietly when the output goes to something like `head`.
+            raise
+        except OSError as error:
+            raise click.ClickException(explain(error)) from None
+
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(VERSION, "-V", "--version", prog_name="bleedout")
 def main() -> None:
-    """Death and dying automation for Foundry VTT."""
+    """Death and dying automation for Foundry VTT. Start with `bleedout setup`."""
     # A name that the console's code page lacks must not end the program.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -11,7 +11,8 @@ import click
 from pydantic import ValidationError
 
 from bleedout.cli.files import BadInput
-from bleedout.data_folder import DataFolder
+from bleedout.cli.options import config_option, data_dir_option
+from bleedout.config import load_config
 from bleedout.journal import Entry, Journal, NewerJournal
 from bleedout.wording import card_text, printable
 
@@ -27,12 +28,18 @@ from bleedout.wording import card_text, printable
     help="How many events; 0 for all.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each event.")
-@click.option("--data-dir", type=click.Path(path_type=Path), required=True)
+@data_dir_option
+@config_option
 def history(
-    world: str | None, figure: str | None, last: int, as_json: bool, data_dir: Path
+    world: str | None,
+    figure: str | None,
+    last: int,
+    as_json: bool,
+    data_dir: Path | None,
+    config_file: Path | None,
 ) -> None:
     """List what has happened, with the dice, oldest first."""
-    path = DataFolder(data_dir).journal
+    path = load_config(config_file, data_dir=data_dir).folder.journal
     try:
         entries = read_history(path, world, figure, last) if path.exists() else []
     except (sqlite3.Error, ValidationError, NewerJournal) as error:

@@ -1,0 +1,1 @@
+"""Putting Bleedout on a computer, running it there, and taking it off."""

@@ -1,0 +1,62 @@
+"""What the ways of starting at login share."""
+
+import subprocess
+import sys
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+from bleedout.install.trouble import Trouble, explain
+
+
+class Autostart(ABC):
+    name: str
+
+    @property
+    @abstractmethod
+    def file(self) -> Path:
+        """The definition, which exists for as long as start at login is on."""
+
+    @abstractmethod
+    def definition(self, command: list[str]) -> bytes: ...
+
+    @abstractmethod
+    def register(self) -> None:
+        """Also starts the daemon, in place of any that the old definition started."""
+
+    @abstractmethod
+    def unregister(self) -> None:
+        """Also stops the daemon. It does nothing if there is no such entry."""
+
+    @property
+    def python(self) -> str:
+        return sys.executable
+
+    def enable(self, config_file: Path, data_dir: Path) -> None:
+        # Paths are spelt out, because a login service doesn't have the shell's environment.
+        # -P stops a folder called bleedout, where it starts, from being taken for the package.
+        command = [self.python, "-P", "-m", "bleedout", "serve"]
+        command += ["--config", str(config_file), "--data-dir", str(data_dir)]
+        was_on = self.file.exists()
+        self.file.parent.mkdir(parents=True, exist_ok=True)
+        self.file.write_bytes(self.definition(command))
+        try:
+            self.register()
+        except Trouble:
+            if not was_on:
+                self.disable()
+            raise
+
+    def disable(self) -> None:
+        self.unregister()
+        self.file.unlink()
+
+
+def run(*command: str) -> None:
+    try:
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
+        )
+    except OSError as error:
+        raise Trouble(f"`{command[0]}` can't be run: {explain(error)}") from None
+    if done.returncode:
+        raise Trouble(f"`{' '.join(command)}` failed: {(done.stderr or done.stdout).strip()}")
