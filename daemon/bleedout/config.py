@@ -108,13 +108,17 @@ def _check(values: dict[str, Any], source: str, base: Path) -> Config:
     try:
         return Config.model_validate(values, context=base)
     except ValidationError as error:
-        raise Trouble(source + complaint(error, Config.model_fields) + _choice(error)) from None
+        raise Trouble(source + complaint(error, Config.model_fields) + _hint(error)) from None
 
 
-def _choice(error: ValidationError) -> str:
-    """The nearest valid value, when a wrong choice is the fault that is reported."""
+def _hint(error: ValidationError) -> str:
+    """The nearest valid value, unless the fault that is reported is an unknown key."""
     faults = error.errors()
-    if faults[0]["type"] != "literal_error" or any(f["type"] == "extra_forbidden" for f in faults):
+    if any(fault["type"] == "extra_forbidden" for fault in faults):
         return ""
-    choices = get_args(Config.model_fields[str(faults[0]["loc"][0])].annotation)
-    return nearest(str(faults[0]["input"]).lower(), map(str, choices))
+    key, value = str(faults[0]["loc"][0]), faults[0]["input"]
+    if key in ("format", "port") and isinstance(value, str):
+        return " Write the number without quotes."
+    if faults[0]["type"] != "literal_error":
+        return ""
+    return nearest(str(value).lower(), map(str, get_args(Config.model_fields[key].annotation)))

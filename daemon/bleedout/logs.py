@@ -4,13 +4,15 @@ import logging
 import sys
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
-from typing import Literal
+from typing import Literal, cast
 
 import structlog
-from structlog.typing import Processor
+from structlog.typing import EventDict, Processor
 
 FILE_BYTES = 1_000_000
 OLD_FILES = 3
+# The command prints the cause as its error, so a person needn't be shown this event too.
+CANT_RUN = "can't run"
 
 Style = Literal["text", "json"]
 
@@ -19,8 +21,7 @@ def start_logging(style: Style = "text", level: str = "info", file: Path | None 
     logger = logging.Logger("bleedout")
     # Windows gives a program with no window no standard error.
     if sys.stderr is not None:
-        colours = sys.stderr.isatty() and sys.platform != "win32"
-        logger.addHandler(_styled(logging.StreamHandler(), style, colours))
+        logger.addHandler(_on_screen(style))
     if file is not None:
         logger.addHandler(_styled(_rotated(file), style, colours=False))
     structlog.configure(
@@ -41,6 +42,13 @@ def start_logging(style: Style = "text", level: str = "info", file: Path | None 
     logging.raiseExceptions = False
     # A browser or a port scanner that knocks without a websocket isn't worth a traceback.
     logging.getLogger("websockets").setLevel(logging.CRITICAL)
+
+
+def _on_screen(style: Style) -> logging.Handler:
+    handler = logging.StreamHandler()
+    if style == "text":
+        handler.addFilter(lambda record: cast(EventDict, record.msg)["event"] != CANT_RUN)
+    return _styled(handler, style, colours=sys.stderr.isatty() and sys.platform != "win32")
 
 
 def _rotated(file: Path) -> logging.Handler:

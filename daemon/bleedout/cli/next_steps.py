@@ -5,6 +5,7 @@ from ipaddress import ip_address
 
 import click
 
+from bleedout.config import Config
 from bleedout.data_folder import DataFolder
 from bleedout.install.running import Running
 
@@ -31,4 +32,5 @@ def _token(folder: DataFolder) -> str:
     # Output that isn't to a terminal ends up in logs and bug reports.
     if sys.stdout is not None and sys.stdout.isatty():
         return click.style(folder.token(), bold=True)
-    return "(run `bleedout token` to see it)"
+    where = "" if folder == Config().folder else f' --data-dir "{folder.path}"'
+    return f"(run `bleedout token{where}` to see it)"

@@ -16,7 +16,7 @@ from bleedout.install.running import Running, record, sole_use
 from bleedout.install.tls import server_tls
 from bleedout.install.trouble import Trouble, explain
 from bleedout.journal import NewerJournal
-from bleedout.logs import start_logging
+from bleedout.logs import CANT_RUN, start_logging
 from bleedout.server import Daemon
 
 log = structlog.get_logger()
@@ -37,9 +37,7 @@ def run_daemon(config: Config, announce: Callable[[Running], None]) -> None:
                 asyncio.run(_listen(daemon, config, tls, announce))
         except (Trouble, OSError) as error:
             # Started at login, it has only the log to say this in.
-            log.error(
-                "can't run", cause=explain(error) if isinstance(error, OSError) else str(error)
-            )
+            log.error(CANT_RUN, cause=explain(error) if isinstance(error, OSError) else str(error))
             raise
 
 
