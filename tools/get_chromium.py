@@ -12,7 +12,7 @@ def succeeds(*command: str) -> bool:
 
 
 def from_debian() -> bool:
-    if not (shutil.which("apt-get") and os.geteuid() == 0):
+    if sys.platform != "linux" or os.geteuid() != 0 or not shutil.which("apt-get"):
         return False
     # One stale source fails the update, though the others may still have the package.
     succeeds("apt-get", "update", "-qq")
