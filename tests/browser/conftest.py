@@ -4,6 +4,8 @@ import shutil
 import pytest
 from playwright.async_api import async_playwright
 
+from tests.browser.game import Game, rules_setting
+from tests.daemon_process import DaemonProcess
 from tests.standin import Table
 
 
@@ -27,3 +29,28 @@ async def open_table(browser):
             return table
 
         yield open_table
+
+
+@pytest.fixture
+async def daemon(tmp_path):
+    process = await DaemonProcess(tmp_path / "daemon", patience=2).start()
+    yield process
+    await process.kill()
+
+
+@pytest.fixture
+def play(daemon, open_table):
+    """Starts a game. `prepare(table)` edits the world before anyone joins."""
+
+    async def play(
+        ruleset="tft", players=0, options=None, rules=None, prepare=None, **table_options
+    ):
+        table = await open_table(**table_options)
+        table.world.settings["bleedout.rules"] = rules_setting(ruleset, options, **rules or {})
+        if prepare:
+            prepare(table)
+        game = Game(table, daemon)
+        await game.start(players)
+        return game
+
+    return play

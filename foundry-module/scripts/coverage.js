@@ -1,0 +1,36 @@
+// Whom the rules cover, and the GM's other choices about one actor.
+import { ours, parsed } from "./ids.js";
+import { rulesetId } from "./rules.js";
+import { FORMAT, read } from "./settings.js";
+import { adapter, hasAdapter } from "./systems/current.js";
+
+/** @typedef {{ covered: boolean | null, scores: Record<string, number> }} Choices */
+
+/** @param {Figure} actor @returns {Choices} */
+export function choices(actor) {
+  const kept = parsed(actor.flags.bleedout?.choices);
+  return { covered: kept?.covered ?? null, scores: kept?.scores ?? {} };
+}
+
+/** @param {Figure} actor @param {Partial<Choices>} changes */
+export async function choose(actor, changes) {
+  const kept = JSON.stringify({ format: FORMAT, ...choices(actor), ...changes });
+  await actor.update({ "flags.bleedout.choices": kept }, ours());
+}
+
+/** @param {Figure | null | undefined} actor */
+export function covers(actor) {
+  if (!actor || !hasAdapter() || !rulesetId() || actor.pack) return false;
+  const wanted =
+    choices(actor).covered ?? (read("rules").covers === "everyone" || actor.hasPlayerOwner);
+  return wanted && adapter().hasHealth(actor);
+}
+
+/** The world's actors, and the unlinked tokens that hold data of ours. @returns {Figure[]} */
+export function everyFigure() {
+  const tokens = /** @type {Loose[]} */ (game.scenes.contents).flatMap(
+    (scene) => scene.tokens.contents,
+  );
+  const marked = tokens.filter((token) => !token.actorLink && token._source.delta?.flags?.bleedout);
+  return [...game.actors, ...marked.map((token) => token.actor).filter(Boolean)];
+}

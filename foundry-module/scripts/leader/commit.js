@@ -1,0 +1,48 @@
+// One update removes the entry, stores the new state and sets health.
+import { covers } from "../coverage.js";
+import { ours, removal } from "../ids.js";
+import { inbox, kept, projected } from "../state.js";
+import { adapter } from "../systems/current.js";
+import { t } from "../text.js";
+
+/** @param {Figure} actor @param {Wire.Result} result */
+export async function commit(actor, { state, view, settles, restore }) {
+  const was = kept(actor).state?.figure.condition ?? "up";
+  const allowed = Object.entries(restore).filter(([path]) => adapter().restorable.includes(path));
+  const update = {
+    ...tidied(actor, state, settles, Object.fromEntries(allowed)),
+    [`flags.bleedout.state.r${state.count}`]: JSON.stringify({ ...state, view }),
+  };
+  const bleedout = { commit: true, revision: state.revision, was };
+  await actor.update(update, { ...adapter().writeOptions, bleedout });
+  if (kept(actor).count < state.count) throw new Error(t("notice.vetoed"));
+}
+
+/** An old leader's write has landed late, and has put an old health on the sheet. @param {Figure} actor @param {State} state */
+export async function repair(actor, state) {
+  await actor.update(tidied(actor, state, null, {}), { ...adapter().writeOptions, ...ours() });
+  if (kept(actor).keys.length > 1) throw new Error(t("notice.vetoed"));
+}
+
+/** @param {Figure} actor @param {string} id */
+export const discardEntry = (actor, id) =>
+  actor.update(removal("flags.bleedout.inbox", id), ours());
+
+/**
+ * @param {Figure} actor @param {Wire.State} state @param {string | null} settled
+ * @param {Record<string, number>} restore
+ */
+function tidied(actor, state, settled, restore) {
+  const { entries, strays } = inbox(actor);
+  const gone = [...strays, ...entries.filter(({ id }) => id === settled).map(({ id }) => id)];
+  const lower = kept(actor).keys.filter((key) => key !== `r${state.count}`);
+  const update = Object.assign(
+    {},
+    ...gone.map((id) => removal("flags.bleedout.inbox", id)),
+    ...lower.map((key) => removal("flags.bleedout.state", key)),
+  );
+  if (!state.ruleset || !covers(actor)) return update;
+  const waiting = entries.filter(({ id }) => id !== settled).map(({ change }) => change);
+  const hp = projected(state.figure.hp, waiting, adapter().health(actor));
+  return { ...update, ...restore, ...adapter().healthUpdate(actor, hp, restore) };
+}

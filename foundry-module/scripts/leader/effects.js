@@ -1,0 +1,133 @@
+// Makes a figure's effects and its defeated mark agree with its state, touching only our own.
+import { fixedId, ours } from "../ids.js";
+import { keptSecret } from "../rules.js";
+import { inbox, stateOf } from "../state.js";
+import { iconPath, statusId } from "../statuses.js";
+import { asNumber } from "../systems/adapter.js";
+import { adapter } from "../systems/current.js";
+import { escaped, say, t } from "../text.js";
+import { combatantsOf } from "../tokens.js";
+
+/** @param {Figure} actor */
+export async function reconcileEffects(actor) {
+  const wanted = wantedEffects(actor);
+  const present = /** @type {Loose[]} */ (actor.effects.filter((effect) => isOurs(effect)));
+  const found = (/** @type {Loose} */ data) => present.find(({ id }) => id === data._id);
+  const differs = (/** @type {Loose} */ data) =>
+    found(data).flags.bleedout.mark !== data.flags.bleedout.mark ||
+    (found(data).disabled && !data.flags.bleedout.removable);
+  const unwanted = present
+    .filter(({ id }) => !wanted.some(({ _id }) => _id === id))
+    .map(({ id }) => id);
+  const missing = wanted.filter((data) => !found(data));
+  const changed = wanted.filter((data) => found(data) && differs(data));
+  const parent = /** @type {Loose} */ (actor);
+  if (unwanted.length) await parent.deleteEmbeddedDocuments("ActiveEffect", unwanted, ours());
+  if (changed.length) await parent.updateEmbeddedDocuments("ActiveEffect", changed, ours());
+  if (missing.length)
+    await parent.createEmbeddedDocuments("ActiveEffect", missing, { keepId: true, ...ours() });
+}
+
+/** @param {Loose} effect */
+export const isOurs = (effect) => Boolean(effect.flags.bleedout?.effect);
+
+/** @param {Figure} actor */
+export async function reconcileDefeated(actor) {
+  const dead = stateOf(actor)?.figure.condition === "dead" && !keptSecret();
+  for (const combatant of combatantsOf(actor)) {
+    // The flag tells our mark from one that the GM made.
+    if (dead ? !combatant.defeated : combatant.flags.bleedout?.defeated) {
+      await combatant.update({ defeated: dead, "flags.bleedout.defeated": dead });
+    }
+  }
+}
+
+/** @param {Figure} actor */
+function wantedEffects(actor) {
+  const state = stateOf(actor);
+  if (!state) return [];
+  const lifted = inbox(actor).entries.map(({ change }) => change.kind === "lift" && change.effect);
+  const shown = state.view.effects.filter(
+    (effect) => !lifted.includes(effect.id) && (effect.removable || !keptSecret()),
+  );
+  const { condition } = state.figure;
+  return [
+    ...(condition === "up" ? [] : [conditionEffect(keptSecret() ? "down" : condition)]),
+    ...shown.map((effect, index) =>
+      effectData(effect.id, {
+        name: say(effect.name),
+        reminder: say(effect.reminder),
+        icon: effect.icon,
+        meanings: effect.status ? [effect.status] : [],
+        removable: effect.removable,
+        changes: scoreChanges(actor, effect, shown.slice(0, index + 1)),
+      }),
+    ),
+  ];
+}
+
+/** @param {string} condition */
+const conditionEffect = (condition) =>
+  effectData(condition, {
+    name: t(`condition.${condition}.name`),
+    reminder: t(`condition.${condition}.reminder`),
+    icon: condition,
+    meanings: condition === "dead" ? ["dead"] : [condition, "unconscious"],
+    removable: false,
+    changes: [],
+  });
+
+/**
+ * @param {string} id
+ * @param {{ name: string, reminder: string, icon: string, meanings: string[], removable: boolean, changes: ScoreChange[] }} parts
+ */
+function effectData(id, { name, reminder, icon, meanings, removable, changes }) {
+  const statuses = [...new Set(meanings.map(statusId).filter(Boolean))];
+  const data = {
+    name,
+    description: `<p>${escaped(reminder)}</p>`,
+    img: iconPath(icon),
+    disabled: false,
+    // Before v14 an icon is drawn only for an effect that has a status.
+    statuses: statuses.length || changes.length ? statuses : [`bleedout-${icon}`],
+    ...byGeneration(changes),
+  };
+  const bleedout = { effect: id, removable, mark: fixedId(JSON.stringify(data)) };
+  return {
+    ...data,
+    _id: fixedId(`effect ${id}`),
+    flags: { bleedout, core: { overlay: id === "dead" } },
+  };
+}
+
+/** @typedef {{ key: string, type: "add" | "override", value: string }} ScoreChange */
+
+/** @param {ScoreChange[]} changes */
+function byGeneration(changes) {
+  if (game.release.generation >= 14) {
+    const { ALWAYS, NEVER } = /** @type {Loose} */ (CONST).ACTIVE_EFFECT_SHOW_ICON;
+    return changes.length ? { showIcon: NEVER, system: { changes } } : { showIcon: ALWAYS };
+  }
+  const { ADD, OVERRIDE } = CONST.ACTIVE_EFFECT_MODES;
+  return {
+    changes: changes.map(({ key, type, value }) => ({
+      key,
+      value,
+      mode: type === "add" ? ADD : OVERRIDE,
+    })),
+  };
+}
+
+/** @param {Figure} actor @param {Wire.Effect} effect @param {Wire.Effect[]} soFar @returns {ScoreChange[]} */
+function scoreChanges(actor, { score, change }, soFar) {
+  const key = score && adapter().effectKey(score);
+  if (!key) return [];
+  const stored = foundry.utils.getProperty(actor._source, key);
+  if (typeof stored !== "string") return [{ key, type: "add", value: String(change) }];
+  // Adding to a score that is stored as text would join "10" and "-1".
+  const lost = soFar
+    .filter((each) => each.score === score)
+    .reduce((sum, each) => sum + each.change, 0);
+  const base = asNumber(stored);
+  return base === undefined ? [] : [{ key, type: "override", value: String(base + lost) }];
+}

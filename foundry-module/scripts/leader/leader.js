@@ -1,0 +1,316 @@
+// The one tab that handles a world's events, one at a time.
+import { presentTurn } from "../clock.js";
+import { covers, everyFigure } from "../coverage.js";
+import { DaemonError, LinkClosed } from "../daemon/link.js";
+import { figureAt } from "../ids.js";
+import { inbox, kept, stateOf } from "../state.js";
+import { causeOf, say, t, warnOnce } from "../text.js";
+import { appearance } from "../tokens.js";
+import { CatchUp } from "./catch-up.js";
+import { discardEntry, repair } from "./commit.js";
+import { Courier, pause } from "./courier.js";
+import { isOurs, reconcileDefeated, reconcileEffects } from "./effects.js";
+import { nextEvent } from "./line.js";
+import { actForParty } from "./party.js";
+import { checkShape, goesAhead, jobFor, namesIn, Refusal } from "./requests.js";
+
+const STUCK_MS = 20_000;
+const RETRY_MS = 2000;
+const MOST_CLICKS_EACH = 20;
+
+/** @typedef {{ click: Click, user: User, answer: (reply: Reply) => void }} Waiting */
+
+export class Leader {
+  #link;
+  #courier;
+  #catchUp = new CatchUp();
+  /** The figures to look at. @type {Set<string>} */
+  #changed = new Set();
+  /** The figures that the end of a turn matters to, so that a turn costs nothing for the rest. @type {Set<string>} */
+  #ticking = new Set();
+  /** @type {Map<string, { name: string, condition: string, hp: number }>} */
+  #down = new Map();
+  #toldDown = "";
+  /** States that the daemon couldn't read, and whether the journal was tried. @type {Map<string, { raw: string, tried: boolean }>} */
+  #unreadable = new Map();
+  /** Each figure's last refresh, so that one that cures nothing isn't repeated for ever. @type {Map<string, number>} */
+  #refreshes = new Map();
+  /** @type {Waiting[]} */
+  #clicks = [];
+  #working;
+  #wanted = false;
+  /** When the present step began, or null when there is nothing to do. @type {number | null} */
+  #busySince = performance.now();
+
+  /**
+   * @param {import("../daemon/link.js").Link} link @param {Wire.Unfinished | null} unfinished
+   * @param {Promise<void>} lastLeader This tab's last leader, which may have a write in flight.
+   */
+  constructor(link, unfinished, lastLeader) {
+    this.#link = link;
+    this.#courier = new Courier(link);
+    this.#catchUp.begin(everyFigure(), presentTurn());
+    this.#working = Promise.race([lastLeader, pause(STUCK_MS)]).then(async () => {
+      if (unfinished)
+        await this.#guarded(() => this.#courier.resume(unfinished), unfinished.result.state.uuid);
+    });
+    this.lookAtEveryone();
+  }
+
+  get idle() {
+    return this.#busySince === null;
+  }
+
+  get responsive() {
+    return game.socket.connected && performance.now() - (this.#busySince ?? Infinity) < STUCK_MS;
+  }
+
+  /** @returns {Promise<void>} Settles when nothing of this leader's is still being written. */
+  stop() {
+    for (const { answer } of this.#clicks.splice(0))
+      answer({ ok: false, message: t("refused.interrupted") });
+    return this.#working;
+  }
+
+  /** @param {Figure} actor */
+  lookAt(actor) {
+    if (!actor.flags.bleedout && !covers(actor)) return;
+    this.#changed.add(actor.uuid);
+    this.wake();
+  }
+
+  lookAtEveryone() {
+    this.#refreshes.clear();
+    for (const actor of everyFigure()) this.lookAt(actor);
+    this.lookForTheDeleted();
+  }
+
+  lookForTheDeleted() {
+    for (const uuid of this.#down.keys()) this.#changed.add(uuid);
+    this.lookAtTheTicking();
+  }
+
+  lookAtTheTicking() {
+    for (const uuid of this.#ticking) this.#changed.add(uuid);
+    this.wake();
+  }
+
+  /** @param {Click} click @param {User} user @returns {Promise<Reply>} */
+  async take(click, user) {
+    try {
+      checkShape(click, user);
+      if (this.#clicks.filter((each) => each.user === user).length >= MOST_CLICKS_EACH)
+        throw new Refusal("tooMany");
+    } catch (error) {
+      return { ok: false, message: causeOf(error) };
+    }
+    return new Promise((answer) => {
+      this.#clicks.push({ click, user, answer });
+      this.wake();
+    });
+  }
+
+  wake() {
+    if (this.#wanted) return;
+    this.#wanted = true;
+    this.#busySince ??= performance.now();
+    this.#working = this.#working.then(() => this.#work());
+  }
+
+  async #work() {
+    this.#wanted = false;
+    await this.#guarded(() => this.#courier.finish());
+    while (!this.#link.closed && (this.#changed.size || this.#clicks.length)) {
+      this.#busySince = performance.now();
+      const ahead = this.#clicks.find(({ click }) => goesAhead(click));
+      // Figures go in a fixed order, so that a fight doesn't depend on which hook fired first.
+      const figures = [...this.#changed].sort();
+      if (ahead || !figures.length) await this.#answer(ahead ?? this.#clicks[0]);
+      for (const uuid of ahead ? [] : figures) {
+        await this.#guarded(() => this.#settle(uuid), uuid);
+        if (this.#link.closed || this.#changed.has(uuid)) break;
+      }
+    }
+    await this.#guarded(() => this.#courier.persist(() => this.#catchUp.showCard(presentTurn())));
+    this.#tellRoster();
+    if (!this.#wanted) this.#busySince = null;
+  }
+
+  /** Do the next thing in one figure's line. @param {string} uuid */
+  async #settle(uuid) {
+    this.#changed.delete(uuid);
+    this.#catchUp.release(uuid);
+    const actor = figureAt(uuid);
+    this.#track(uuid, actor);
+    if (!actor || (await this.#cannotRead(actor))) return;
+    const { state, keys } = kept(actor);
+    if (state && keys.length > 1) return this.#courier.persist(() => repair(actor, state));
+    const present = presentTurn();
+    const until = Math.min(
+      present,
+      ...this.#clicks.filter(({ click }) => click.uuid === uuid).map(({ click }) => click.turn),
+    );
+    const event = nextEvent(actor, present, until);
+    const job = event && this.#catchUp.job(actor, event, present);
+    this.#refreshes.set(uuid, event?.kind === "refresh" ? (this.#refreshes.get(uuid) ?? 0) + 1 : 0);
+    if (Number(this.#refreshes.get(uuid)) > 3) throw new Error(t("notice.sheetResists"));
+    if (job) return this.#play(job);
+    // An unlinked token with no state of its own shows its base actor's effects.
+    if (!state && (actor.isToken || !actor.effects.some(isOurs))) return;
+    await this.#courier.persist(() => reconcileEffects(actor));
+    await this.#courier.persist(() => reconcileDefeated(actor));
+  }
+
+  /** @param {import("./line.js").Job} job */
+  async #play(job) {
+    const { actor, event } = job;
+    try {
+      const reply = await this.#courier.run(job);
+      if (reply.type === "refused") throw new Error(say(reply.reason, namesIn(job)));
+      if (reply.type === "held") this.#catchUp.foundDeadly(job);
+    } catch (error) {
+      if (!(error instanceof DaemonError)) throw error;
+      const badEntry = error.code === "malformed" && error.message.startsWith("event.event.");
+      if (error.code === "state")
+        this.#unreadable.set(actor.uuid, { raw: kept(actor).raw, tried: false });
+      else if (badEntry && inbox(actor).entries.some(({ id }) => id === event.id)) {
+        // Its damage is still on the sheet, and is adopted from there as no wound.
+        warnOnce(t("notice.badEntry", { ...namesIn(job), cause: error.message }));
+        await discardEntry(actor, event.id);
+      } else throw error;
+    }
+    this.#changed.add(actor.uuid);
+  }
+
+  /** A state that can't be read is left as it is, unless the journal has a copy. @param {Figure} actor */
+  async #cannotRead(actor) {
+    const { fault, raw } = kept(actor);
+    const name = appearance(actor).name;
+    if (fault === "newer" || inbox(actor).newer) {
+      warnOnce(t("notice.newerState", { name }));
+      return true;
+    }
+    if (!this.isUnreadable(actor)) return false;
+    const known = this.#unreadable.get(actor.uuid);
+    if (known?.raw === raw && known.tried) return true;
+    const event = { id: "mend", kind: "mend", turn: presentTurn() };
+    const reply = await this.#courier.run({ actor, event, afresh: true });
+    this.#unreadable.set(actor.uuid, { raw, tried: true });
+    if (reply.type === "refused") warnOnce(t("notice.unreadable", { name }));
+    return true;
+  }
+
+  /** @param {Figure} actor */
+  isUnreadable(actor) {
+    const { fault, raw } = kept(actor);
+    return fault === "unreadable" || this.#unreadable.get(actor.uuid)?.raw === raw;
+  }
+
+  /** @param {Waiting} waiting */
+  async #answer(waiting) {
+    const { click, user, answer } = waiting;
+    try {
+      answer(await this.#obey(click, user));
+    } catch (error) {
+      if (error instanceof DaemonError && error.code === "journal")
+        return this.#waitForJournal(error);
+      const cause = causeOf(error);
+      const message =
+        error instanceof LinkClosed
+          ? t("refused.interrupted")
+          : error instanceof Refusal
+            ? cause
+            : t("refused.malformed", { cause });
+      answer({ ok: false, message });
+    }
+    this.#clicks = this.#clicks.filter((each) => each !== waiting);
+    for (const { uuid } of [click, ...(user.isGM ? (click.figures ?? []) : [])])
+      if (uuid && figureAt(uuid)) this.#changed.add(uuid);
+  }
+
+  /** @param {Click} click @param {User} user @returns {Promise<Reply>} */
+  async #obey(click, user) {
+    if (click.kind === "verdict") {
+      this.#catchUp.decide(click);
+      return { ok: true };
+    }
+    if (click.kind === "party")
+      return actForParty(click, user, presentTurn(), (job) => this.#runClick(job));
+    const job = jobFor(click, user, presentTurn());
+    const reply = await this.#runClick(job);
+    return reply.type === "refused"
+      ? { ok: false, message: say(reply.reason, namesIn(job)) }
+      : { ok: true };
+  }
+
+  /** @param {import("./line.js").Job} job */
+  #runClick(job) {
+    const { actor, helper, event } = job;
+    const afresh = this.isUnreadable(actor);
+    const newer = kept(actor).fault === "newer" || inbox(actor).newer;
+    if (newer || (afresh && event.kind !== "override"))
+      throw new Refusal("unreadable", namesIn(job));
+    if (event.kind === "action" && this.#catchUp.holds(actor.uuid))
+      throw new Refusal("catchingUp", namesIn(job));
+    const helperWaits =
+      helper &&
+      covers(helper) &&
+      inbox(helper).entries.some(({ change }) => change.kind === "wound");
+    if (event.kind === "action" && helperWaits) throw new Refusal("helperWaiting", namesIn(job));
+    return this.#courier.run(
+      afresh ? { ...job, afresh, event: { ...event, revision: null } } : job,
+    );
+  }
+
+  /** One figure's trouble never stops the table. @param {() => Promise<unknown>} step @param {string} [uuid] */
+  async #guarded(step, uuid) {
+    try {
+      await step();
+    } catch (error) {
+      if (error instanceof LinkClosed) return;
+      const actor = figureAt(uuid);
+      if (error instanceof DaemonError && error.code === "journal") {
+        await this.#waitForJournal(error);
+        return actor && this.lookAt(actor);
+      }
+      warnOnce(
+        t("notice.writeFailed", {
+          name: actor ? appearance(actor).name : game.world.title,
+          cause: causeOf(error),
+        }),
+      );
+      if (actor) this.#catchUp.begin([actor], presentTurn());
+      if (uuid) this.#changed.delete(uuid);
+      setTimeout(
+        () => this.#link.closed || (actor ? this.lookAt(actor) : this.wake()),
+        RETRY_MS * 5,
+      );
+    }
+  }
+
+  /** @param {Error} error */
+  async #waitForJournal(error) {
+    warnOnce(t("notice.journal", { cause: error.message }));
+    await pause(RETRY_MS);
+    this.#catchUp.begin(everyFigure(), presentTurn());
+  }
+
+  /** @param {string} uuid @param {Figure | null} actor */
+  #track(uuid, actor) {
+    const state = actor && stateOf(actor);
+    if (actor && (state?.view.ticking || inbox(actor).entries.length)) this.#ticking.add(uuid);
+    else this.#ticking.delete(uuid);
+    if (!actor || !state || state.figure.condition === "up") return void this.#down.delete(uuid);
+    this.#down.set(uuid, {
+      name: appearance(actor).name,
+      condition: state.figure.condition,
+      hp: state.figure.hp,
+    });
+  }
+
+  #tellRoster() {
+    const down = [...this.#down.values()].slice(0, 2000);
+    if (JSON.stringify(down) !== this.#toldDown) this.#link.tell({ type: "roster", down });
+    this.#toldDown = JSON.stringify(down);
+  }
+}

@@ -1,0 +1,41 @@
+// One action for several figures, such as a journey or a night's rest.
+import { actionCalled } from "../rules.js";
+import { say, t } from "../text.js";
+import { jobFor, namesIn, Refusal } from "./requests.js";
+
+/**
+ * @param {Click} click @param {User} user @param {number} present
+ * @param {(job: import("./line.js").Job) => Promise<Loose>} run
+ * @returns {Promise<Reply>}
+ */
+export async function actForParty(click, user, present, run) {
+  const action = actionCalled(click.action);
+  if (!action?.party) throw new Refusal("unknownAction");
+  /** @param {Wire.Values} shared */
+  const jobs = (shared) =>
+    (click.figures ?? []).map(({ uuid, revision, values }) =>
+      jobFor(
+        { ...click, kind: "action", uuid, revision, values: { ...shared, ...values } },
+        user,
+        present,
+      ),
+    );
+  const shared = { ...click.values };
+  const messages = [];
+  if (action.span && jobs(shared).length > 1) {
+    // Rehearsing fixes each figure's dice, so all can stop where the first one halts.
+    const whole = Number(shared[action.span]);
+    let count = whole;
+    for (const job of jobs(shared)) {
+      const held = await run({ ...job, mode: "rehearse" });
+      if (held.type === "held") count = Math.min(count, held.asks ? 1 : (held.halted_at ?? whole));
+    }
+    shared[action.span] = count;
+    if (count < whole) messages.push(t("triage.cutShort", { action: action.party, count, whole }));
+  }
+  for (const job of jobs(shared)) {
+    const reply = await run(job);
+    if (reply.type === "refused") messages.push(say(reply.reason, namesIn(job)));
+  }
+  return { ok: true, message: messages.join(" ") };
+}

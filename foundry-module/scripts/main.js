@@ -1,0 +1,145 @@
+// Wires Foundry's hooks to the rest, and does nothing else.
+import { announceCondition, api } from "./api.js";
+import { drawCard, redrawCards } from "./cards/draw.js";
+import { listenForClicks } from "./clicks.js";
+import { forgetClock, keepClock } from "./clock.js";
+import { covers } from "./coverage.js";
+import { connection } from "./daemon/connection.js";
+import { beforeEffectDeleted } from "./hand-edits.js";
+import { MODULE } from "./ids.js";
+import { noteChange } from "./inbox.js";
+import { rereadRollTables } from "./own-tables.js";
+import { registerSettings } from "./settings.js";
+import { registerStatuses } from "./statuses.js";
+import { adviseGM, chooseAdapter, refreshPaths } from "./systems/current.js";
+import { loadTemplates } from "./templates.js";
+import { causeOf, warnOnce } from "./text.js";
+import { drawLight, greet, showStatus, warnOfWaitingBlows } from "./windows/connection.js";
+import {
+  addActorEntry,
+  addChatEntry,
+  addHudButtons,
+  addSceneTools,
+  registerMenus,
+} from "./windows/menus.js";
+import { openRules, redrawRules } from "./windows/rules.js";
+import { redrawTriage } from "./windows/triage.js";
+
+/** @param {string} names @param {(...args: Loose[]) => unknown} handler */
+function on(names, handler) {
+  for (const name of names.split(" ")) /** @type {Loose} */ (Hooks).on(name, handler);
+}
+
+/** @param {string} kinds */
+const anyChangeOf = (kinds) => kinds.replace(/\w+/g, "create$& update$& delete$&");
+
+const redraw = foundry.utils.debounce(() => {
+  redrawCards();
+  redrawTriage();
+}, 20);
+
+/** @type {Record<string, () => void>} */
+const WHEN_SETTING_CHANGES = {
+  world() {
+    forgetClock();
+    connection.worldChanged();
+  },
+  rules() {
+    connection.sendRules();
+    keepClock();
+    connection.leader?.lookAtEveryone();
+    redrawRules();
+  },
+  rulebooks: redrawRules,
+  clock: turnMayHaveEnded,
+  sheet() {
+    refreshPaths();
+    connection.leader?.lookAtEveryone();
+  },
+};
+
+function turnMayHaveEnded() {
+  keepClock();
+  connection.hurry();
+  connection.leader?.lookAtTheTicking();
+}
+
+/** @param {Figure | null | undefined} actor */
+function changed(actor) {
+  if (actor?.documentName === "Actor") connection.leader?.lookAt(actor);
+  redraw();
+}
+
+on("init", () => {
+  registerSettings((name) => {
+    if (!game.ready) return;
+    WHEN_SETTING_CHANGES[name]?.();
+    redraw();
+  });
+  registerMenus();
+  loadTemplates();
+  Object.assign(game.modules.get(MODULE) ?? {}, { api });
+});
+
+on("setup", () => {
+  chooseAdapter(covers);
+  registerStatuses();
+});
+
+on("preUpdateActor", noteChange);
+on("preDeleteActiveEffect", beforeEffectDeleted);
+on("renderChatMessageHTML", (message, html) => void drawCard(message, html));
+on("renderTokenHUD", addHudButtons);
+on("renderPlayers", (_app, html) => drawLight(html));
+on("getSceneControlButtons", addSceneTools);
+on("getChatMessageContextOptions", addChatEntry);
+on("getActorContextOptions", addActorEntry);
+
+on("ready", () => {
+  on("updateActor", (actor, _changes, options) => {
+    changed(actor);
+    announceCondition(actor, options);
+    warnOfWaitingBlows(actor);
+  });
+  on("createActor", (actor) => {
+    refreshPaths();
+    changed(actor);
+  });
+  on("createToken updateToken", (token, changes) =>
+    changed(
+      !token.actorLink && (changes.delta || token._source.delta?.flags?.bleedout)
+        ? token.actor
+        : null,
+    ),
+  );
+  on("createCombatant", (combatant) => changed(combatant.actor));
+  on(anyChangeOf("ActiveEffect"), (effect) => changed(effect.parent));
+  on(`${anyChangeOf("Item")} controlToken`, () => changed(null));
+  on("deleteActor deleteToken deleteScene", () => {
+    connection.leader?.lookForTheDeleted();
+    redraw();
+  });
+  on(anyChangeOf("Combat"), turnMayHaveEnded);
+  on("deleteChatMessage", () => connection.leader?.wake());
+  on(
+    `${anyChangeOf("TableResult")} updateRollTable`,
+    foundry.utils.debounce(rereadRollTables, 500),
+  );
+  listenForClicks();
+  redraw();
+  if (game.user.isGM) startAsGM().catch((error) => warnOnce(causeOf(error)));
+});
+
+async function startAsGM() {
+  connection.listeners.needsRules = openRules;
+  connection.listeners.status = () => {
+    showStatus();
+    redraw();
+    rereadRollTables();
+  };
+  document.addEventListener("visibilitychange", () => connection.hurry());
+  keepClock();
+  await Promise.all([connection.open(), loadTemplates()]);
+  await adviseGM();
+  await greet();
+}

@@ -1,0 +1,236 @@
+// The daemon's models, as the module reads them. A test holds their fields against the originals.
+export {};
+
+declare global {
+  namespace Wire {
+    type Condition = "up" | "unconscious" | "dying" | "stable" | "dead";
+    type Person = "gm" | "owner" | "helper";
+    type Values = Record<string, boolean | number | string | number[]>;
+    type Event = { id: string; kind: string; turn: number; [field: string]: unknown };
+
+    interface Text {
+      key: string;
+      values: Record<string, number | string | Text>;
+    }
+    interface Roll {
+      label: string;
+      sides: number;
+      faces: number[];
+      physical: boolean;
+    }
+    interface Line {
+      text: Text;
+      roll: Roll | null;
+      bonus: number;
+      passed: boolean | null;
+      style: string;
+      countdown: boolean;
+    }
+    interface Card {
+      title: Text;
+      name: string;
+      helper: string | null;
+      lines: Line[];
+      private: boolean;
+    }
+    interface Choice {
+      value: string;
+      label: Text;
+    }
+    interface Blank {
+      name: string;
+      kind: "number" | "tick" | "choice" | "lines" | "dice";
+      label: Text;
+      default: Values[string] | null;
+      low: number;
+      high: number;
+      dice: number;
+      choices: Choice[];
+      per_figure: boolean;
+    }
+    interface Question {
+      to: Person;
+      prompt: Text;
+      blanks: Blank[];
+    }
+    interface Effect {
+      id: string;
+      name: Text;
+      reminder: Text;
+      icon: string;
+      status: string | null;
+      score: string | null;
+      change: number;
+      removable: boolean;
+    }
+    interface Action {
+      name: string;
+      label: Text;
+      by: Person;
+      blanks: Blank[];
+      kind: "action" | "override";
+      once_a_turn: boolean;
+      party: Text | null;
+      span: string | null;
+    }
+    interface Aid {
+      score: string;
+      explain: string;
+      dice: number;
+      fewer_for_talent: Record<string, number>;
+      fewer_for_dose: number;
+      odds: Record<string, string[]>;
+      reach: "require" | "remind" | null;
+      tried: string[];
+    }
+    interface Offer {
+      action: string;
+      on_card: boolean;
+      note: Text | null;
+      blocked: Text | null;
+      defaults: Values;
+      aid: Aid | null;
+    }
+    interface View {
+      standing: Line[];
+      effects: Effect[];
+      offers: Offer[];
+      ticking: boolean;
+      in_danger: boolean;
+    }
+    interface Figure {
+      hp: number;
+      condition: Condition;
+      injuries: string[];
+      losses: object[];
+      notes: Record<string, object>;
+    }
+    interface OpenQuestion {
+      question: Question;
+      event: Event;
+      helper: string | null;
+      answers: Values;
+    }
+    interface Undoable {
+      revision: string;
+      kind: string;
+      amount: number | null;
+    }
+    interface State {
+      format: number;
+      world: string;
+      uuid: string;
+      count: number;
+      revision: string;
+      turn: number;
+      ruleset: string | null;
+      stamp: string;
+      figure: Figure;
+      question: OpenQuestion | null;
+      undo: Undoable | null;
+      card: string | null;
+    }
+    interface Sheet {
+      name: string;
+      hp: number;
+      max_hp: number;
+      floor: 0 | null;
+      ceiling: number | null;
+      scores: Record<string, number>;
+    }
+    interface Dose {
+      item: string;
+      name: string;
+      carried: number;
+    }
+    interface Helper {
+      uuid: string;
+      name: string;
+      condition: Condition;
+      scores: Record<string, number>;
+      talents: string[];
+      dose: Dose | null;
+      adjacent: boolean;
+      prone: boolean;
+    }
+    interface HelperChange {
+      uuid: string;
+      item: string | null;
+      doses: number;
+      prone: boolean | null;
+    }
+    interface Learned {
+      uuid: string;
+      score: string;
+      value: number;
+    }
+    interface Result {
+      parent: string | null;
+      state: State;
+      view: View;
+      card: Card | null;
+      settles: string | null;
+      helper: HelperChange | null;
+      learned: Learned[];
+      restore: Record<string, number>;
+      strike: string | null;
+      retire: string | null;
+    }
+    interface Unfinished {
+      event: Event;
+      helper: string | null;
+      mode: string;
+      result: Result;
+    }
+    interface Rulebook {
+      id: string;
+      options_schema: Loose;
+      actions: Action[];
+      hit_blanks: Blank[];
+      healing_blanks: Blank[];
+      tables: string[];
+      home_systems: string[];
+    }
+    interface Welcome {
+      type: "welcome";
+      protocol: number;
+      version: string;
+      daemon: string;
+      rulebooks: Rulebook[];
+      notices: Text[];
+    }
+    interface Chances {
+      unaided: string;
+      aided: string;
+      rescuer: string | null;
+    }
+  }
+
+  /** A state as it is kept on the actor, with the view that came with it. */
+  type State = Wire.State & { view: Wire.View };
+
+  /** What a person asks the leader to do. */
+  interface Click {
+    kind: "action" | "override" | "answer" | "withdraw" | "undo" | "correct" | "party" | "verdict";
+    turn: number;
+    uuid?: string;
+    revision?: string | null;
+    action?: string;
+    helper?: string;
+    values?: Wire.Values;
+    /** For `party` and `verdict`, which are about several figures. */
+    figures?: {
+      uuid: string;
+      revision?: string | null;
+      values?: Wire.Values;
+      entries?: string[];
+    }[];
+    choice?: "resolve" | "waive";
+  }
+
+  interface Reply {
+    ok: boolean;
+    /** For the person who clicked, as plain text. */
+    message?: string;
+  }
+}

@@ -1,0 +1,59 @@
+import { read, write } from "../settings.js";
+import { causeOf, notify, t, warnOnce } from "../text.js";
+import { Generic, guessPaths } from "./generic.js";
+import { ADAPTERS } from "./known.js";
+
+/** @type {import("./adapter.js").Adapter | undefined} */
+let current;
+/** Why the system's own adapter isn't in use. @type {string | undefined} */
+let misfit;
+
+export function adapter() {
+  if (!current) throw new Error("Bleedout isn't set up yet.");
+  return current;
+}
+
+export const hasAdapter = () => current !== undefined;
+export const paths = () => read("sheet").paths ?? guessPaths();
+
+/** @param {(actor: Figure | null | undefined) => boolean} covers */
+export function chooseAdapter(covers) {
+  /** @param {import("./adapter.js").Adapter} chosen */
+  const install = (chosen) => {
+    current = chosen;
+    // Wrappers can't be taken off again, so those of an adapter that failed cover no one.
+    chosen.install((actor) => current === chosen && covers(actor));
+  };
+  const Own = ADAPTERS[game.system.id];
+  try {
+    if (Own) return install(checked(new Own()));
+  } catch (error) {
+    misfit = causeOf(error);
+  }
+  install(new Generic(paths()));
+}
+
+/** @param {import("./adapter.js").Adapter} own */
+function checked(own) {
+  const actors = /** @type {Figure[]} */ (/** @type {Loose} */ (game.actors.contents));
+  const party = actors.filter((actor) => actor.hasPlayerOwner);
+  const typed = party.filter((actor) => own.actorTypes.includes(actor.type));
+  const odd = typed.find((actor) => !own.fits(actor));
+  if (odd) throw new Error(t("notice.misfitActor", { name: odd.name }));
+  return own;
+}
+
+export function refreshPaths() {
+  if (current instanceof Generic) current.use(paths());
+}
+
+/** Tell the GM what they must know of their game system. */
+export async function adviseGM() {
+  if (misfit) warnOnce(t("notice.misfit", { system: game.system.title, cause: misfit }));
+  const { advice } = read("told");
+  const news = adapter()
+    .advice()
+    .filter((key) => !advice.includes(key));
+  for (const key of news) notify("warn", t(`advice.${key}`), true);
+  if (news.length) await write("told", { advice: [...advice, ...news] });
+}

@@ -1,0 +1,63 @@
+// Where a figure stands, and how the table knows it.
+
+/**
+ * A figure's tokens on the scene where the action is. Those left on other scenes don't count.
+ * @param {Figure} actor @returns {Loose[]}
+ */
+export function tokensOf(actor) {
+  if (actor.isToken) return [actor.token];
+  const fighting = combatantsOf(actor).map((combatant) => combatant.token?.parent);
+  const scenes = [...fighting, game.scenes.active, game.scenes.viewed].filter(Boolean);
+  const found = scenes.map((scene) => tokensOn(scene, actor).filter((token) => token.actorLink));
+  return found.find((tokens) => tokens.length) ?? [];
+}
+
+/** @param {Loose} scene @param {Figure} actor @returns {Loose[]} */
+const tokensOn = (scene, actor) =>
+  scene.tokens.filter((/** @type {Loose} */ token) =>
+    actor.isToken ? token === actor.token : token.actorId === actor.id,
+  );
+
+/** @param {Figure} actor @returns {Loose[]} */
+export const combatantsOf = (actor) =>
+  /** @type {Loose[]} */ (game.combats.contents)
+    .flatMap((combat) => combat.combatants.contents)
+    .filter((combatant) => combatant.actor?.uuid === actor.uuid);
+
+/** The token's name and picture, which may be a disguise. @param {Figure} actor */
+export function appearance(actor) {
+  const tokens = tokensOf(actor);
+  const token = tokens.find((each) => !each.hidden) ?? tokens[0];
+  const shown = token ?? actor.prototypeToken;
+  const name = String(shown.name || actor.name);
+  return {
+    token,
+    name: [...name].slice(0, 100).join(""),
+    img: String(name === actor.name ? actor.img : shown.texture.src),
+    hidden: Boolean(token?.hidden),
+  };
+}
+
+/** A helper with no token on the patient's scene counts as adjacent. @param {Figure} helper @param {Figure} patient */
+export function adjacent(helper, patient) {
+  const fallen = tokensOf(patient);
+  const helping = fallen.length ? tokensOn(fallen[0].parent, helper) : [];
+  return !helping.length || helping.some((one) => fallen.some((other) => touch(one, other)));
+}
+
+/** @param {Loose} one @param {Loose} other */
+function touch(one, other) {
+  const { grid } = one.parent;
+  if (grid.isGridless) {
+    const [a, b] = [one.getCenterPoint(), other.getCenterPoint()];
+    const radius = (/** @type {Loose} */ token) => Math.max(token.width, token.height) / 2;
+    // Half a square of slack covers a diagonal, and a token that isn't pushed right up.
+    return Math.hypot(a.x - b.x, a.y - b.y) / grid.size <= radius(one) + radius(other) + 0.5;
+  }
+  /** @param {Loose} token @returns {{ i: number, j: number }[]} */
+  const cells = (token) =>
+    token.getOccupiedGridSpaceOffsets().map((/** @type {Loose} */ { i, j }) => ({ i, j }));
+  return cells(one).some((a) =>
+    cells(other).some((b) => (a.i === b.i && a.j === b.j) || grid.testAdjacency(a, b)),
+  );
+}

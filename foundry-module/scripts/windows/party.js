@@ -1,0 +1,46 @@
+// The dialog for an action that the whole party takes together.
+import { askInDialog, blanksHtml, readBlanks } from "../blanks.js";
+import { sendAndTell } from "../clicks.js";
+import { covers, everyFigure } from "../coverage.js";
+import { actionCalled, rulesetId } from "../rules.js";
+import { kept, stateOf } from "../state.js";
+import { drawn } from "../templates.js";
+import { notify, say, t } from "../text.js";
+import { appearance } from "../tokens.js";
+
+/** @param {string} name */
+export async function openParty(name) {
+  const action = actionCalled(name);
+  if (!action?.party) return;
+  const offerTo = (/** @type {Figure} */ actor) =>
+    stateOf(actor)?.view.offers.find((offer) => offer.action === name);
+  const figures = everyFigure().filter(
+    (actor) =>
+      covers(actor) && offerTo(actor) && (actor.hasPlayerOwner || stateOf(actor)?.view.in_danger),
+  );
+  if (!figures.length) return notify("info", t("triage.noOne", { action: action.party }));
+  const key = `${rulesetId()}.party.${name}`;
+  const content = drawn("party", {
+    hint: t(`${key}.hint`),
+    who: t(`${key}.who`),
+    shared: blanksHtml(action.blanks.filter((blank) => !blank.per_figure)),
+    rows: figures.map((actor) => ({
+      name: appearance(actor).name,
+      blanks: blanksHtml(
+        action.blanks.filter((blank) => blank.per_figure),
+        { values: offerTo(actor)?.defaults },
+      ),
+    })),
+  });
+  const chosen = await askInDialog(say(action.party), content, (form) => ({
+    values: readBlanks(/** @type {HTMLElement} */ (form.querySelector(".shared"))),
+    figures: [...form.querySelectorAll(".member")].flatMap((member, index) => {
+      const actor = figures[index];
+      const joins = member.querySelector("[name=joins]:checked");
+      return joins
+        ? [{ uuid: actor.uuid, revision: kept(actor).state?.revision, values: readBlanks(member) }]
+        : [];
+    }),
+  }));
+  if (chosen?.figures.length) await sendAndTell({ kind: "party", action: name, ...chosen });
+}

@@ -1,0 +1,148 @@
+"""A game in progress: the stand-in, the real daemon, a GM and players."""
+
+import asyncio
+import json
+from pathlib import Path
+
+SCRIPTS = "/modules/bleedout/scripts"
+SCREENSHOTS = Path(__file__).parents[2] / "screenshots"
+IDLE = f"""async () => {{
+  const {{ connection }} = await import("{SCRIPTS}/daemon/connection.js");
+  return connection.leader?.idle ?? true;
+}}"""
+API = "game.modules.get('bleedout').api"
+
+
+def rules_setting(ruleset, options=None, **world):
+    return {
+        "format": 1,
+        "chosen": True,
+        "ruleset": ruleset,
+        "options": {ruleset: options or {}},
+        **world,
+    }
+
+
+class Game:
+    def __init__(self, table, daemon):
+        self.table, self.daemon, self.world = table, daemon, table.world
+        self.gm = None
+        self.players = []
+
+    async def join_gm(self, user="GM", standing="leading"):
+        tab = await self.table.join(user, storage=self.daemon.storage)
+        await self.until_status(tab, standing)
+        return tab
+
+    async def until_status(self, tab, standing):
+        await tab.until(f"{API}.status() === {standing!r}")
+
+    async def start(self, players):
+        self.gm = await self.join_gm()
+        await self.gm.until("game.settings.get('bleedout', 'rulebooks').format")
+        joining = (self.table.join(f"Player {n + 1}") for n in range(players))
+        self.players = await asyncio.gather(*joining)
+        await self.settle()
+
+    async def settle(self):
+        """Wait until the leader has nothing more to write."""
+        while True:
+            writes = len(self.table.writes)
+            await self.table.settled()
+            for tab in self.table.open_tabs:
+                if "GM" in tab.user and not tab.frozen:
+                    await tab.until(IDLE)
+            await self.table.settled()
+            if writes == len(self.table.writes):
+                return
+
+    async def run(self, js, arg=None, tab=None, dice=()):
+        """Do something in a tab, with the daemon's next dice loaded, and let it all play out."""
+        self.daemon.load(*dice)
+        result = await (tab or self.gm).eval(js, arg)
+        await self.settle()
+        assert self.daemon.unthrown == []
+        return result
+
+    async def hit(self, name, amount, dice=(), tab=None, **details):
+        js = f"([n, amount, details]) => {API}.hit(standin.actor(n), amount, details)"
+        await self.run(js, [name, amount, details], tab, dice)
+
+    async def heal(self, name, amount, tab=None, **details):
+        js = f"([n, amount, details]) => {API}.heal(standin.actor(n), amount, details)"
+        await self.run(js, [name, amount, details], tab)
+
+    async def update(self, name, changes, dice=(), tab=None):
+        """As the sheet would."""
+        js = "async ([n, changes]) => void await standin.actor(n).update(changes)"
+        await self.run(js, [name, changes], tab, dice)
+
+    async def step(self, dice=(), tab=None):
+        await self.run(f"{API}.stepTurn()", tab=tab, dice=dice)
+
+    async def rescue(self, patient, helper, dice=(), tab=None, dose=False):
+        js = f"([p, h, dose]) => {API}.rescue(standin.actor(p), standin.actor(h), {{ dose }})"
+        return await self.run(js, [patient, helper, dose], tab, dice)
+
+    async def press(self, tab, selector, dice=()):
+        """Click the newest enabled match, and wait for the leader's answer."""
+        self.daemon.load(*dice)
+        await tab.page.locator(f"{selector}:enabled").last.click()
+        await tab.until(
+            "!document.querySelector('[aria-busy]') || document.querySelector('dialog')"
+        )
+        await self.settle()
+        assert self.daemon.unthrown == []
+
+    async def set_rules(self, **changes):
+        js = "c => game.settings.set('bleedout', 'rules', {...game.settings.get('bleedout', 'rules'), ...c})"
+        await self.run(js, changes)
+
+    def flags(self, name):
+        return self.world.actor(name).get("flags", {}).get("bleedout", {})
+
+    def state(self, name):
+        states = self.flags(name).get("state")
+        return json.loads(states[max(states, key=lambda key: int(key[1:]))]) if states else None
+
+    def standing(self, name):
+        """True health and condition."""
+        figure = self.state(name)["figure"]
+        return figure["hp"], figure["condition"]
+
+    def notes(self, name):
+        state = self.state(name)
+        return state["figure"]["notes"].get(state["ruleset"], {})
+
+    def effects(self, name):
+        return sorted(effect["name"] for effect in self.world.actor(name)["effects"])
+
+    def item(self, name, item):
+        return next(each for each in self.world.actor(name)["items"] if each["name"] == item)
+
+    def messages(self, flag="card"):
+        return [
+            m
+            for m in self.world.messages.values()
+            if flag in m.get("flags", {}).get("bleedout", {})
+        ]
+
+    def cards(self):
+        return [json.loads(message["flags"]["bleedout"]["card"]) for message in self.messages()]
+
+    def dice(self):
+        """The faces of every roll on a card."""
+        lines = (line for card in self.cards() for line in card["lines"])
+        return [line["roll"]["faces"] for line in lines if line["roll"]]
+
+    async def chat(self, tab=None):
+        """What this viewer can read in the chat log."""
+        return " ".join((await (tab or self.gm).page.locator("#chat").inner_text()).split())
+
+    async def told(self, tab, words):
+        await tab.until("w => standin.notifications.some(({ text }) => text.includes(w))", words)
+
+    async def screenshot(self, tab, name, selector=None):
+        """Kept for looking at, and ignored by git."""
+        target = tab.page.locator(selector).last if selector else tab.page
+        await target.screenshot(path=SCREENSHOTS / f"{name}.png")
