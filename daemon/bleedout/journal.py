@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from bleedout.events import Event
-from bleedout.protocol import Result, Unfinished
+from bleedout.protocol import Result, Unfinished, json_around
 from bleedout.rules.cards import Roll
 from bleedout.rules.figure import Figure
 from bleedout.rules.model import Model, Values
@@ -38,9 +38,10 @@ COMMIT;
 
 
 class Stage(IntEnum):
-    HELD = 0
-    ANSWERED = 1
-    DONE = 2
+    # SQLite stores 0 and 1 in no bytes, so a step up from them would rewrite the whole row.
+    HELD = 2
+    ANSWERED = 3
+    DONE = 4
 
 
 class Before(Model):
@@ -119,7 +120,7 @@ class Journal:
                 state.revision,
                 at,
                 stage,
-                record.model_dump_json(),
+                json_around(record, record.result),
             ),
         )
 
@@ -151,8 +152,8 @@ class Journal:
 
     def by_count(self, world: str, uuid: str, count: int) -> Record | None:
         # "." follows "-", so this is every revision with that count. "+" rules out a slower index.
-        where = "world = ? AND revision > ? AND revision < ? AND +uuid = ? AND stage > 0"
-        return self._newest(where, world, f"{count}-", f"{count}.", uuid)
+        where = "world = ? AND revision > ? AND revision < ? AND +uuid = ? AND stage > ?"
+        return self._newest(where, world, f"{count}-", f"{count}.", uuid, Stage.HELD)
 
     def unfinished(self, world: str) -> Unfinished | None:
         row = self._db.execute(
@@ -170,13 +171,13 @@ class Journal:
     def history(self, world: str) -> Iterator[Entry]:
         """Newest first."""
         rows = self._db.execute(
-            "SELECT at, stage, record FROM events WHERE world = ? AND stage > 0 ORDER BY seq DESC",
-            (world,),
+            "SELECT at, stage, record FROM events WHERE world = ? AND stage > ? ORDER BY seq DESC",
+            (world, Stage.HELD),
         )
         for at, stage, record in rows:
             yield Entry(datetime.fromisoformat(at.decode()), world, Stage(stage), _read(record))
 
-    def _newest(self, where: str, *values: str) -> Record | None:
+    def _newest(self, where: str, *values: str | int) -> Record | None:
         query = f"SELECT record FROM events WHERE {where} ORDER BY seq DESC LIMIT 1"
         row = self._db.execute(query, values).fetchone()
         return _read(row[0]) if row else None

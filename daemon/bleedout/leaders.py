@@ -9,7 +9,7 @@ import structlog
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 
-from bleedout.protocol import Down, Hello, Lead, Outgoing, Ping
+from bleedout.protocol import Down, Hello, Lead, Outgoing, Ping, Resolved, json_around
 from bleedout.world_rules import WorldRules
 
 log = structlog.get_logger()
@@ -25,8 +25,13 @@ class Tab:
     answered: bool = True
 
     async def send(self, message: Outgoing) -> None:
+        frame = (
+            json_around(message, message.result)
+            if isinstance(message, Resolved)
+            else message.model_dump_json()
+        )
         with suppress(ConnectionClosed):
-            await self.connection.send(message.model_dump_json())
+            await self.connection.send(frame)
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """Every message between the module and the daemon."""
 
+from functools import cached_property
 from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue, TypeAdapter
@@ -186,6 +187,15 @@ class Result(Model):
     # The revisions whose cards are to be struck through, and removed.
     strike: str | None = None
     retire: str | None = None
+
+    @cached_property
+    def as_json(self) -> str:
+        return self.model_dump_json()
+
+
+def json_around(holder: Model, result: Result) -> str:
+    """A result goes into both the journal and the reply, and is written out only once."""
+    return f'{holder.model_dump_json(exclude={"result"})[:-1]},"result":{result.as_json}}}'
 
 
 class Resolved(Asks):

@@ -3,6 +3,7 @@
 import asyncio
 import ssl
 from contextlib import suppress
+from functools import partial
 from random import SystemRandom
 
 import structlog
@@ -11,7 +12,8 @@ from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
-from bleedout import VERSION, protocol
+from bleedout import VERSION, events, protocol
+from bleedout.chores import Chores
 from bleedout.complaints import complaint
 from bleedout.data_folder import DataFolder
 from bleedout.door import SECONDS_TO_KNOCK, Door
@@ -39,6 +41,7 @@ class Daemon:
         self._door = Door(folder)
         self._tabs: set[Tab] = set()
         self._lines: dict[str, Line] = {}
+        self._chores = Chores()
         self._keeper = JournalKeeper(folder.journal)
 
     @property
@@ -61,6 +64,7 @@ class Daemon:
         )
 
     def close(self) -> None:
+        self._chores.finish()
         self._keeper.close()
 
     async def _converse(self, connection: ServerConnection) -> None:
@@ -119,15 +123,20 @@ class Daemon:
         if isinstance(message, protocol.SetRules):
             await self._line(tab).join(tab)
         elif isinstance(message, protocol.Request):
-            log_event(message, reply)
+            self._chores.add(partial(log_event, tab, message, reply))
 
     def _reply(self, tab: Tab, message: Incoming) -> Outgoing | None:
         match message:
             case protocol.Request():
                 address = self._led_by(tab).address
+                if isinstance(message.event, events.Answer):
+                    # An answer is checked against what is marked as done.
+                    self._chores.finish()
                 return handle(message, address, rules_of(tab), self.journal, self._roller)
             case protocol.Done():
-                self.journal.mark_done(self._line(tab).address, message.revision)
+                self._chores.add(
+                    partial(self._mark_done, self._line(tab).address, message.revision)
+                )
             case protocol.Pong():
                 tab.answered = True
             case protocol.SetRules():
@@ -164,7 +173,14 @@ class Daemon:
             raise Problem("not_leader", "Only the leading tab may send that.")
         return line
 
+    def _mark_done(self, address: str, revision: str) -> None:
+        try:
+            self.journal.mark_done(address, revision)
+        except FAULTS as error:
+            log.warning("not marked as done", world=address, cause=str(self._explain(error)))
+
     def _lead(self, address: str) -> protocol.Lead:
+        self._chores.finish()
         try:
             return protocol.Lead(unfinished=self.journal.unfinished(address))
         except FAULTS as error:
@@ -221,7 +237,7 @@ def world_status(line: Line) -> protocol.WorldStatus | None:
     )
 
 
-def log_event(request: protocol.Request, reply: Outgoing | None) -> None:
+def log_event(tab: Tab, request: protocol.Request, reply: Outgoing | None) -> None:
     facts: dict[str, str | int] = {"figure": request.sheet.name}
     if isinstance(reply, protocol.Resolved):
         figure = reply.result.state.figure
@@ -230,4 +246,4 @@ def log_event(request: protocol.Request, reply: Outgoing | None) -> None:
         facts["refused"] = reply.reason.key
     else:
         facts["held"] = request.mode
-    log.info(request.event.kind, **facts)
+    log.info(request.event.kind, world=tab.hello.world and tab.hello.world.id, **facts)

@@ -1,7 +1,10 @@
 """What the table is told: text keys and values, never HTML."""
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
+
+from pydantic import SerializeAsAny
 
 from bleedout.rules.model import Model
 
@@ -10,9 +13,14 @@ class Text(Model):
     """A key of `lang/en.json`. `{name}` and `{helper}` are filled in by whoever draws it."""
 
     key: str
-    values: "dict[str, int | str | Text]"
+    values: "dict[str, SerializeAsAny[int | str | Text]]"
+
+    def __hash__(self) -> int:
+        return hash((self.key, *self.values.values()))
 
 
+# Building these is much of the work of an event, and the same few recur all the time.
+@lru_cache(maxsize=2048, typed=True)
 def text(key: str, /, **values: int | str | Text) -> Text:
     return Text(key=key, values=values)
 
@@ -28,14 +36,22 @@ class Roll(Model):
         return sum(self.faces)
 
 
+Style = Literal["plain", "aloud", "rule"]
+
+
 class Line(Model):
     text: Text
     roll: Roll | None = None
     bonus: int = 0
     passed: bool | None = None
-    style: Literal["plain", "aloud", "rule"] = "plain"
+    style: Style = "plain"
     # A world may keep the countdown, and whatever gives it away, to the GM and the owner.
     countdown: bool = False
+
+
+@lru_cache(maxsize=1024)
+def line(words: Text, style: Style = "plain", countdown: bool = False) -> Line:
+    return Line(text=words, style=style, countdown=countdown)
 
 
 class Card(Model):
@@ -48,6 +64,12 @@ class Card(Model):
 
 def percent(chance: Fraction) -> str:
     """Round for display, but never promise a certainty that isn't one."""
+    return _percent(chance.numerator, chance.denominator)
+
+
+@lru_cache(maxsize=1024)
+def _percent(ways: int, out_of: int) -> str:
+    chance = Fraction(ways, out_of)
     if chance in (0, 1):
         return f"{int(chance) * 100}%"
     if chance < Fraction(1, 10_000):

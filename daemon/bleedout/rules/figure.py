@@ -38,7 +38,7 @@ class Figure(Mutable):
 
     @field_validator("notes")
     @classmethod
-    def _shallow(cls, notes: object) -> object:
+    def _shallow(cls, notes: dict[str, object]) -> dict[str, object]:
         check_nesting(notes)
         return notes
 

@@ -1,5 +1,6 @@
 """The base of every model, and the limits on what may be sent."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -12,6 +13,7 @@ MAX_SCORE = 99
 MAX_COUNT = 10**9
 MAX_VALUES = 1_000
 MAX_NESTING = 16
+NESTS = (dict, list, tuple)
 
 Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
 Health = Annotated[int, Field(ge=-MAX_HEALTH, le=MAX_HEALTH)]
@@ -25,12 +27,12 @@ Value = bool | int | Annotated[str, Field(max_length=20_000)] | list[int]
 Values = Annotated[dict[Id, Value], Field(max_length=MAX_VALUES)]
 
 
-def check_nesting(value: object, room: int = MAX_NESTING) -> None:
+def check_nesting(value: Iterable[object], room: int = MAX_NESTING) -> None:
     """Whatever is stored must be readable again from inside a journal record."""
-    if isinstance(value, dict | list | tuple):
-        if room == 0:
-            raise ValueError(f"may be nested {MAX_NESTING} deep at most")
-        for inner in value.values() if isinstance(value, dict) else value:
+    if room == 0:
+        raise ValueError(f"may be nested {MAX_NESTING} deep at most")
+    for inner in value.values() if isinstance(value, dict) else value:
+        if isinstance(inner, NESTS):
             check_nesting(inner, room - 1)
 
 

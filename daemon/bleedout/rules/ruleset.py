@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cache
 from typing import Any, ClassVar, Generic, TypeVar
 
-from bleedout.rules.cards import Line, Roll, Text, text
+from bleedout.rules.cards import Line, Roll, Text, line, text
 from bleedout.rules.dice import Source
 from bleedout.rules.figure import Blow, Cure, Figure, Helper, Sheet
 from bleedout.rules.model import MAX_AMOUNT, MAX_HEALTH, MAX_SCORE, Model, Mutable
@@ -155,8 +156,8 @@ class Ruleset(ABC, Generic[OptionsT, NotesT]):
         self.shift(min(health, self.ceiling))
 
     def record(self, injuries: str) -> None:
-        lines = tuple(line.strip() for line in injuries.splitlines() if line.strip())
-        if any(len(line) > 200 for line in lines):
+        lines = tuple(filter(None, map(str.strip, injuries.splitlines())))
+        if any(len(injury) > 200 for injury in lines):
             raise Refusal("refused.longInjury", limit=200)
         self.figure.injuries = lines
 
@@ -203,13 +204,13 @@ class Ruleset(ABC, Generic[OptionsT, NotesT]):
         return self.moment.source.roll(label, count, sides, purpose, by)
 
     def say(self, key: str, /, **values: int | str | Text) -> None:
-        self.show(Line(text=text(key, **values)))
+        self.show(line(text(key, **values)))
 
     def cite(self, key: str, /, **values: int | str | Text) -> None:
-        self.show(Line(text=text(key, **values), style="rule"))
+        self.show(line(text(key, **values), "rule"))
 
-    def show(self, line: Line) -> None:
-        self.moment.lines.append(line)
+    def show(self, shown: Line) -> None:
+        self.moment.lines.append(shown)
 
     def settled(self) -> Figure:
         """The figure with its notes written back, fit to be stored."""
@@ -236,6 +237,7 @@ class Ruleset(ABC, Generic[OptionsT, NotesT]):
 AnyRuleset = Ruleset[Any, Any]
 
 
+@cache
 def offer(action: str, **defaults: int) -> Offer:
     """An action for the triage panel alone."""
     return Offer(action=action, on_card=False, defaults=dict(defaults))

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Mapping
 from fractions import Fraction
 
-from bleedout.rules.cards import Line, percent, text
+from bleedout.rules.cards import Line, line, percent, text
 from bleedout.rules.figure import Blow, Cure, Helper, ScoreLoss
 from bleedout.rules.glog import odds, statuses
 from bleedout.rules.glog.blanks import ACTIONS, DAMAGE_TYPE, table_name
@@ -92,7 +92,7 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
     def _suffer(self, row: Row) -> None:
         figure, notes = self.figure, self.notes
         if row.text:
-            self.show(Line(text=text("asTyped", text=row.text), style="aloud"))
+            self.show(line(text("asTyped", text=row.text), "aloud"))
         if row.outcome == "dead":
             figure.condition, notes.rounds_left, self.moment.title = "dead", None, None
             return

@@ -1,5 +1,6 @@
 """Statuses and Death Dice as they show on a token."""
 
+from functools import cache, lru_cache
 from typing import get_args
 
 from bleedout.rules.cards import Text, text
@@ -16,19 +17,25 @@ def status_name(name: str) -> Text:
 
 
 def status_effect(status: HeldStatus) -> Effect:
-    known = status.name in KNOWN
-    lasts = "glog.lasts.untilCleared" if status.rounds is None else "glog.lasts.rounds"
-    meaning = text(f"glog.status.{status.name if known else 'other'}.reminder")
+    return _effect(status.name, status.rounds)
+
+
+@lru_cache(maxsize=1024)
+def _effect(name: str, rounds: int | None) -> Effect:
+    known = name in KNOWN
+    lasts = "glog.lasts.untilCleared" if rounds is None else "glog.lasts.rounds"
+    meaning = text(f"glog.status.{name if known else 'other'}.reminder")
     return Effect(
-        id=f"status-{status.name}",
-        name=status_name(status.name),
-        reminder=text(lasts, meaning=meaning, count=status.rounds or 0),
-        icon=status.name if known else "status",
-        status=status.name if known else None,
+        id=f"status-{name}",
+        name=status_name(name),
+        reminder=text(lasts, meaning=meaning, count=rounds or 0),
+        icon=name if known else "status",
+        status=name if known else None,
         removable=True,
     )
 
 
+@cache
 def death_dice_effect(count: int) -> Effect:
     return Effect(
         id="death-dice",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from bleedout.rules.cards import Line, percent, text
+from bleedout.rules.cards import Line, line, percent, text
 from bleedout.rules.glog import odds, statuses
 from bleedout.rules.ruleset import offer
 from bleedout.rules.view import Aid, Effect, Offer, View
@@ -26,14 +26,14 @@ def view_of(rules: "DeathAndDismemberment") -> View:
 
 def _standing(rules: "DeathAndDismemberment") -> Iterator[Line]:
     notes, hp = rules.notes, max(0, rules.figure.hp)
-    yield Line(text=text("glog.standing.hp", hp=hp, max=rules.moment.sheet.max_hp))
+    yield line(text("glog.standing.hp", hp=hp, max=rules.moment.sheet.max_hp))
     if notes.death_dice and not rules.dead():
-        yield Line(text=text("glog.deathDice", count=notes.death_dice))
+        yield line(text("glog.deathDice", count=notes.death_dice))
     if notes.rounds_left:
         key = "glog.standing.roundsAfter" if rules.in_grace() else "glog.standing.roundsLeft"
-        yield Line(text=text(key, count=notes.rounds_left), countdown=True)
+        yield line(text(key, count=notes.rounds_left), countdown=True)
         unaided = text("glog.standing.unaided", odds=percent(rules.survival(None)))
-        yield Line(text=unaided, countdown=True)
+        yield line(unaided, countdown=True)
 
 
 def _effects(rules: "DeathAndDismemberment") -> Iterator[Effect]:

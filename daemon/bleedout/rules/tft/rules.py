@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import ClassVar
 
-from bleedout.rules.cards import Line, Roll, Text, percent, text
+from bleedout.rules.cards import Line, Roll, Text, line, percent, text
 from bleedout.rules.figure import Blow, Cure, Helper
 from bleedout.rules.model import MAX_AMOUNT, MAX_DAYS, Count, Mutable
 from bleedout.rules.questions import Person, Refusal, number, tick
@@ -18,6 +19,19 @@ from bleedout.rules.view import Action, Aid, Offer, View
 class Notes(Mutable):
     became_dying: Count | None = None
     attempted: Count | None = None
+
+
+@lru_cache(maxsize=64)
+def aid(options: Options) -> Aid:
+    return Aid(
+        score="int",
+        explain="tft.aid",
+        dice=odds.RESCUE_DICE,
+        fewer_for_talent=odds.FEWER_FOR_TALENT,
+        fewer_for_dose=1,
+        odds=odds.rescue_lookup(options.automatic_results),
+        reach=options.reach,
+    )
 
 
 class NewDeathAndDying(Ruleset[Options, Notes]):
@@ -229,12 +243,14 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
     def view(self) -> View:
         condition = self.figure.condition
         health = text("tft.standing.st", hp=self.figure.hp, max=self.moment.sheet.max_hp)
-        standing = [Line(text=health, countdown=True)]
+        standing = [line(health, countdown=True)]
         offers: list[Offer] = []
         if condition == "dying":
             left = text("tft.standing.turnsLeft", count=self._turns_left())
-            standing.append(Line(text=left, countdown=True))
-            offers.append(Offer(action="rescue", aid=self._aid(), blocked=self._rescue_blocked()))
+            standing.append(line(left, countdown=True))
+            offers.append(
+                Offer(action="rescue", aid=aid(self.options), blocked=self._rescue_blocked())
+            )
         if condition == "stable":
             offers += [offer("ride"), offer("jolt")]
         return View(
@@ -247,17 +263,6 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
 
     def _rescue_blocked(self) -> Text | None:
         return text("tft.attemptUsed") if self._attempt_used() else None
-
-    def _aid(self) -> Aid:
-        return Aid(
-            score="int",
-            explain="tft.aid",
-            dice=odds.RESCUE_DICE,
-            fewer_for_talent=odds.FEWER_FOR_TALENT,
-            fewer_for_dose=1,
-            odds=odds.rescue_lookup(self.options.automatic_results),
-            reach=self.options.reach,
-        )
 
     def survival(self, helper: Helper | None) -> Fraction:
         if helper is None or "int" not in helper.scores:

@@ -1,0 +1,1 @@
+"""The daemon's speed beside a floor. `docs/speed.md` gives the method."""

@@ -1,0 +1,110 @@
+"""The two servers, each in a process of its own, and a tab that talks to either."""
+
+import json
+import re
+import subprocess
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from time import perf_counter
+
+import psutil  # type: ignore[import-untyped,unused-ignore]
+from websockets.asyncio.client import ClientConnection, connect
+
+from benchmarks import fights
+from bleedout import VERSION
+from bleedout.data_folder import DataFolder
+from bleedout.protocol import PROTOCOL, Done, Hello, World
+
+
+@dataclass
+class Server:
+    address: str
+    # None for the floor, which has no hello.
+    token: str | None
+    process: psutil.Process
+    seconds_to_start: float
+
+
+@contextmanager
+def running(folder: Path, token: str | None, *arguments: str) -> Iterator[Server]:
+    folder.mkdir(exist_ok=True)
+    command, started = [sys.executable, "-m", *arguments, str(folder)], perf_counter()
+    with (
+        (folder / "log").open("w") as log,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as process,
+    ):
+        try:
+            address = listening_address(process)
+            yield Server(address, token, psutil.Process(process.pid), perf_counter() - started)
+        finally:
+            process.terminate()
+
+
+def listening_address(process: "subprocess.Popen[str]") -> str:
+    for line in process.stdout or ():
+        if found := re.search(r"ws://127\.0\.0\.1:\d+", line):
+            return found[0]
+    raise SystemExit(f"{process.args!r} stopped before it listened.")
+
+
+@contextmanager
+def daemon(folder: Path) -> Iterator[Server]:
+    token = DataFolder(folder).token()
+    with running(folder, token, "bleedout", "serve", "--port", "0", "--data-dir") as server:
+        yield server
+
+
+@contextmanager
+def floor(folder: Path) -> Iterator[Server]:
+    with running(folder, None, "benchmarks.floor") as server:
+        yield server
+
+
+class Tab:
+    def __init__(self, connection: ClientConnection, ruleset: str, echoes: bool) -> None:
+        self.connection, self.echoes = connection, echoes
+        self.frames = fights.frames(ruleset, Random())
+        self.reply = ""
+
+    async def timed(self, frame: str | None = None) -> float:
+        """Seconds from sending an event to having its result. `done` follows, as in play."""
+        frame = frame or next(self.frames)
+        started = perf_counter()
+        await self.connection.send(frame)
+        self.reply = str(await self.connection.recv())
+        seconds = perf_counter() - started
+        await self.connection.send(Done(revision=self._revision()).model_dump_json())
+        return seconds
+
+    def _revision(self) -> str:
+        reply = json.loads(self.reply)
+        if reply["type"] != ("event" if self.echoes else "result"):
+            raise SystemExit(f"An event was lost: {self.reply}")
+        return "1-0000000000000000" if self.echoes else str(reply["result"]["state"]["revision"])
+
+
+def world(number: int) -> World:
+    return World(key=fights.KEY, id=f"world-{number}", title="Benchmark", system="none")
+
+
+def ruleset_of(number: int) -> str:
+    return fights.RULESETS[number % len(fights.RULESETS)]
+
+
+@asynccontextmanager
+async def tab(server: Server, number: int) -> AsyncIterator[Tab]:
+    async with connect(server.address, compression=None, proxy=None, ping_interval=None) as link:
+        if server.token:
+            hello = Hello(
+                protocol=PROTOCOL, token=server.token, version=VERSION, world=world(number)
+            )
+            await link.send(hello.model_dump_json())
+            await link.recv()
+            await link.send(fights.rules_message(ruleset_of(number)).model_dump_json())
+            for _ in ("rules_set", "lead"):
+                await link.recv()
+        yield Tab(link, ruleset_of(number), echoes=server.token is None)
