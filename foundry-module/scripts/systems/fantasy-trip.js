@@ -5,6 +5,10 @@ const DAMAGE = "system.damage";
 const FATIGUE = "system.fatigue";
 const MAX = "system.st.max";
 const MOD = "system.st.mod";
+// These two decide the system's statuses and its chat lines. Both actor types share them.
+const VERDICTS = ["isDead", "isDown"].map(
+  (getter) => `CONFIG.Actor.dataModels.character.prototype.${getter}`,
+);
 
 /** ST isn't stored: it is the maximum, less damage and fatigue. */
 export class FantasyTrip extends Adapter {
@@ -18,6 +22,7 @@ export class FantasyTrip extends Adapter {
   quantityPath = "system.qty";
   talentTypes = ["talent"];
   restorable = [FATIGUE, MAX, MOD];
+  needs = VERDICTS;
 
   /** @param {Figure} actor @returns {Health} */
   health(actor) {
@@ -61,12 +66,8 @@ export class FantasyTrip extends Adapter {
   /** @param {(actor: Figure | null | undefined) => boolean} covers */
   install(covers) {
     super.install(covers);
-    // These two decide the system's statuses and its chat lines. Both actor types share them.
-    for (const getter of ["isDead", "isDown"]) {
-      wrap(
-        `CONFIG.Actor.dataModels.character.prototype.${getter}`,
-        (model, wrapped) => wrapped() && !covers(model.parent),
-      );
+    for (const getter of VERDICTS) {
+      wrap(getter, (model, wrapped) => wrapped() && !covers(model.parent));
     }
     wrap("CONFIG.Actor.documentClass.prototype.update", (actor, wrapped, data, ...rest) =>
       wrapped(covers(actor) ? unglued(actor, data) : data, ...rest),
