@@ -15,9 +15,7 @@ import { openTriage } from "./windows/triage.js";
 /** An actor, a token or either's uuid. @param {Loose} target @returns {Figure} */
 function figure(target) {
   const found = /** @type {Loose} */ (typeof target === "string" ? fromUuidSync(target) : target);
-  const actor = figureAt(
-    (found?.document ?? found)?.documentName === "Token" ? found.actor?.uuid : found?.uuid,
-  );
+  const actor = figureAt(("actor" in Object(found) ? found.actor : found)?.uuid);
   if (!actor) throw new Error(t("api.noFigure"));
   if (!adapter().hasHealth(actor)) throw new Error(t("api.noHealth", { name: actor.name }));
   return actor;
