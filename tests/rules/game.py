@@ -1,0 +1,253 @@
+"""A world in memory, which keeps sheets and commits results as the module does."""
+
+from collections import defaultdict
+from fractions import Fraction
+from itertools import count
+
+from bleedout import events
+from bleedout.handling import handle
+from bleedout.journal import Journal
+from bleedout.protocol import Refused, Request, Resolved, SetRules
+from bleedout.rules.cards import Text
+from bleedout.rules.figure import Dose, Figure, Helper, Sheet
+from bleedout.rules.tables import DAMAGE_TYPES, Row, Table
+from bleedout.wording import _template, card_text
+from bleedout.world_rules import WorldRules
+
+WORLD = "campaign/key"
+GM, OWNER, HELPER, STRANGER = (
+    events.Sender(gm=True),
+    events.Sender(owner=True),
+    events.Sender(helper=True),
+    events.Sender(),
+)
+SCORES = {"str": 13, "con": 9, "int": 10}
+
+
+class OutOfDice(Exception):
+    def __init__(self, sides):
+        self.sides = sides
+
+
+class Ally:
+    def __init__(self, name="Brunka", iq=8, doses=0, **facts):
+        self.doses, self.prone = doses, False
+        self.facts = {"uuid": name, "name": name, "scores": {"int": iq} if iq else {}, **facts}
+
+    def as_helper(self):
+        dose = Dose(item="potion", name="Deathbane", carried=self.doses) if self.doses else None
+        return Helper(dose=dose, prone=self.prone, **self.facts)
+
+
+class Game:
+    """One figure. Each event must use exactly the dice that it is given."""
+
+    def __init__(self, ruleset, hp=13, scores=SCORES, floor=None, name="Grom", **rules):
+        self.sheet = Sheet(name=name, hp=hp, max_hp=hp, scores=scores, floor=floor)
+        self.uuid, self.world, self.journal = "Actor.grom", WORLD, Journal()
+        self.state = self.result = self.roller = None
+        self.turn, self.allies, self._ids = 0, {}, count(1)
+        self.checks_wording = True
+        self.use(ruleset, **rules)
+
+    def use(self, ruleset, table=None, rolls="daemon", **options):
+        tables = dict.fromkeys(DAMAGE_TYPES, table) if table else {}
+        message = SetRules(
+            ref=0, ruleset=ruleset, stamp="test", options=options, tables=tables, rolls=rolls
+        )
+        self.rules = WorldRules.read(message)
+
+    # What the figure is like
+
+    @property
+    def figure(self):
+        return self.state.figure if self.state else Figure(hp=self.sheet.hp)
+
+    @property
+    def now(self):
+        return self.figure.hp, self.figure.condition
+
+    @property
+    def notes(self):
+        ruleset = self.rules.ruleset
+        return ruleset.notes_type.model_validate(self.figure.notes.get(ruleset.id, {}))
+
+    @property
+    def effects(self):
+        return [effect.id for effect in self.result.view.effects] if self.result else []
+
+    @property
+    def card(self):
+        return "\n".join(card_text(self.result))
+
+    @property
+    def asked(self):
+        question = self.state.question
+        return question and (question.question.to, *(b.name for b in question.question.blanks))
+
+    def offer(self, action):
+        return next((each for each in self.result.view.offers if each.action == action), None)
+
+    def edit(self, **fields):
+        self.state = self.state.model_copy(update=fields)
+
+    # Sending
+
+    def request(self, event, ally=None, **fields):
+        if ally:
+            self.allies[ally.facts["uuid"]] = ally
+        usual = {
+            "ref": 1,
+            "uuid": self.uuid,
+            "count": self.state.count if self.state else 0,
+            "state": self.state,
+            "sheet": self.sheet,
+            "seen": None,
+            "present": self.turn,
+            "helper": ally and ally.as_helper(),
+        }
+        return Request(event=event, **usual | fields)
+
+    def send(self, event, dice=(), lost=False, **fields):
+        """A refusal's key, or else the reply. A lost result is never committed."""
+        faces = list(dice)
+
+        def loaded(sides):
+            if not faces:
+                raise OutOfDice(sides)
+            assert 1 <= faces[0] <= sides
+            return faces.pop(0)
+
+        request = self.request(event, **fields)
+        reply = handle(request, self.world, self.rules, self.journal, self.roller or loaded)
+        assert not faces, "some dice weren't rolled"
+        if self.checks_wording:
+            check_wording(reply)
+        if isinstance(reply, Refused):
+            return reply.reason.key
+        if isinstance(reply, Resolved) and not lost:
+            self._commit(reply.result)
+        return reply
+
+    def _commit(self, result):
+        self.result, self.state = result, result.state
+        if change := result.helper:
+            ally = self.allies[change.uuid]
+            ally.doses += change.doses
+            ally.prone = ally.prone if change.prone is None else change.prone
+        self.journal.mark_done(self.world, result.state.revision)
+
+    def event(self, kind, /, **fields):
+        return kind(**{"id": f"event-{next(self._ids)}", "turn": self.turn} | fields)
+
+    def click(self, kind, /, revision, by=GM, **fields):
+        return self.event(kind, by=by, revision=revision, **fields)
+
+    def action(self, name, by=GM, kind="action", **values):
+        revision = self.state and self.state.revision
+        return self.click(events.Act, revision, by, kind=kind, action=name, values=values)
+
+    # Playing
+
+    def hit(self, amount, *dice, mode="live", **blow):
+        wound = self.event(events.Wound, amount=amount, **{"type": "slashing"} | blow)
+        return self.send(wound, dice, mode=mode)
+
+    def heal(self, amount, **cure):
+        return self.send(self.event(events.Healing, amount=amount, **cure))
+
+    def shift(self, amount):
+        return self.send(self.event(events.Other, amount=amount))
+
+    def refresh(self, **fields):
+        return self.send(self.event(events.Refresh), **fields)
+
+    def end_turn(self, *dice, **fields):
+        event = self.event(events.EndTurn)
+        self.turn += 1
+        return self.send(event, dice, **fields)
+
+    def act(self, name, *dice, by=GM, **values):
+        return self.send(self.action(name, by, **values), dice)
+
+    def rescue(self, ally, *dice, by=GM, **values):
+        return self.send(self.action("rescue", by, **values), dice, ally=ally)
+
+    def override(self, name, by=GM, **values):
+        return self.send(self.action(name, by, "override", **values))
+
+    def answer(self, *dice, by=GM, ally=None, lost=False, **values):
+        click = self.click(events.Answer, self.state.card, by, values=values)
+        return self.send(click, dice, lost, ally=ally)
+
+    def withdraw(self, by=GM):
+        return self.send(self.click(events.Withdraw, self.state.card, by))
+
+    def undo(self, by=GM):
+        return self.send(self.click(events.Undo, self._undoable(), by))
+
+    def correct(self, *dice, by=GM, **values):
+        return self.send(self.click(events.Correct, self._undoable(), by, values=values), dice)
+
+    def _undoable(self):
+        return self.state.undo.revision if self.state and self.state.undo else None
+
+
+def dying_grom(hp=-6, **rules):
+    game = Game("tft", **rules)
+    game.hit(13 - hp, 3, 3, 4)
+    return game
+
+
+def stable_grom(hp=-4, **rules):
+    game = Game("tft", **rules)
+    game.hit(13 - hp, 1, 1, 2)
+    return game
+
+
+def table_of(**row):
+    return Table(rows=(Row(low=1, high=None, **row),))
+
+
+def dying_lorens(clock=3, death_dice=2, **rules):
+    game = Game("glog", hp=4, table=table_of(death_dice=death_dice, outcome="fatal"), **rules)
+    game.hit(4, 1, clock)
+    return game
+
+
+def texts_in(thing):
+    if isinstance(thing, Text):
+        yield thing
+    if hasattr(thing, "model_fields_set"):
+        thing = vars(thing)
+    if isinstance(thing, dict):
+        thing = list(thing.values())
+    if isinstance(thing, list | tuple):
+        for inner in thing:
+            yield from texts_in(inner)
+
+
+def check_wording(thing):
+    """Run on every reply in these tests: each text is in en.json, with its blanks filled."""
+    for words in texts_in(thing):
+        if words.key.startswith("toy."):
+            continue
+        template = _template(words.key, words.values.get("count"))
+        assert template, f"en.json lacks {words.key}"
+        template.format(**{"name": "", "helper": "", **words.values})
+
+
+def outcomes(game, play):
+    """The exact chance of each thing that `play` returns, over every way that the dice fall."""
+    state, turn, chances = game.state, game.turn, defaultdict(Fraction)
+    game.checks_wording = False
+    waiting = [((), Fraction(1))]
+    while waiting:
+        faces, chance = waiting.pop()
+        game.state, game.turn = state, turn
+        try:
+            chances[play(*faces)] += chance
+        except OutOfDice as need:
+            waiting += [((*faces, n + 1), chance / need.sides) for n in range(need.sides)]
+    game.state, game.turn = state, turn
+    return chances
