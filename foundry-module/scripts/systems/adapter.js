@@ -53,12 +53,18 @@ export class Adapter {
   /** What `install` wraps and can't do without. @type {string[]} */
   needs = [];
 
-  /** Whether the rules could cover this actor. @param {Figure} actor */
+  /**
+   * Whether the rules could cover this actor. A new sheet, at 0 of 0, is not a fallen figure.
+   * @param {Figure} actor
+   */
   hasHealth(actor) {
     const rightType = !this.actorTypes.length || this.actorTypes.includes(actor.type);
-    return (
-      rightType && [this.hpPath, this.maxPath].every((at) => numberAt(actor, at) !== undefined)
-    );
+    return rightType && numberAt(actor, this.hpPath) !== undefined && this.isFilledIn(actor);
+  }
+
+  /** @param {Figure} actor */
+  isFilledIn(actor) {
+    return (numberAt(actor, this.maxPath) ?? 0) > 0;
   }
 
   /**

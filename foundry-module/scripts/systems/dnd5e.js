@@ -32,6 +32,11 @@ export class Dnd5e extends Adapter {
   /** How long each actor's latest rest was. @type {WeakMap<Figure, number>} */
   #restHours = new WeakMap();
 
+  /** A maximum that is drained to 0 is no blank sheet. @param {Figure} actor */
+  isFilledIn(actor) {
+    return (numberAt(actor, `${HP}.max`) ?? 0) > 0;
+  }
+
   /** What is stored stays put when an effect lowers the maximum. @param {Figure} actor */
   health(actor) {
     const health = super.health(actor);

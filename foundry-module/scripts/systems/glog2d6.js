@@ -40,9 +40,10 @@ export class Glog2d6 extends Adapter {
 
   /** @param {Figure} actor @param {Loose} changed @param {Loose} options @returns {Change[]} */
   readChanges(actor, changed, options) {
-    if (!this.#resting.delete(actor)) return super.readChanges(actor, changed, options);
     const { hp } = this.health(actor);
-    const amount = Math.max(0, (numberAt(changed, HP) ?? hp) - hp);
+    const amount = (numberAt(changed, HP) ?? hp) - hp;
+    const isRest = amount >= 0 && this.#resting.delete(actor);
+    if (!isRest) return super.readChanges(actor, changed, options);
     return [{ kind: "healing", amount, hours: NIGHT_HOURS }];
   }
 
