@@ -42,9 +42,19 @@ def handle(
 
 def stored_state(request: Request, world: str, journal: Journal) -> State | None:
     if not isinstance(request.event, events.Mend):
+        check_card(request, world, journal)
         return request.state
     record = journal.by_count(world, request.uuid, request.count)
     return record.result.state if record else None
+
+
+def check_card(request: Request, world: str, journal: Journal) -> None:
+    """A question's card is deleted when it closes, so edited state mustn't name another's."""
+    state = request.state
+    if not (state and state.question and state.card and state.uuid == request.uuid):
+        return
+    if journal.figure_of(world, state.card) not in (None, state.uuid):
+        raise Problem("state", "state.card: that card is about another figure.")
 
 
 def must_be(person: Person, click: events.Click) -> None:

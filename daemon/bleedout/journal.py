@@ -150,6 +150,11 @@ class Journal:
     def by_revision(self, world: str, uuid: str, revision: str) -> Record | None:
         return self._newest("world = ? AND revision = ? AND uuid = ?", world, revision, uuid)
 
+    def figure_of(self, world: str, revision: str) -> str | None:
+        query = "SELECT uuid FROM events WHERE world = ? AND revision = ?"
+        row = self._db.execute(query, (world, revision)).fetchone()
+        return row[0].decode(errors="replace") if row else None
+
     def by_count(self, world: str, uuid: str, count: int) -> Record | None:
         # "." follows "-", so this is every revision with that count. "+" rules out a slower index.
         where = "world = ? AND revision > ? AND revision < ? AND +uuid = ? AND stage > ?"

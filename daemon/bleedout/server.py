@@ -115,8 +115,8 @@ class Daemon:
                 reply = self._reply(tab, message)
         except Exception as error:
             problem = self._explain(error)
-            await tab.send(Error(ref=ref_of(frame), code=problem.code, message=str(problem)))
             log.warning("message refused", code=problem.code, cause=str(problem))
+            await tab.send(Error(ref=ref_of(frame), code=problem.code, message=str(problem)))
             return
         if reply:
             await tab.send(reply)

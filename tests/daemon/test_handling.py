@@ -6,7 +6,7 @@ import pytest
 
 from bleedout import events
 from bleedout.journal import Journal
-from bleedout.protocol import Held, Learned
+from bleedout.protocol import Held, Learned, Problem
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.dice import random_roller
 from bleedout.rules.figure import Figure
@@ -205,6 +205,16 @@ class TestQuestions:
         assert tries == ["refused.question"] * 4
         game.refresh()
         assert game.asked == ("helper", "dice0")
+
+    def test_closing_it_never_deletes_another_figures_card(self):
+        game = dying_grom()
+        other_card = game.state.card
+        game.uuid, game.state = "Actor.forger", None
+        game.use("tft", rolls="owner")
+        game.hit(19)
+        game.edit(card=other_card)
+        with pytest.raises(Problem, match="another figure"):
+            game.answer(dice0=[1, 1, 1])
 
     def test_the_gm_can_withdraw_it(self):
         game = Game("tft", scores={})

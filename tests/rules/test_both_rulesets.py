@@ -93,3 +93,10 @@ class TestWording:
         game.use("tft")
         game.refresh()
         assert len(game.effects) == len(SCORES)
+
+
+@pytest.mark.parametrize("ruleset", RULESETS.values())
+def test_the_manual_gives_every_option_with_its_default(ruleset):
+    manual = (Path(__file__).parents[2] / "docs" / "rules.md").read_text("utf-8").replace("`", "")
+    for name, default in ruleset.options_type().model_dump().items():
+        assert f"| {name} | {default} |".lower() in manual.lower()
