@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sqlite3
 import sys
 from pathlib import Path
 from random import Random
@@ -20,6 +21,8 @@ class DaemonProcess:
         self.port = 0
         self._patience = patience
         self._dice = folder / "dice.json"
+        # While this file exists, the journal can't be written.
+        self.full_disk = folder / "disk-is-full"
         self._process = None
         self.load()
 
@@ -67,9 +70,21 @@ def loaded_dice(file):
     return throw
 
 
+def fill_disk_on_demand(journal, marker):
+    store = journal.store
+
+    def store_unless_full(*arguments):
+        if marker.exists():
+            raise sqlite3.OperationalError("database or disk is full")
+        store(*arguments)
+
+    journal.store = store_unless_full
+
+
 async def main(folder, port, patience):
     start_logging()
     daemon = Daemon(DataFolder(folder), loaded_dice(folder / "dice.json"), patience)
+    fill_disk_on_demand(daemon.journal, folder / "disk-is-full")
     async with daemon.listen("127.0.0.1", port) as server:
         print(next(iter(server.sockets)).getsockname()[1], flush=True)
         await server.serve_forever()

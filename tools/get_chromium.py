@@ -11,18 +11,23 @@ def succeeds(*command: str) -> bool:
     return subprocess.run(command, env=unattended, check=False).returncode == 0
 
 
+def on_path() -> bool:
+    return bool(shutil.which("chromium-headless-shell") or shutil.which("chromium"))
+
+
 def from_debian() -> bool:
     if sys.platform != "linux" or os.geteuid() != 0 or not shutil.which("apt-get"):
         return False
     # One stale source fails the update, though the others may still have the package.
     succeeds("apt-get", "update", "-qq")
-    succeeds("apt-get", "install", "-qq", "--yes", "--no-install-recommends", "chromium")
-    return shutil.which("chromium") is not None
+    install = ("apt-get", "install", "-qq", "--yes", "--no-install-recommends")
+    # The headless shell is quicker, but older releases have only the full browser.
+    return any(succeeds(*install, name) for name in ("chromium-headless-shell", "chromium"))
 
 
 def from_playwright() -> bool:
     return succeeds(sys.executable, "-m", "playwright", "install", "chromium")
 
 
-if __name__ == "__main__" and not (shutil.which("chromium") or from_debian() or from_playwright()):
+if __name__ == "__main__" and not (on_path() or from_debian() or from_playwright()):
     sys.exit("The browser tests need Chromium. Install it, so that `chromium` is on the PATH.")

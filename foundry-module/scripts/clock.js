@@ -16,7 +16,7 @@ function presentClock() {
   const stored = read("clock");
   const clock = (furthest = furthest && furthest.turn > stored.turn ? furthest : stored);
   const now = new Map(
-    game.combats.map((combat) => [String(combat.id), adapter().gameTurn(combat)]),
+    game.combats.filter(isPlayed).map((combat) => [String(combat.id), adapter().gameTurn(combat)]),
   );
   // Measuring from `since` makes two encounters, or an encounter and a hand step, count once.
   const reached = Object.entries(clock.encounters).map(
@@ -30,6 +30,9 @@ function presentClock() {
   });
   return { turn, encounters: Object.fromEntries(encounters) };
 }
+
+/** The self-test's encounter must not make anyone bleed. @param {Loose} combat */
+const isPlayed = (combat) => !combat.flags.bleedout?.scratch;
 
 export const presentTurn = () => presentClock().turn;
 

@@ -9,6 +9,7 @@ import { beforeEffectDeleted } from "./hand-edits.js";
 import { MODULE } from "./ids.js";
 import { noteChange } from "./inbox.js";
 import { rereadRollTables } from "./own-tables.js";
+import { answerEchoes } from "./self-test/echo.js";
 import { registerSettings } from "./settings.js";
 import { registerStatuses } from "./statuses.js";
 import { adviseGM, chooseAdapter, refreshPaths } from "./systems/current.js";
@@ -126,6 +127,7 @@ on("ready", () => {
     foundry.utils.debounce(rereadRollTables, 500),
   );
   listenForClicks();
+  answerEchoes();
   redraw();
   if (game.user.isGM) startAsGM().catch((error) => warnOnce(causeOf(error)));
 });

@@ -1,9 +1,9 @@
 import contextlib
-import shutil
 
 import pytest
 from playwright.async_api import async_playwright
 
+from tests.browser.chromium import launch
 from tests.browser.game import Game, rules_setting
 from tests.daemon_process import DaemonProcess
 from tests.standin import Table
@@ -11,9 +11,8 @@ from tests.standin import Table
 
 @pytest.fixture(scope="session")
 async def browser():
-    """The machine's Chromium, or else Playwright's own. With neither, the tests fail."""
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = await launch(playwright)
         yield browser
         await browser.close()
 

@@ -11,6 +11,13 @@ IDLE = f"""async () => {{
   return connection.leader?.idle ?? true;
 }}"""
 API = "game.modules.get('bleedout').api"
+WAY = "#chat button.way"
+# Passes 3/ST at 10 or more, without being stable.
+DYING = (3, 3, 4)
+
+
+def is_commit(write):
+    return "revision" in write.options.get("bleedout", {})
 
 
 def rules_setting(ruleset, options=None, **world):
@@ -21,6 +28,17 @@ def rules_setting(ruleset, options=None, **world):
         "options": {ruleset: options or {}},
         **world,
     }
+
+
+async def eventually(happened):
+    async with asyncio.timeout(30):
+        while not happened():
+            await asyncio.sleep(0.02)
+
+
+class Held:
+    def __init__(self):
+        self.reached, self.released = asyncio.Event(), asyncio.Event()
 
 
 class Game:
@@ -43,6 +61,68 @@ class Game:
         joining = (self.table.join(f"Player {n + 1}") for n in range(players))
         self.players = await asyncio.gather(*joining)
         await self.settle()
+
+    async def reload_gm(self):
+        await self.gm.reload()
+        await self.until_status(self.gm, "leading")
+        await self.settle()
+
+    async def stop_daemon(self):
+        await self.daemon.kill()
+        await self.until_status(self.gm, "offline")
+
+    async def restart_daemon(self, dice=()):
+        self.daemon.load(*dice)
+        await self.daemon.start()
+        await self.until_status(self.gm, "leading")
+        await self.settle()
+        assert self.daemon.unthrown == []
+
+    async def fight(self, *names):
+        await self.run("names => standin.combat(names).then(() => null)", names)
+
+    async def open_menu(self, key):
+        if not await self.gm.page.locator("[data-key]").count():
+            await self.gm.page.click("#open-settings")
+        await self.gm.page.locator(f"[data-key='bleedout.{key}']").dispatch_event("click")
+
+    async def submit(self, tab=None, dice=(), **fields):
+        """Fill in the open dialog, press its main button, and wait for a write."""
+        page = (tab or self.gm).page
+        for name, value in fields.items():
+            field = page.locator(f"dialog [name={name}]").first
+            if isinstance(value, bool):
+                await field.set_checked(value)
+            elif await field.evaluate("each => each.matches('select')"):
+                await field.select_option(value)
+            else:
+                await field.fill(str(value))
+        await self.changing(page.click("dialog [data-action=ok]"), dice)
+
+    async def changing(self, gesture, dice=()):
+        """Wait for a gesture to lead to a write, and for all that follows."""
+        self.daemon.load(*dice)
+        writes = len(self.table.writes)
+        await gesture
+        await eventually(lambda: len(self.table.writes) > writes)
+        await self.settle()
+        assert self.daemon.unthrown == []
+
+    def hold(self, wanted):
+        """Hold the next such write, so that it lands late."""
+        held = Held()
+
+        async def hook(write):
+            if wanted(write) and not held.reached.is_set():
+                held.reached.set()
+                await held.released.wait()
+
+        self.table.intercept(hook)
+        return held
+
+    def defeated(self):
+        fighters = (each for combat in self.world.combats.values() for each in combat["combatants"])
+        return [self.world.actors[each["actorId"]]["name"] for each in fighters if each["defeated"]]
 
     async def settle(self):
         """Wait until the leader has nothing more to write."""
@@ -83,6 +163,23 @@ class Game:
     async def rescue(self, patient, helper, dice=(), tab=None, dose=False):
         js = f"([p, h, dose]) => {API}.rescue(standin.actor(p), standin.actor(h), {{ dose }})"
         return await self.run(js, [patient, helper, dose], tab, dice)
+
+    async def act(self, name, action, dice=(), **values):
+        """As a button in the triage panel would."""
+        js = f"""async ([name, action, values]) => {{
+          const {{ actionClick }} = await import("{SCRIPTS}/cards/presses.js");
+          const {{ actionCalled }} = await import("{SCRIPTS}/rules.js");
+          const {{ send }} = await import("{SCRIPTS}/clicks.js");
+          return send(actionClick(standin.actor(name), actionCalled(action), values));
+        }}"""
+        assert await self.run(js, [name, action, values], dice=dice) == {"ok": True}
+
+    async def edit_flags(self, name, flags, tab=None):
+        """As someone at the console would."""
+        js = "async ([n, changes]) => void await standin.actor(n).update(changes, { noHook: true })"
+        await self.run(
+            js, [name, {f"flags.bleedout.{key}": value for key, value in flags.items()}], tab
+        )
 
     async def press(self, tab, selector, dice=()):
         """Click the newest enabled match, and wait for the leader's answer."""
@@ -137,7 +234,9 @@ class Game:
 
     async def chat(self, tab=None):
         """What this viewer can read in the chat log."""
-        return " ".join((await (tab or self.gm).page.locator("#chat").inner_text()).split())
+        js = """[...document.querySelectorAll("#chat .chat-message")]
+            .filter((each) => each.checkVisibility()).map((each) => each.innerText).join(" ")"""
+        return " ".join((await (tab or self.gm).eval(js)).split())
 
     async def told(self, tab, words):
         await tab.until("w => standin.notifications.some(({ text }) => text.includes(w))", words)

@@ -43,7 +43,7 @@ function question(actor, { question: { to, prompt, blanks }, helper: helping }) 
   };
 }
 
-/** @param {Figure} actor @param {Wire.Offer} offer */
+/** @param {Figure} actor @param {Wire.Offer} offer @returns {object[]} */
 function described(actor, offer) {
   const action = actionCalled(offer.action);
   if (

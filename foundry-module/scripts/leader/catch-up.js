@@ -23,7 +23,7 @@ export class CatchUp {
   /** @type {Map<string, { mode: string, turn: number, entries: string[] }>} */
   #verdicts = new Map();
   #cards = new Set(
-    game.messages.filter((message) => catchUpOn(message)).map(({ id }) => String(id)),
+    game.messages.filter((message) => Boolean(catchUpOn(message))).map(({ id }) => String(id)),
   );
 
   /** @param {Figure[]} figures @param {number} present */

@@ -103,7 +103,7 @@ function effectData(id, { name, reminder, icon, meanings, removable, changes }) 
 /** @typedef {{ key: string, type: "add" | "override", value: string }} ScoreChange */
 
 /** @param {ScoreChange[]} changes */
-function byGeneration(changes) {
+export function byGeneration(changes) {
   if (game.release.generation >= 14) {
     const { ALWAYS, NEVER } = /** @type {Loose} */ (CONST).ACTIVE_EFFECT_SHOW_ICON;
     return changes.length ? { showIcon: NEVER, system: { changes } } : { showIcon: ALWAYS };

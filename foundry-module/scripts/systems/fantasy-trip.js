@@ -69,6 +69,12 @@ export class FantasyTrip extends Adapter {
     for (const getter of VERDICTS) {
       wrap(getter, (model, wrapped) => wrapped() && !covers(model.parent));
     }
+    // With those held back, a heavy blow falls through to a stun overlay that would hide ours.
+    Hooks.on("preCreateActiveEffect", (/** @type {Loose} */ effect) => {
+      const stuns = effect.statuses.has("stun") && effect.flags.core?.overlay;
+      const felled = stuns && effect.parent?.documentName === "Actor" && covers(effect.parent);
+      return !(felled && this.health(effect.parent).hp <= 0);
+    });
     wrap("CONFIG.Actor.documentClass.prototype.update", (actor, wrapped, data, ...rest) =>
       wrapped(covers(actor) ? unglued(actor, data) : data, ...rest),
     );

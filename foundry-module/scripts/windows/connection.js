@@ -41,7 +41,7 @@ export function showStatus() {
   setTimeout(tellTrouble, announce ? 0 : BLINK_MS, status);
 }
 
-/** @param {typeof connection.status} status */
+/** @param {{ standing: string, causes: string[] }} status */
 function tellTrouble(status) {
   const words = [t(`status.${status.standing}`), ...status.causes].join(". ").replaceAll("..", ".");
   if (status !== connection.status || !status.causes.length || words === troubleTold) return;

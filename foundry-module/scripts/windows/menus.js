@@ -11,6 +11,7 @@ import { openFigure } from "./figure.js";
 import { PathsWindow } from "./paths.js";
 import { removeData } from "./removal.js";
 import { RulesWindow } from "./rules.js";
+import { openSelfTest } from "./self-test.js";
 import { openTriage } from "./triage.js";
 
 export function registerMenus() {
@@ -18,6 +19,7 @@ export function registerMenus() {
     rules: ["fa-book-skull", RulesWindow],
     connection: ["fa-plug", launcher(openConnection)],
     paths: ["fa-route", PathsWindow],
+    selfTest: ["fa-stethoscope", launcher(openSelfTest)],
     removal: ["fa-broom", launcher(removeData)],
   };
   for (const [key, [icon, type]] of Object.entries(menus)) {

@@ -95,12 +95,10 @@ async function forecast(figures) {
     (actor) => stateOf(actor)?.figure.condition === "dying" && !fault(actor),
   );
   if (!connection.connected || !dying.length) return {};
-  const patients = dying
-    .slice(0, MOST_FORECAST)
-    .map((actor) => ({
-      state: withoutView(/** @type {State} */ (stateOf(actor))),
-      sheet: sheetOf(actor),
-    }));
+  const patients = dying.slice(0, MOST_FORECAST).map((actor) => ({
+    state: withoutView(/** @type {State} */ (stateOf(actor))),
+    sheet: sheetOf(actor),
+  }));
   const helpers = [...new Set(dying.flatMap(possibleHelpers))]
     .slice(0, MOST_FORECAST)
     .map((actor) => helperOf(actor));

@@ -38,6 +38,7 @@ export class Scene extends Document {
   static fields = {
     name: undefined,
     active: false,
+    navigation: true,
     grid: { type: GRID_TYPES.SQUARE, size: 100, distance: 5, units: "ft", diagonals: 0 },
   };
 

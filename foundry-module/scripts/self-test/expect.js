@@ -1,0 +1,43 @@
+import { pause } from "../leader/courier.js";
+import { t } from "../text.js";
+
+const PATIENCE_SECONDS = 8;
+
+/** A check that can't be made in this world as it stands. */
+export class NotChecked extends Error {}
+
+/** @param {unknown} found @param {unknown} expected */
+export function expect(found, expected) {
+  const [a, b] = [found, expected].map((value) => String(JSON.stringify(value)));
+  if (a !== b) throw new Error(t("selfTest.found", { found: a, expected: b }));
+}
+
+/** @param {() => unknown} happened */
+export async function until(happened) {
+  for (const start = performance.now(); !happened(); await pause(25)) {
+    if (performance.now() - start > PATIENCE_SECONDS * 1000)
+      throw new Error(t("selfTest.timedOut", { count: PATIENCE_SECONDS }));
+  }
+}
+
+/**
+ * The arguments of each call of a hook for one document, while something is done.
+ * @param {string} hook @param {Loose} document @param {() => Promise<unknown>} action
+ * @param {(...args: Loose[]) => void} [meddle]
+ */
+export async function heard(hook, document, action, meddle) {
+  const hooks = /** @type {Loose} */ (Hooks);
+  /** @type {Loose[][]} */
+  const calls = [];
+  const id = hooks.on(hook, (/** @type {Loose[]} */ ...args) => {
+    if (args[0].uuid !== document.uuid) return;
+    calls.push(args);
+    meddle?.(...args);
+  });
+  try {
+    await action();
+  } finally {
+    hooks.off(hook, id);
+  }
+  return calls;
+}

@@ -1,0 +1,56 @@
+// The scratch token's way through the daemon, under whichever rules the world has.
+import { send } from "../clicks.js";
+import { choose } from "../coverage.js";
+import { connection } from "../daemon/connection.js";
+import { cardId } from "../ids.js";
+import { keptSecret, rulesetId } from "../rules.js";
+import { inbox, stateOf } from "../state.js";
+import { hasStatus } from "../statuses.js";
+import { adapter } from "../systems/current.js";
+import { t } from "../text.js";
+import { expect, NotChecked, until } from "./expect.js";
+
+/** @param {Loose} token @returns {Promise<Loose>} */
+async function covered(token) {
+  if (!connection.connected || !rulesetId()) throw new Error(t("selfTest.noRules"));
+  await choose(token.actor, { covered: true });
+  return token.actor;
+}
+
+/** @param {Figure} actor @param {(hp: number) => Promise<unknown>} strike */
+async function loseOnePoint(actor, strike) {
+  const { hp } = adapter().health(actor);
+  await strike(hp);
+  await until(() => stateOf(actor)?.figure.hp === hp - 1 && !inbox(actor).entries.length);
+  expect([stateOf(actor)?.undo?.kind, adapter().health(actor).hp], ["wound", hp - 1]);
+}
+
+/** @type {import("./foundry-checks.js").Checks} */
+export const ROUND_TRIP = {
+  async blow({ tokens: [token] }) {
+    const actor = await covered(token);
+    await loseOnePoint(actor, (hp) => actor.update(adapter().healthUpdate(actor, hp - 1)));
+  },
+
+  async bar({ tokens: [token] }) {
+    const { bar } = adapter();
+    if (!bar) throw new NotChecked(t("selfTest.noBar"));
+    const actor = await covered(token);
+    await loseOnePoint(actor, () => actor.modifyTokenAttribute(bar, -1, true, true));
+  },
+
+  async override({ tokens: [token], combat }) {
+    const actor = await covered(token);
+    const { uuid } = actor;
+    const marks = () => [hasStatus(actor, "dead"), combat.combatants.contents[0].defeated];
+    expect(
+      await send({ kind: "override", uuid, action: "kill", revision: stateOf(actor)?.revision }),
+      { ok: true },
+    );
+    const revision = String(stateOf(actor)?.revision);
+    await until(() => game.messages.has(cardId(revision)));
+    expect(marks(), [!keptSecret(), !keptSecret()]);
+    expect(await send({ kind: "undo", uuid, revision }), { ok: true });
+    expect([stateOf(actor)?.figure.condition, ...marks()], ["up", false, false]);
+  },
+};

@@ -1,0 +1,76 @@
+// What the self-test makes, and removes. Its tokens are hidden, so its cards reach GMs only.
+import { dataOn } from "../cards/data.js";
+import { FORMAT } from "../settings.js";
+import { adapter } from "../systems/current.js";
+
+export const NAME = "Bleedout self-test";
+export const scratchFlags = () => ({ bleedout: { scratch: true } });
+
+/** @typedef {{ actor: Loose, scene: Loose, tokens: Loose[], combat: Loose }} Scratch */
+
+/** @returns {Promise<Scratch>} */
+export async function makeScratch() {
+  const classes = /** @type {Loose} */ (CONFIG);
+  const flags = {
+    bleedout: { scratch: true, choices: JSON.stringify({ format: FORMAT, covered: false }) },
+  };
+  const actor = await classes.Actor.documentClass.create({
+    ...likeAPlayers(),
+    name: NAME,
+    flags,
+    ownership: { default: 0 },
+  });
+  const scene = await classes.Scene.documentClass.create({
+    name: NAME,
+    active: false,
+    navigation: false,
+    grid: { type: 1, size: 100 },
+    flags: scratchFlags(),
+  });
+  const placed = [0, 100, 400].map((x) => ({
+    name: NAME,
+    actorId: actor.id,
+    actorLink: false,
+    hidden: true,
+    x,
+    y: 0,
+  }));
+  const tokens = (await scene.createEmbeddedDocuments("Token", placed)).sort(
+    (/** @type {Loose} */ a, /** @type {Loose} */ b) => a.x - b.x,
+  );
+  const combat = await classes.Combat.documentClass.create({
+    scene: scene.id,
+    active: false,
+    flags: scratchFlags(),
+  });
+  await combat.createEmbeddedDocuments("Combatant", [
+    { tokenId: tokens[0].id, sceneId: scene.id, actorId: actor.id, hidden: true },
+  ]);
+  return { actor, scene, tokens, combat };
+}
+
+/** A blank actor may have no health at all, so a real one's sheet is copied. */
+function likeAPlayers() {
+  const actors = /** @type {Loose[]} */ (game.actors.contents).filter(
+    (actor) => adapter().hasHealth(actor) && adapter().health(actor).max > 2,
+  );
+  const model = actors.find((actor) => actor.hasPlayerOwner) ?? actors[0];
+  if (!model) return { type: adapter().actorTypes[0] ?? "character" };
+  const { type, system, items } = model.toObject();
+  return { type, system, items };
+}
+
+/** Also what an interrupted run left behind. @returns {Loose[]} */
+export function leftovers() {
+  const { messages, combats, scenes, actors, tables } = /** @type {Loose} */ (game);
+  const marked = (/** @type {Loose} */ document) =>
+    document.flags.bleedout?.scratch ||
+    (document.documentName === "ChatMessage" && dataOn(document, "card")?.name === NAME);
+  return [combats, scenes, actors, tables, messages].flatMap((collection) =>
+    collection.filter(marked),
+  );
+}
+
+export async function removeScratch() {
+  for (const document of leftovers()) await document.delete();
+}

@@ -1,0 +1,9 @@
+"""The machine's Chromium, or else Playwright's own. With neither, the tests fail."""
+
+import shutil
+
+
+def launch(playwright, flags=()):
+    # The headless shell opens a tab in a fraction of the full browser's time.
+    found = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    return playwright.chromium.launch(executable_path=found, args=list(flags))

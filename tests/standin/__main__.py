@@ -1,0 +1,47 @@
+"""`make table`: the stand-in and a real daemon, to try by hand."""
+
+import asyncio
+import webbrowser
+from contextlib import closing, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from bleedout.data_folder import DataFolder
+from bleedout.logs import start_logging
+from bleedout.server import Daemon
+from tests.standin import Server
+
+
+async def run(port, browser, **options):
+    with (
+        TemporaryDirectory() as scratch,
+        closing(Daemon(folder := DataFolder(Path(scratch)))) as daemon,
+    ):
+        async with daemon.listen("127.0.0.1", 0) as listening:
+            address = f"ws://127.0.0.1:{listening.sockets[0].getsockname()[1]}"
+            settings = {"bleedout.address": address, "bleedout.token": folder.token()}
+            server = Server(client_settings={"GM": settings}, **options)
+            url = await server.start(port)
+            click.echo(f"The table is at {url}. Nothing is saved. Press Ctrl-C to stop.")
+            if browser:
+                webbrowser.open(url)
+            try:
+                await listening.serve_forever()
+            finally:
+                await server.stop()
+
+
+@click.command()
+@click.option("--system", default="fantasy-trip", show_default=True)
+@click.option("--generation", type=click.IntRange(13, 14), default=14, show_default=True)
+@click.option("--port", type=int, default=0, help="By default, any that is free.")
+@click.option("--browser/--no-browser", default=True)
+def main(**options):
+    start_logging()
+    with suppress(KeyboardInterrupt):
+        asyncio.run(run(**options))
+
+
+main()
