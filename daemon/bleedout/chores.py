@@ -1,7 +1,6 @@
 """Work that no one is waiting for, kept out of the way of the reply that they are."""
 
 import asyncio
-from collections import deque
 from collections.abc import Callable
 
 SECONDS_LATER = 0.005
@@ -9,7 +8,7 @@ SECONDS_LATER = 0.005
 
 class Chores:
     def __init__(self) -> None:
-        self._waiting: deque[Callable[[], object]] = deque()
+        self._waiting: list[Callable[[], object]] = []
 
     def add(self, chore: Callable[[], object]) -> None:
         if not self._waiting:
@@ -17,5 +16,6 @@ class Chores:
         self._waiting.append(chore)
 
     def finish(self) -> None:
-        while self._waiting:
-            self._waiting.popleft()()
+        due, self._waiting = self._waiting, []
+        for chore in due:
+            chore()

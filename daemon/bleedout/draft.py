@@ -1,5 +1,7 @@
 """One event's work in progress, starting from the figure as the rules find it."""
 
+from copy import copy
+
 from bleedout import events
 from bleedout.journal import Before
 from bleedout.protocol import HelperChange, Request
@@ -44,7 +46,7 @@ class Draft:
 
     def moment_for(self, figure: Figure) -> Moment:
         request = self.request
-        return Moment(figure.model_copy(), request.sheet, self.turn, self.source, request.helper)
+        return Moment(figure, request.sheet, self.turn, self.source, request.helper)
 
     def taken_over(self, figure: Figure) -> Figure:
         rules = self.rules_for(figure)
@@ -52,7 +54,8 @@ class Draft:
         return rules.settled()
 
     def rules_for(self, figure: Figure) -> AnyRuleset:
-        return self.rules.at(self.moment_for(figure))
+        """The rules change their figure in place, so they get a copy."""
+        return self.rules.at(self.moment_for(copy(figure)))
 
     def note(self, key: str, **values: int | str) -> None:
         self.moment.lines.append(Line(text=text(key, **values)))

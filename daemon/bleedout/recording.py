@@ -42,7 +42,7 @@ def _result(draft: Draft) -> Result:
     return Result(
         parent=parent,
         state=_state(draft, parent, card),
-        view=draft.rules_for(draft.moment.figure).view() if draft.ruleset else View(),
+        view=_view(draft),
         card=card,
         settles=draft.settles,
         helper=draft.refund or _helper_change(draft),
@@ -51,6 +51,12 @@ def _result(draft: Draft) -> Result:
         strike=draft.strike,
         retire=_closed_question(draft),
     )
+
+
+def _view(draft: Draft) -> View:
+    if draft.ruleset is None:
+        return View()
+    return draft.rules.at(draft.moment_for(draft.moment.figure)).view()
 
 
 def _closed_question(draft: Draft) -> str | None:

@@ -590,6 +590,15 @@ class TestAdoption:
         )
         assert game.figure.notes[home] == before[0].notes[home]
 
+    def test_no_health_means_what_the_present_rules_say(self):
+        game, seen = Game("tft"), []
+        game.shift(-16)
+        for ruleset in ("glog", "tft"):
+            game.use(ruleset)
+            game.refresh()
+            seen.append(game.now)
+        assert seen == [(-3, "up"), (-3, "unconscious")]
+
     def test_a_figure_that_fell_under_other_rules_gets_a_clock_before_it_can_die(self):
         game = dying_grom()
         game.use("glog")

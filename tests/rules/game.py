@@ -46,7 +46,7 @@ class Game:
         self.sheet = Sheet(name=name, hp=hp, max_hp=hp, scores=scores, floor=floor)
         self.uuid, self.world, self.journal = "Actor.grom", WORLD, Journal()
         self.state = self.result = self.roller = None
-        self.turn, self.allies, self._ids = 0, {}, count(1)
+        self.turn, self.allies, self.ids = 0, {}, count(1)
         self.checks_wording = True
         self.use(ruleset, **rules)
 
@@ -138,7 +138,7 @@ class Game:
         self.journal.mark_done(self.world, result.state.revision)
 
     def event(self, kind, /, **fields):
-        return kind(**{"id": f"event-{next(self._ids)}", "turn": self.turn} | fields)
+        return kind(**{"id": f"event-{next(self.ids)}", "turn": self.turn} | fields)
 
     def click(self, kind, /, revision, by=GM, **fields):
         return self.event(kind, by=by, revision=revision, **fields)

@@ -220,7 +220,7 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
 
     def _wake(self) -> None:
         recovered = self.notes.death_dice == 0 and self.figure.hp >= 1
-        if recovered and self.figure.condition in ("stable", "unconscious"):
+        if recovered and self.figure.condition == "stable":
             self.figure.condition = "up"
 
     def heal(self, cure: Cure) -> None:
@@ -309,6 +309,9 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
         notes.exerted, notes.tried_in, notes.tried_by = None, None, ()
         if not dying:
             notes.rounds_left, notes.rolled_to_stabilise = None, False
+        # Under these rules, having no HP puts no one down.
+        if self.figure.condition == "unconscious":
+            self.figure.condition = "up"
 
     def _check(self, label: str, score: int, by: Person, half: bool = False) -> bool:
         target = odds.highest_pass(score, half, self.options.strictly_under)

@@ -193,6 +193,8 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
     def take_over(self) -> None:
         dying = self.figure.condition == "dying"
         self.notes = Notes(became_dying=self.moment.turn if dying else None)
+        if self.figure.condition == "up":
+            self._wake()
 
     def _wake(self) -> None:
         self.figure.condition = "up" if self.figure.hp > 0 else "unconscious"

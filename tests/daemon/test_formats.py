@@ -1,0 +1,76 @@
+"""Users' worlds and journals hold these formats. Never edit a fixture: add one for a new format."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bleedout.journal import Journal
+from bleedout.state import State
+from bleedout.wording import card_text
+from tests.rules.game import WORLD, Ally, Game
+
+FORMATS = Path(__file__).parent / "formats"
+
+
+def holds_all_of(read, stored):
+    """A later version may add fields, but may not lose or change any."""
+    if isinstance(stored, dict):
+        return all(key in read and holds_all_of(read[key], stored[key]) for key in stored)
+    if isinstance(stored, list):
+        return len(read) == len(stored) and all(map(holds_all_of, read, stored))
+    return read == stored
+
+
+@pytest.fixture
+def journal(tmp_path):
+    path = tmp_path / "journal.sqlite3"
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript((FORMATS / "journal-1.sql").read_text("utf-8"))
+    with closing(Journal(path)) as opened:
+        yield opened
+
+
+def resumed(ruleset, journal):
+    game = Game(ruleset)
+    game.state = State.model_validate_json((FORMATS / f"state-1-{ruleset}.json").read_bytes())
+    game.journal, game.uuid, game.turn = journal, game.state.uuid, game.state.turn
+    # The fixture's own events have used the first ids.
+    game.ids = iter(range(100, 200))
+    return game
+
+
+@pytest.mark.parametrize("ruleset", ["tft", "glog"])
+def test_a_format_1_state_opens_whole(ruleset, journal):
+    game, stored = (
+        resumed(ruleset, journal),
+        json.loads((FORMATS / f"state-1-{ruleset}.json").read_bytes()),
+    )
+    assert holds_all_of(game.state.model_dump(mode="json"), stored)
+    assert holds_all_of(game.notes.model_dump(mode="json"), stored["figure"]["notes"][ruleset])
+
+
+def test_a_format_1_journal_opens_whole(journal):
+    rows = journal._db.execute("SELECT record FROM events ORDER BY seq DESC").fetchall()
+    records = [entry.record for entry in journal.history(WORLD)]
+    assert len(records) == 8
+    assert holds_all_of(
+        [r.model_dump(mode="json") for r in records], [json.loads(r) for (r,) in rows]
+    )
+    assert card_text(records[-1].result)[0] == "Grom is dying"
+
+
+def test_its_open_question_can_be_answered(journal):
+    game, ally = resumed("tft", journal), Ally(doses=1)
+    game.use("tft", rolls="owner")
+    game.answer(ally=ally, dice0=[1, 1, 1, 1])
+    assert (game.now, ally.doses) == ((-7, "stable"), 0)
+
+
+def test_its_events_can_be_undone(journal):
+    game = resumed("glog", journal)
+    for _ in range(3):
+        game.undo()
+    assert (game.now, game.effects, game.state.undo) == ((4, "up"), [], None)
