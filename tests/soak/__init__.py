@@ -1,0 +1,1 @@
+"""The seeded fault run: a fight with faults must go exactly as the same fight without."""

@@ -1,0 +1,77 @@
+"""What people do at the table. A step is one or more acts, with no pause between them."""
+
+from dataclasses import dataclass, field
+
+from tests.browser.game import API, SCRIPTS
+
+from .outcome import state_of
+from .setting import UUIDS
+
+ENCOUNTER = "game.combats.contents[0]"
+# Each makes one write, of the kind named, so a person can see whether it took.
+WRITES = {
+    "hit": ("entry", f"a => {API}.hit(standin.actor(a.figure), a.amount, a.details)"),
+    "heal": ("entry", f"a => {API}.heal(standin.actor(a.figure), a.amount, a.details)"),
+    "bar": ("entry", "a => standin.bar(a.figure, -a.amount)"),
+    "stand up": ("stand", "a => standin.actor(a.figure).effects.get(a.effect).delete()"),
+    "hand step": ("turn", f"() => {API}.stepTurn()"),
+    "new encounter": (
+        "encounter",
+        "() => CONFIG.Combat.documentClass.create({ scene: canvas.scene.id, active: true })",
+    ),
+    "add combatants": (
+        "encounter",
+        f"""() => {ENCOUNTER}.createEmbeddedDocuments("Combatant", canvas.scene.tokens.map(
+          (token) => ({{ tokenId: token.id, actorId: token.actorId, sceneId: canvas.scene.id }})))""",
+    ),
+    **{
+        method: ("encounter", f"() => {ENCOUNTER}.{method}()")
+        for method in ("startCombat", "nextRound", "previousRound", "endCombat")
+    },
+}
+SEND = f"async (click) => (await import('{SCRIPTS}/clicks.js')).send(click)"
+
+
+@dataclass(frozen=True)
+class Act:
+    """`kind` is one of WRITES, or else a kind of click."""
+
+    kind: str
+    by: str = "gm"
+    given: dict = field(default_factory=dict)
+
+    def __repr__(self):
+        return f"{self.by}: {self.kind} {self.given or ''}".strip()
+
+    def click(self, world):
+        """The message that the button would send, as the world now stands."""
+        given = dict(self.given)
+        click = {"kind": self.kind}
+        if "figure" in given:
+            click |= self._aimed_at(world, given.pop("figure"))
+        if "figures" in given:
+            click["figures"] = [self._aimed_at(world, name) for name in given.pop("figures")]
+        if "helper" in given:
+            click["helper"] = UUIDS[given.pop("helper")]
+        return click | given
+
+    def _aimed_at(self, world, name):
+        state = state_of(world, name)
+        if self.kind in ("undo", "correct"):
+            revision = state["undo"]["revision"]
+        else:
+            revision = (
+                state and state["card" if self.kind in ("answer", "withdraw") else "revision"]
+            )
+        return {"uuid": UUIDS[name], "revision": revision}
+
+
+@dataclass(frozen=True)
+class Step:
+    acts: tuple[Act, ...]
+    # The faces that each figure throws in this step, by name.
+    dice: dict[str, list[int]] = field(default_factory=dict, repr=False)
+
+
+def act(kind, by="gm", /, **given):
+    return Act(kind, by, given)

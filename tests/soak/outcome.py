@@ -1,0 +1,82 @@
+"""All that a fight has left in the world, and how two such outcomes differ."""
+
+import json
+import re
+
+from .setting import UUIDS
+
+# A revision's hash comes from an entry's random id. Its count is kept.
+HASH = re.compile(r"(?<=\d)-[0-9a-f]{16}")
+
+
+def ours(document):
+    return document.get("flags", {}).get("bleedout", {})
+
+
+def state_of(world, name):
+    states = ours(world.actor(name)).get("state")
+    return json.loads(states[max(states, key=lambda key: int(key[1:]))]) if states else None
+
+
+def turn_of(world):
+    return world.settings.get("bleedout.clock", {}).get("turn", 0)
+
+
+def catching_up(world):
+    cards = (ours(message).get("catchUp") for message in world.messages.values())
+    return [json.loads(card) for card in cards if card]
+
+
+def outcome(world, thrown):
+    """`thrown` is how many dice the daemon threw for each figure, so that a reroll shows."""
+    figures = {name: figure(world, name) | {"dice thrown": thrown[name]} for name in UUIDS}
+    found = {**figures, "turn": turn_of(world), "messages": len(world.messages)}
+    return json.loads(HASH.sub("", json.dumps(found)))
+
+
+def figure(world, name):
+    actor, token = world.actor(name), world.token(name)
+    entries = sorted(
+        map(json.loads, ours(actor).get("inbox", {}).values()), key=lambda e: e["order"]
+    )
+    combatants = (each for combat in world.combats.values() for each in combat["combatants"])
+    return {
+        "sheet": actor["system"],
+        "state": comparable(state_of(world, name)),
+        "states kept": sorted(ours(actor).get("state", {})),
+        "inbox": [entry["change"] for entry in entries],
+        "choices": ours(actor).get("choices"),
+        "effects": {effect["_id"]: effect for effect in actor["effects"]},
+        "items": {item["name"]: item["system"] for item in actor["items"]},
+        "defeated": [each["defeated"] for each in combatants if each["tokenId"] == token["_id"]],
+        "cards": [card for card in cards(world) if card["uuid"] == UUIDS[name]],
+    }
+
+
+def comparable(state):
+    """Without the world's key and an entry's id, which are random."""
+    if state:
+        del state["world"]
+        if state["question"]:
+            del state["question"]["event"]["id"]
+    return state
+
+
+def cards(world):
+    for message in world.messages.values():
+        if "card" in ours(message):
+            yield json.loads(ours(message)["card"]) | {
+                "struck": ours(message).get("struck", False),
+                **{key: message[key] for key in ("content", "whisper", "rolls", "speaker")},
+            }
+
+
+def differences(expected, found, path=""):
+    if isinstance(expected, list) and isinstance(found, list):
+        expected, found = dict(enumerate(expected)), dict(enumerate(found))
+    if isinstance(expected, dict) and isinstance(found, dict):
+        for key in expected | found:
+            here = f"{path}.{key}".lstrip(".")
+            yield from differences(expected.get(key, "nothing"), found.get(key, "nothing"), here)
+    elif expected != found:
+        yield f"{path}: expected {str(expected)[:200]}, found {str(found)[:200]}"

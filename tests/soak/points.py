@@ -1,0 +1,47 @@
+"""The points in an event's way at which a fault can strike."""
+
+from .outcome import ours
+
+ENTRY = "entry written"
+SENT, JOURNALED, ANSWERED, DONE = "request sent", "journaled", "answered", "before done"
+MODULE_WRITES = (
+    "turn", "commit", "dose", "prone", "score", "effects", "defeated", "strike", "retire", "card",
+)  # fmt: skip
+BEFORE_WRITES = [f"before {kind}" for kind in MODULE_WRITES]
+POINTS = [
+    ENTRY,
+    SENT,
+    JOURNALED,
+    ANSWERED,
+    *(f"{side} {kind}" for kind in MODULE_WRITES for side in ("before", "after")),
+    DONE,
+]
+
+
+def kind_of(write):
+    """One of MODULE_WRITES, or what a person's own write does."""
+    first = write.data[0]
+    flags = ours(first) if isinstance(first, dict) else {}
+    marked = write.options.get("bleedout", {})
+    match write.type:
+        case "Setting" if "bleedout.clock" in (first.get("key"), first.get("_id")):
+            return "turn"
+        case "Actor" if "revision" in marked:
+            return "commit"
+        case "Actor" if "choices" in flags:
+            return "score"
+        case "Actor" if any(isinstance(entry, str) for entry in flags.get("inbox", {}).values()):
+            return "entry"
+        case "Item":
+            return "dose"
+        case "ActiveEffect" if marked:
+            return "prone" if "prone" in marked else "effects"
+        case "ActiveEffect" if write.action == "delete":
+            return "stand"
+        case "Combatant" if flags:
+            return "defeated"
+        case "Combat" | "Combatant":
+            return "encounter"
+        case "ChatMessage":
+            return {"create": "card", "update": "strike", "delete": "retire"}[write.action]
+    return "other"

@@ -1,0 +1,90 @@
+"""The tabs at one table, and their daemon: what faults break, and people put right."""
+
+import asyncio
+import re
+from itertools import count
+
+from tests.browser.game import SCRIPTS
+
+from .setting import PLAYER, UUIDS
+
+PATIENCE = 60
+FAILED = "This write was failed on purpose"
+# Foundry reports each refused write, and a late one may well be refused.
+EXPECTED_ERRORS = re.compile(f"{FAILED}|already exists within|does not exist!")
+STANDING = f"""async () => {{
+  const {{ connection }} = await import("{SCRIPTS}/daemon/connection.js");
+  const {{ presentTurn }} = await import("{SCRIPTS}/clock.js");
+  connection.hurry();
+  const saved = presentTurn() === (game.settings.get("bleedout", "clock").turn ?? 0);
+  return saved && (connection.leader?.idle ?? true) ? connection.status.standing : "busy";
+}}"""
+
+
+async def until(test, what):
+    deadline = asyncio.get_running_loop().time() + PATIENCE
+    while not test():
+        if asyncio.get_running_loop().time() > deadline:
+            raise TimeoutError(f"Waited {PATIENCE} s for {what}")
+        await asyncio.sleep(0.003)
+
+
+class Dice:
+    """Each figure throws its own faces, so the order in which figures are handled is free."""
+
+    def __init__(self, daemon):
+        self._daemon = daemon
+        self.script({})
+
+    def script(self, faces):
+        self._scripted = {uuid: faces.get(name, []) for name, uuid in UUIDS.items()}
+        self._left, self._loaded = dict(self._scripted), None
+
+    def load(self, uuid):
+        if self._loaded:
+            self._left[self._loaded] = self._daemon.unthrown
+        self._loaded = uuid
+        self._daemon.load(*self._left.get(uuid, []))
+
+    def thrown(self):
+        self.load(None)
+        return {name: len(self._scripted[u]) - len(self._left[u]) for name, u in UUIDS.items()}
+
+
+class Room:
+    def __init__(self, table, daemon, proxy):
+        self.table, self.daemon, self.proxy = table, daemon, proxy
+        # The GM tabs that have the token and are in working order, by seat.
+        self.gms = {}
+        self.player = None
+        self._seats = count()
+
+    async def open(self, gms):
+        await self.join_gm(gms[0])
+        await until(lambda: "bleedout.rulebooks" in self.table.world.settings, "the rules")
+        self.player, *_ = await asyncio.gather(self.table.join(PLAYER), *map(self.join_gm, gms[1:]))
+
+    async def join_gm(self, user):
+        seat = next(self._seats)
+        storage = self.daemon.storage | {"bleedout.address": self.proxy.address(seat)}
+        self.gms[seat] = await self.table.join(user, storage=storage)
+
+    def seat_of(self, tab):
+        return next((seat for seat, each in self.gms.items() if each is tab), None)
+
+    async def is_quiet(self):
+        """Whether one tab leads, the others stand by, and nothing is left to write."""
+        writes = len(self.table.writes)
+        await self.table.settled(ignore_held=True)
+        standings = await asyncio.gather(*(tab.eval(STANDING) for tab in self.gms.values()))
+        if sorted(standings) != ["leading", *["standby"] * (len(standings) - 1)]:
+            return False
+        await self.table.settled(ignore_held=True)
+        leading = [link for link in self.proxy.links if link.leads]
+        return writes == len(self.table.writes) and [link.owes_done for link in leading] == [False]
+
+    def take_errors(self):
+        errors = [f"{tab}: {error}" for tab in self.table.tabs for error in tab.errors]
+        for tab in self.table.tabs:
+            tab.errors.clear()
+        return [error for error in errors if not EXPECTED_ERRORS.search(error)]

@@ -1,0 +1,66 @@
+"""The world that a fight is played in."""
+
+from dataclasses import dataclass
+from random import Random
+
+from tests.browser.game import rules_setting
+from tests.standin.party import Figure, build
+from tests.standin.world import SCENE_ID, fixed_id
+
+PLAYER = "Player 1"
+POTION = "Healing Potion"
+# Loaded dice show 1 to 6 even on a d20, so scores are low. A score of 0 has to be asked for.
+PARTY = [
+    Figure("Grom", 12, strength=12, intelligence=9, constitution=6, items={POTION: 9}),
+    Figure("Lorens", 11, strength=11, intelligence=0, constitution=0, items={POTION: 9}),
+    Figure("Brunka", 14, strength=14, intelligence=8, items={POTION: 9}),
+]
+GOBLIN = Figure("Goblin", 10, intelligence=7, constitution=7, npc=True)
+TOKEN = "Goblin 1"
+UUIDS = {figure.name: f"Actor.{fixed_id(figure.name)}" for figure in PARTY} | {
+    TOKEN: f"Scene.{SCENE_ID}.Token.{fixed_id(f'token{TOKEN}')}.Actor.{fixed_id(GOBLIN.name)}"
+}
+SYSTEMS = {"tft": ["fantasy-trip", "fantasy-trip", "dnd5e"], "glog": ["glog2d6", "dnd5e"]}
+
+
+@dataclass(frozen=True)
+class Setting:
+    ruleset: str = "tft"
+    system: str = "fantasy-trip"
+    generation: int = 13
+    duplicate_id: str = "replace"
+    rolls: str = "daemon"
+    gms: tuple[str, ...] = ("GM",)
+
+    @classmethod
+    def of(cls, seed):
+        """Any eight seeds in a row cover every ruleset, generation and duplicate-id behaviour."""
+        random, ruleset = Random(f"setting {seed}"), ("tft", "glog")[seed % 2]
+        return cls(
+            ruleset=ruleset,
+            system=random.choice(SYSTEMS[ruleset]),
+            generation=(13, 14)[(seed + seed // 2) % 2],
+            duplicate_id=("replace", "reject")[(seed + seed // 4) % 2],
+            rolls=random.choice(["daemon", "daemon", "owner"]),
+            gms=random.choice([("GM",), ("GM",), ("GM", "GM"), ("GM", "Co-GM")]),
+        )
+
+    @property
+    def table_options(self):
+        return {
+            "system": self.system,
+            "generation": self.generation,
+            "duplicate_id": self.duplicate_id,
+            "party": False,
+        }
+
+    def furnish(self, table):
+        world = table.world
+        options = {"reach": "remind"} if self.ruleset == "tft" else {}
+        world.settings["bleedout.rules"] = rules_setting(
+            self.ruleset, options, rolls=self.rolls, covers="everyone"
+        )
+        for column, figure in enumerate(PARTY):
+            world.add_actor(build(table.system, figure), owner=PLAYER, at=(column, 1))
+        goblin = world.add_actor(build(table.system, GOBLIN), linked=False)
+        world.add_token(goblin, (1, 2), name=TOKEN)
