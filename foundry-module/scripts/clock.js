@@ -13,8 +13,7 @@ let writing = Promise.resolve();
 
 /** Worked out from the encounters as they stand, so every client agrees before anyone writes. @returns {Clock} */
 function presentClock() {
-  const stored = read("clock");
-  const clock = (furthest = furthest && furthest.turn > stored.turn ? furthest : stored);
+  const clock = (furthest = merged(read("clock"), furthest));
   const now = new Map(
     game.combats.filter(isPlayed).map((combat) => [String(combat.id), adapter().gameTurn(combat)]),
   );
@@ -29,6 +28,17 @@ function presentClock() {
     return high > 0 ? [[id, { high, since: turn }]] : [];
   });
   return { turn, encounters: Object.fromEntries(encounters) };
+}
+
+/** The furthest of both, as an encounter's start may not be saved yet. @param {Clock} stored @param {Clock | null} seen @returns {Clock} */
+function merged(stored, seen) {
+  if (!seen) return stored;
+  const further = Object.entries(seen.encounters).filter(([id, { high, since }]) => {
+    const other = stored.encounters[id];
+    return !other || high > other.high || (high === other.high && since < other.since);
+  });
+  const encounters = { ...stored.encounters, ...Object.fromEntries(further) };
+  return { turn: Math.max(stored.turn, seen.turn), encounters };
 }
 
 /** The self-test's encounter must not make anyone bleed. @param {Loose} combat */

@@ -1,5 +1,5 @@
 // Whom the rules cover, and the GM's other choices about one actor.
-import { ours, parsed } from "./ids.js";
+import { ours, parsed, removal } from "./ids.js";
 import { rulesetId } from "./rules.js";
 import { FORMAT, read } from "./settings.js";
 import { adapter, hasAdapter } from "./systems/current.js";
@@ -9,13 +9,25 @@ import { adapter, hasAdapter } from "./systems/current.js";
 /** @param {Figure} actor @returns {Choices} */
 export function choices(actor) {
   const kept = parsed(actor.flags.bleedout?.choices);
-  return { covered: kept?.covered ?? null, scores: kept?.scores ?? {} };
+  return {
+    covered: kept?.covered ?? null,
+    scores: { ...actor.flags.bleedout?.learned, ...kept?.scores },
+  };
 }
 
 /** @param {Figure} actor @param {Partial<Choices>} changes */
 export async function choose(actor, changes) {
   const kept = JSON.stringify({ format: FORMAT, ...choices(actor), ...changes });
-  await actor.update({ "flags.bleedout.choices": kept }, ours());
+  const folded = actor.flags.bleedout?.learned && removal("flags.bleedout", "learned");
+  await actor.update({ "flags.bleedout.choices": kept, ...folded }, ours());
+}
+
+/**
+ * A score that the GM was asked for has a key of its own, so a late write of it undoes nothing.
+ * @param {Figure} actor @param {string} score @param {number} value
+ */
+export async function learn(actor, score, value) {
+  await actor.update({ [`flags.bleedout.learned.${score}`]: value }, ours());
 }
 
 /** @param {Figure | null | undefined} actor */

@@ -114,6 +114,19 @@ on("ready", () => {
     ),
   );
   on("createCombatant", (combatant) => changed(combatant.actor));
+  // An old leader's write may land late, and the present one must put it right.
+  on(
+    "updateCombatant",
+    (combatant, _changes, { bleedout }) => bleedout && changed(combatant.actor),
+  );
+  on("updateItem", (item, _changes, { bleedout }) => bleedout && changed(item.parent));
+  on("createActiveEffect", (effect, options) =>
+    connection.leader?.noticeEffect(effect, options, true),
+  );
+  on("deleteActiveEffect", (effect, options) =>
+    connection.leader?.noticeEffect(effect, options, false),
+  );
+  on("createChatMessage", (message) => message.flags.bleedout && connection.leader?.wake());
   on(anyChangeOf("ActiveEffect"), (effect) => changed(effect.parent));
   on(`${anyChangeOf("Item")} controlToken`, () => changed(null));
   on("deleteActor deleteToken deleteScene", () => {

@@ -38,7 +38,13 @@ export async function postCard(actor, result) {
     rolls: thrown
       .flatMap(({ roll }) => (roll && !roll.physical ? [foundryRoll(roll)] : []))
       .slice(-MOST_ROLLS_THROWN),
-    flags: { bleedout: { card: JSON.stringify({ format: FORMAT, ...data }) } },
+    flags: {
+      bleedout: {
+        card: JSON.stringify({ format: FORMAT, ...data }),
+        ...(state.question && { asks: true }),
+        ...(result.strike && { strikes: result.strike }),
+      },
+    },
   });
 }
 

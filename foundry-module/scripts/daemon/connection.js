@@ -87,6 +87,7 @@ class Connection {
         return this.#show("otherDaemon", t("cause.otherDaemon"));
       this.#offered = true;
       const { item_names: itemNames } = await link.ask(rulesMessage());
+      if (!this.leader) this.#delay = FIRST_RETRY_MS;
       this.#show(this.leader ? "leading" : "standby");
       const books = { books: welcome.rulebooks, itemNames };
       if (JSON.stringify(books) !== JSON.stringify(read("rulebooks")))

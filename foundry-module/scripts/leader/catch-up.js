@@ -22,9 +22,6 @@ export class CatchUp {
   #deadly = new Map();
   /** @type {Map<string, { mode: string, turn: number, entries: string[] }>} */
   #verdicts = new Map();
-  #cards = new Set(
-    game.messages.filter((message) => Boolean(catchUpOn(message))).map(({ id }) => String(id)),
-  );
 
   /** @param {Figure[]} figures @param {number} present */
   begin(figures, present) {
@@ -75,21 +72,23 @@ export class CatchUp {
     return { actor, event, mode: unseen ? "backlog" : "live" };
   }
 
-  /** Keep one card, which always shows all that a verdict would cover. @param {number} present */
-  async showCard(present) {
+  /**
+   * Keep one card, which always shows all that a verdict would cover.
+   * @param {number} present @param {import("../daemon/link.js").Link} link
+   */
+  async showCard(present, link) {
     const figures = [...this.#held].flatMap(([uuid, deadly]) => {
       const actor = figureAt(uuid);
       return actor ? [summary(actor, deadly, present)] : [];
     });
     const backlog = { turn: present, figures };
     const id = figures.length ? fixedId(JSON.stringify(backlog)) : null;
-    for (const old of [...this.#cards].filter((each) => each !== id)) {
-      await game.messages.get(old)?.delete();
-      this.#cards.delete(old);
-    }
-    if (!id) return;
-    this.#cards.add(id);
-    await postCatchUp(id, backlog);
+    const old = game.messages.filter((message) => message.id !== id && Boolean(catchUpOn(message)));
+    if (!old.length && (!id || game.messages.has(id))) return;
+    // Only a tab that still leads gets an answer, so two can't replace each other's card for ever.
+    await link.ask({ type: "status" });
+    for (const message of old) await game.messages.get(String(message.id))?.delete();
+    if (id) await postCatchUp(id, backlog);
   }
 }
 

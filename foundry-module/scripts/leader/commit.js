@@ -5,6 +5,9 @@ import { inbox, kept, projected } from "../state.js";
 import { adapter } from "../systems/current.js";
 import { t } from "../text.js";
 
+/** Health is sent even if the sheet shows it already, since a late write may land first. */
+const writeOptions = () => ({ ...adapter().writeOptions, diff: false });
+
 /** @param {Figure} actor @param {Wire.Result} result */
 export async function commit(actor, { state, view, settles, restore }) {
   const was = kept(actor).state?.figure.condition ?? "up";
@@ -14,14 +17,18 @@ export async function commit(actor, { state, view, settles, restore }) {
     [`flags.bleedout.state.r${state.count}`]: JSON.stringify({ ...state, view }),
   };
   const bleedout = { commit: true, revision: state.revision, was };
-  await actor.update(update, { ...adapter().writeOptions, bleedout });
+  await actor.update(update, { ...writeOptions(), bleedout });
   if (kept(actor).count < state.count) throw new Error(t("notice.vetoed"));
 }
 
-/** An old leader's write has landed late, and has put an old health on the sheet. @param {Figure} actor @param {State} state */
-export async function repair(actor, state) {
-  await actor.update(tidied(actor, state, null, {}), { ...adapter().writeOptions, ...ours() });
-  if (kept(actor).keys.length > 1) throw new Error(t("notice.vetoed"));
+/** An old leader's write has landed late, and has put an old health on the sheet. @param {Figure} actor */
+export async function repair(actor) {
+  const { state, keys, raw } = kept(actor);
+  if (!state) return;
+  // The state goes with it, so that this write too is found out if it lands late.
+  const update = { ...tidied(actor, state, null, {}), [`flags.bleedout.state.${keys[0]}`]: raw };
+  await actor.update(update, { ...writeOptions(), ...ours() });
+  if (kept(actor).keys.includes(keys[1])) throw new Error(t("notice.vetoed"));
 }
 
 /** @param {Figure} actor @param {string} id */

@@ -6,9 +6,10 @@ import { figureAt } from "../ids.js";
 import { helperOf, sheetOf } from "../sheet.js";
 import { kept } from "../state.js";
 import { causeOf, notify, t } from "../text.js";
-import { aftermath } from "./aftermath.js";
+import { aftermath, stillOwed } from "./aftermath.js";
 import { commit } from "./commit.js";
 import { healthSeen } from "./line.js";
+import { Prone } from "./prone.js";
 
 const TRIES = 4;
 
@@ -16,6 +17,7 @@ const TRIES = 4;
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class Courier {
+  prone = new Prone();
   #link;
   /** A result that may have been committed, but whose aftermath isn't known to be done. @type {Wire.Result | null} */
   #owing = null;
@@ -70,16 +72,18 @@ export class Courier {
     const result = this.#owing;
     if (!result) return;
     const { uuid, revision } = result.state;
-    const actor = figureAt(uuid);
-    const steps = actor && kept(actor).state?.revision === revision ? aftermath(actor, result) : [];
-    for (const step of steps) {
+    for (const step of aftermath(result, this.prone)) {
       try {
-        await this.persist(async () => figureAt(uuid) && step());
+        // Asked at every step: during a slow write, another leader may finish this and move on.
+        await this.persist(async () => {
+          const actor = stillOwed(result);
+          if (actor) await step(actor);
+        });
       } catch (error) {
         if (error instanceof LinkClosed) throw error;
         notify(
           "error",
-          t("notice.writeFailed", { name: actor?.name ?? "", cause: causeOf(error) }),
+          t("notice.writeFailed", { name: figureAt(uuid)?.name ?? "", cause: causeOf(error) }),
           true,
         );
       }

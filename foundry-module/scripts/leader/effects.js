@@ -2,7 +2,7 @@
 import { fixedId, ours } from "../ids.js";
 import { keptSecret } from "../rules.js";
 import { inbox, stateOf } from "../state.js";
-import { iconPath, statusId } from "../statuses.js";
+import { iconPath, registered, statusId } from "../statuses.js";
 import { asNumber } from "../systems/adapter.js";
 import { adapter } from "../systems/current.js";
 import { escaped, say, t } from "../text.js";
@@ -37,7 +37,7 @@ export async function reconcileDefeated(actor) {
   for (const combatant of combatantsOf(actor)) {
     // The flag tells our mark from one that the GM made.
     if (dead ? !combatant.defeated : combatant.flags.bleedout?.defeated) {
-      await combatant.update({ defeated: dead, "flags.bleedout.defeated": dead });
+      await combatant.update({ defeated: dead, "flags.bleedout.defeated": dead }, ours());
     }
   }
 }
@@ -82,7 +82,11 @@ const conditionEffect = (condition) =>
  * @param {{ name: string, reminder: string, icon: string, meanings: string[], removable: boolean, changes: ScoreChange[] }} parts
  */
 function effectData(id, { name, reminder, icon, meanings, removable, changes }) {
-  const statuses = [...new Set(meanings.map(statusId).filter(Boolean))];
+  const ids = meanings.flatMap((meaning) => statusId(meaning) ?? []);
+  // A system's status may imply others, as dnd5e's unconscious does incapacitated.
+  const statuses = [
+    ...new Set(ids.flatMap((each) => [each, ...(registered(each).statuses ?? [])])),
+  ];
   const data = {
     name,
     description: `<p>${escaped(reminder)}</p>`,

@@ -9,10 +9,14 @@ import { appearance } from "../tokens.js";
 import { CatchUp } from "./catch-up.js";
 import { discardEntry, repair } from "./commit.js";
 import { Courier, pause } from "./courier.js";
+import { lateDoses, repairDoses } from "./doses.js";
 import { isOurs, reconcileDefeated, reconcileEffects } from "./effects.js";
+import { repairCards } from "./late-cards.js";
 import { nextEvent } from "./line.js";
-import { actForParty } from "./party.js";
-import { checkShape, goesAhead, jobFor, namesIn, Refusal } from "./requests.js";
+import { obey } from "./obey.js";
+import { checkShape, goesAhead, namesIn, Refusal } from "./requests.js";
+import { Roster } from "./roster.js";
+import { Unreadable } from "./unreadable.js";
 
 const STUCK_MS = 20_000;
 const RETRY_MS = 2000;
@@ -28,11 +32,8 @@ export class Leader {
   #changed = new Set();
   /** The figures that the end of a turn matters to, so that a turn costs nothing for the rest. @type {Set<string>} */
   #ticking = new Set();
-  /** @type {Map<string, { name: string, condition: string, hp: number }>} */
-  #down = new Map();
-  #toldDown = "";
-  /** States that the daemon couldn't read, and whether the journal was tried. @type {Map<string, { raw: string, tried: boolean }>} */
-  #unreadable = new Map();
+  #roster = new Roster();
+  #unreadable = new Unreadable();
   /** Each figure's last refresh, so that one that cures nothing isn't repeated for ever. @type {Map<string, number>} */
   #refreshes = new Map();
   /** @type {Waiting[]} */
@@ -74,8 +75,15 @@ export class Leader {
 
   /** @param {Figure} actor */
   lookAt(actor) {
-    if (!actor.flags.bleedout && !covers(actor)) return;
+    if (!actor.flags.bleedout && !covers(actor) && !lateDoses(actor).length) return;
     this.#changed.add(actor.uuid);
+    this.wake();
+  }
+
+  /** @param {Loose} effect @param {Loose} options @param {boolean} made */
+  noticeEffect(effect, options, made) {
+    if (effect.parent?.documentName !== "Actor" || !options.bleedout) return;
+    this.#courier.prone.notice(effect.parent, options, made);
     this.wake();
   }
 
@@ -86,7 +94,7 @@ export class Leader {
   }
 
   lookForTheDeleted() {
-    for (const uuid of this.#down.keys()) this.#changed.add(uuid);
+    for (const uuid of this.#roster.uuids) this.#changed.add(uuid);
     this.lookAtTheTicking();
   }
 
@@ -120,6 +128,7 @@ export class Leader {
   async #work() {
     this.#wanted = false;
     await this.#guarded(() => this.#courier.finish());
+    await this.#guarded(() => this.#courier.persist(() => this.#courier.prone.repair()));
     while (!this.#link.closed && (this.#changed.size || this.#clicks.length)) {
       this.#busySince = performance.now();
       const ahead = this.#clicks.find(({ click }) => goesAhead(click));
@@ -131,8 +140,11 @@ export class Leader {
         if (this.#link.closed || this.#changed.has(uuid)) break;
       }
     }
-    await this.#guarded(() => this.#courier.persist(() => this.#catchUp.showCard(presentTurn())));
-    this.#tellRoster();
+    await this.#guarded(() => this.#courier.persist(repairCards));
+    await this.#guarded(() =>
+      this.#courier.persist(() => this.#catchUp.showCard(presentTurn(), this.#link)),
+    );
+    this.#roster.tell(this.#link);
     if (!this.#wanted) this.#busySince = null;
   }
 
@@ -142,9 +154,11 @@ export class Leader {
     this.#catchUp.release(uuid);
     const actor = figureAt(uuid);
     this.#track(uuid, actor);
-    if (!actor || (await this.#cannotRead(actor))) return;
+    if (!actor) return;
+    if (lateDoses(actor).length) await this.#courier.persist(() => repairDoses(actor));
+    if (await this.#unreadable.stops(actor, this.#courier)) return;
     const { state, keys } = kept(actor);
-    if (state && keys.length > 1) return this.#courier.persist(() => repair(actor, state));
+    if (state && keys.length > 1) return this.#courier.persist(() => repair(actor));
     const present = presentTurn();
     const until = Math.min(
       present,
@@ -171,8 +185,7 @@ export class Leader {
     } catch (error) {
       if (!(error instanceof DaemonError)) throw error;
       const badEntry = error.code === "malformed" && error.message.startsWith("event.event.");
-      if (error.code === "state")
-        this.#unreadable.set(actor.uuid, { raw: kept(actor).raw, tried: false });
+      if (error.code === "state") this.#unreadable.add(actor);
       else if (badEntry && inbox(actor).entries.some(({ id }) => id === event.id)) {
         // Its damage is still on the sheet, and is adopted from there as no wound.
         warnOnce(t("notice.badEntry", { ...namesIn(job), cause: error.message }));
@@ -182,35 +195,21 @@ export class Leader {
     this.#changed.add(actor.uuid);
   }
 
-  /** A state that can't be read is left as it is, unless the journal has a copy. @param {Figure} actor */
-  async #cannotRead(actor) {
-    const { fault, raw } = kept(actor);
-    const name = appearance(actor).name;
-    if (fault === "newer" || inbox(actor).newer) {
-      warnOnce(t("notice.newerState", { name }));
-      return true;
-    }
-    if (!this.isUnreadable(actor)) return false;
-    const known = this.#unreadable.get(actor.uuid);
-    if (known?.raw === raw && known.tried) return true;
-    const event = { id: "mend", kind: "mend", turn: presentTurn() };
-    const reply = await this.#courier.run({ actor, event, afresh: true });
-    this.#unreadable.set(actor.uuid, { raw, tried: true });
-    if (reply.type === "refused") warnOnce(t("notice.unreadable", { name }));
-    return true;
-  }
-
   /** @param {Figure} actor */
   isUnreadable(actor) {
-    const { fault, raw } = kept(actor);
-    return fault === "unreadable" || this.#unreadable.get(actor.uuid)?.raw === raw;
+    return this.#unreadable.has(actor);
   }
 
   /** @param {Waiting} waiting */
   async #answer(waiting) {
     const { click, user, answer } = waiting;
     try {
-      answer(await this.#obey(click, user));
+      const staff = {
+        courier: this.#courier,
+        catchUp: this.#catchUp,
+        unreadable: this.#unreadable,
+      };
+      answer(await obey(click, user, staff));
     } catch (error) {
       if (error instanceof DaemonError && error.code === "journal")
         return this.#waitForJournal(error);
@@ -226,40 +225,6 @@ export class Leader {
     this.#clicks = this.#clicks.filter((each) => each !== waiting);
     for (const { uuid } of [click, ...(user.isGM ? (click.figures ?? []) : [])])
       if (uuid && figureAt(uuid)) this.#changed.add(uuid);
-  }
-
-  /** @param {Click} click @param {User} user @returns {Promise<Reply>} */
-  async #obey(click, user) {
-    if (click.kind === "verdict") {
-      this.#catchUp.decide(click);
-      return { ok: true };
-    }
-    if (click.kind === "party")
-      return actForParty(click, user, presentTurn(), (job) => this.#runClick(job));
-    const job = jobFor(click, user, presentTurn());
-    const reply = await this.#runClick(job);
-    return reply.type === "refused"
-      ? { ok: false, message: say(reply.reason, namesIn(job)) }
-      : { ok: true };
-  }
-
-  /** @param {import("./line.js").Job} job */
-  #runClick(job) {
-    const { actor, helper, event } = job;
-    const afresh = this.isUnreadable(actor);
-    const newer = kept(actor).fault === "newer" || inbox(actor).newer;
-    if (newer || (afresh && event.kind !== "override"))
-      throw new Refusal("unreadable", namesIn(job));
-    if (event.kind === "action" && this.#catchUp.holds(actor.uuid))
-      throw new Refusal("catchingUp", namesIn(job));
-    const helperWaits =
-      helper &&
-      covers(helper) &&
-      inbox(helper).entries.some(({ change }) => change.kind === "wound");
-    if (event.kind === "action" && helperWaits) throw new Refusal("helperWaiting", namesIn(job));
-    return this.#courier.run(
-      afresh ? { ...job, afresh, event: { ...event, revision: null } } : job,
-    );
   }
 
   /** One figure's trouble never stops the table. @param {() => Promise<unknown>} step @param {string} [uuid] */
@@ -300,17 +265,6 @@ export class Leader {
     const state = actor && stateOf(actor);
     if (actor && (state?.view.ticking || inbox(actor).entries.length)) this.#ticking.add(uuid);
     else this.#ticking.delete(uuid);
-    if (!actor || !state || state.figure.condition === "up") return void this.#down.delete(uuid);
-    this.#down.set(uuid, {
-      name: appearance(actor).name,
-      condition: state.figure.condition,
-      hp: state.figure.hp,
-    });
-  }
-
-  #tellRoster() {
-    const down = [...this.#down.values()].slice(0, 2000);
-    if (JSON.stringify(down) !== this.#toldDown) this.#link.tell({ type: "roster", down });
-    this.#toldDown = JSON.stringify(down);
+    this.#roster.track(uuid, actor);
   }
 }

@@ -22,18 +22,22 @@ export async function actForParty(click, user, present, run) {
     );
   const shared = { ...click.values };
   const messages = [];
+  let halts = "";
   if (action.span && jobs(shared).length > 1) {
     // Rehearsing fixes each figure's dice, so all can stop where the first one halts.
     const whole = Number(shared[action.span]);
     let count = whole;
     for (const job of jobs(shared)) {
       const held = await run({ ...job, mode: "rehearse" });
-      if (held.type === "held") count = Math.min(count, held.asks ? 1 : (held.halted_at ?? whole));
+      const reach = held.type !== "held" ? whole : held.asks ? 1 : (held.halted_at ?? whole);
+      if (reach < count) [count, halts] = [reach, job.actor.uuid];
     }
     shared[action.span] = count;
     if (count < whole) messages.push(t("triage.cutShort", { action: action.party, count, whole }));
   }
-  for (const job of jobs(shared)) {
+  // Whoever halts the party goes last, so that it still halts if this is cut off and sent again.
+  const last = (/** @type {import("./line.js").Job} */ job) => Number(job.actor.uuid === halts);
+  for (const job of jobs(shared).sort((a, b) => last(a) - last(b))) {
     const reply = await run(job);
     if (reply.type === "refused") messages.push(say(reply.reason, namesIn(job)));
   }

@@ -1,0 +1,26 @@
+// An old leader's card may land late: bringing back a closed question, or replacing a struck card.
+import { dataOn } from "../cards/data.js";
+import { strikeCard } from "../cards/post.js";
+import { cardId, figureAt } from "../ids.js";
+import { kept } from "../state.js";
+
+export async function repairCards() {
+  for (const message of /** @type {Loose[]} */ (game.messages.contents)) {
+    const { asks, strikes } = message.flags.bleedout ?? {};
+    if (asks && isClosed(dataOn(message, "card"))) await message.delete();
+    if (strikes && message.author?.isGM && isUnstruck(strikes)) await strikeCard(strikes);
+  }
+}
+
+/** @param {import("../cards/data.js").CardData | null} card */
+function isClosed(card) {
+  const actor = figureAt(card?.uuid);
+  const state = actor && kept(actor).state;
+  return Boolean(state && !(state.question && state.card === card?.revision));
+}
+
+/** @param {string} revision */
+function isUnstruck(revision) {
+  const message = /** @type {Loose} */ (game.messages.get(cardId(revision)));
+  return Boolean(message && !message.flags.bleedout?.struck);
+}
