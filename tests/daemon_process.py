@@ -15,11 +15,12 @@ ROOT = Path(__file__).parents[1]
 
 
 class DaemonProcess:
-    def __init__(self, folder, patience=8.0):
+    def __init__(self, folder, patience=8.0, log=None):
         self.folder = DataFolder(folder)
         self.token = self.folder.token()
         self.port = 0
         self._patience = patience
+        self._log = log
         self._dice = folder / "dice.json"
         # While this file exists, the journal can't be written.
         self.full_disk = folder / "disk-is-full"
@@ -46,7 +47,13 @@ class DaemonProcess:
     async def start(self):
         arguments = map(str, (self.folder.path, self.port, self._patience))
         self._process = await asyncio.create_subprocess_exec(
-            sys.executable, "-m", __name__, *arguments, stdout=asyncio.subprocess.PIPE, cwd=ROOT
+            sys.executable,
+            "-m",
+            __name__,
+            *arguments,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=self._log,
+            cwd=ROOT,
         )
         self.port = int(await self._process.stdout.readline())
         return self

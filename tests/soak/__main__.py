@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 
 from playwright.async_api import async_playwright
 
+from tests.browser.chromium import launch
+
 from .run import soak
 
 

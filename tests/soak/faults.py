@@ -159,7 +159,7 @@ class Saboteur:
             await self._visitor.close()
             self._visitor = None
         else:
-            self._visitor = await room.table.join("Co-GM", storage={"bleedout.greeted": True})
+            self._visitor = await room.join("Co-GM", {"bleedout.greeted": True})
 
     async def _depose(self, seat):
         """The daemon gives the lead to another tab, and this one carries on unaware."""

@@ -12,6 +12,12 @@ PATIENCE = 60
 FAILED = "This write was failed on purpose"
 # Foundry reports each refused write, and a late one may well be refused.
 EXPECTED_ERRORS = re.compile(f"{FAILED}|already exists within|does not exist!")
+# Cards are still made, but laying out and painting them would take much of the run's time.
+UNDRAWN = """{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("body { display: none !important }");
+  document.adoptedStyleSheets.push(sheet);
+}"""
 STANDING = f"""async () => {{
   const {{ connection }} = await import("{SCRIPTS}/daemon/connection.js");
   const {{ presentTurn }} = await import("{SCRIPTS}/clock.js");
@@ -62,12 +68,18 @@ class Room:
     async def open(self, gms):
         await self.join_gm(gms[0])
         await until(lambda: "bleedout.rulebooks" in self.table.world.settings, "the rules")
-        self.player, *_ = await asyncio.gather(self.table.join(PLAYER), *map(self.join_gm, gms[1:]))
+        self.player, *_ = await asyncio.gather(self.join(PLAYER), *map(self.join_gm, gms[1:]))
+
+    async def join(self, user, storage=None):
+        tab = await self.table.join(user, storage=storage, viewport=(100, 100))
+        await tab.page.add_init_script(UNDRAWN)
+        await tab.page.evaluate(UNDRAWN)
+        return tab
 
     async def join_gm(self, user):
         seat = next(self._seats)
         storage = self.daemon.storage | {"bleedout.address": self.proxy.address(seat)}
-        self.gms[seat] = await self.table.join(user, storage=storage)
+        self.gms[seat] = await self.join(user, storage)
 
     def seat_of(self, tab):
         return next((seat for seat, each in self.gms.items() if each is tab), None)

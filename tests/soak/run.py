@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import count
+from subprocess import DEVNULL
 
 from tests.daemon_process import DaemonProcess
 
@@ -48,7 +49,7 @@ async def soak(browser, folder, faults, seed, jobs=1, most_each=STEPS, report=la
 
     async def work(job):
         nonlocal unclaimed
-        daemon = DaemonProcess(folder / f"daemon-{job}", DAEMON_PATIENCE)
+        daemon = DaemonProcess(folder / f"daemon-{job}", DAEMON_PATIENCE, DEVNULL)
         while unclaimed > 0:
             most, seed = min(most_each, unclaimed), next(seeds)
             unclaimed -= most
