@@ -24,7 +24,9 @@ def verdict(holds: bool) -> str:
 
 
 def compared(measure: str, pair: Pair, other: str, most: float | None) -> None:
-    ours, theirs = (f"{seconds * 1000:.2f} ms" for seconds in pair)
+    ours, theirs = (
+        f"{seconds * 1000:.2f} ms" if seconds < 0.1 else f"{seconds:.2f} s" for seconds in pair
+    )
     ratio = pair[0] / pair[1]
     target = (f"at most {most:g}×", verdict(ratio <= most)) if most else ("none", "")
     row(measure, ours, f"{theirs} ({other})", f"{ratio:.2f}×", *target)
