@@ -5,7 +5,7 @@ import { stateOf } from "./state.js";
 import { hasStatus } from "./statuses.js";
 import { asNumber, numberAt } from "./systems/adapter.js";
 import { adapter } from "./systems/current.js";
-import { adjacent, appearance, tokensOf } from "./tokens.js";
+import { adjacent, appearance } from "./tokens.js";
 
 /** @param {Figure} actor @returns {Record<string, number>} */
 function scores(actor) {
@@ -94,30 +94,4 @@ function doseOf(actor, names) {
   if (!first) return null;
   const carried = doses.reduce((sum, item) => sum + quantity(item), 0);
   return { item: String(first.id), name: [...first.name].slice(0, 100).join(""), carried };
-}
-
-/**
- * The figures that this user might send to help: their own or, for a GM, the players' and any
- * that are selected.
- * @param {Figure} patient @returns {Figure[]}
- */
-export function possibleHelpers(patient) {
-  const tokens = /** @type {Loose[]} */ (tokensOf(patient)[0]?.parent.tokens.contents ?? []);
-  const unlinked = tokens.filter((token) => !token.actorLink && token.actor);
-  const bases = new Set(unlinked.map((token) => token.actorId));
-  const everyone = [
-    ...game.actors.filter((actor) => !bases.has(actor.id)),
-    ...unlinked.map((token) => token.actor),
-  ];
-  const own = everyone.filter((actor) => (game.user.isGM ? actor.hasPlayerOwner : actor.isOwner));
-  const selected = game.user.isGM ? selectedFigures() : [];
-  return [...new Set([...selected, ...own])].filter(
-    (actor) => actor.uuid !== patient.uuid && adapter().hasHealth(actor),
-  );
-}
-
-/** @returns {Figure[]} */
-export function selectedFigures() {
-  const tokens = /** @type {Loose[]} */ (canvas?.tokens?.controlled ?? []);
-  return [...new Set(tokens.map((token) => token.actor).filter(Boolean))];
 }

@@ -192,7 +192,8 @@ class Game:
         assert self.daemon.unthrown == []
 
     async def set_rules(self, **changes):
-        js = "c => game.settings.set('bleedout', 'rules', {...game.settings.get('bleedout', 'rules'), ...c})"
+        js = """(changes) => game.settings.set(
+            "bleedout", "rules", { ...game.settings.get("bleedout", "rules"), ...changes })"""
         await self.run(js, changes)
 
     def flags(self, name):

@@ -2,9 +2,7 @@
 
 import pytest
 
-from tests.browser.game import Game
-
-WAY = "#chat button.way"
+from tests.browser.game import WAY, Game
 
 
 @pytest.mark.parametrize(("generation", "version"), [(13, "1.2.0"), (14, "1.3.0")])
@@ -19,8 +17,7 @@ async def test_grom_from_first_run_to_rescue(open_table, daemon, generation, ver
     await gm.page.wait_for_selector(".bleedout-light[data-standing=leading]")
     await gm.until("game.settings.get('bleedout', 'rules').ruleset === 'tft'")
     owner, ally = await table.join("Player 1"), await table.join("Player 2")
-    await game.run("standin.combat(['Grom', 'Brunka']).then(() => null)")
-    await game.run("game.combats.contents[0].startCombat().then(() => null)")
+    await game.fight("Grom", "Brunka")
 
     async def end_turn():
         for _ in ("movement", "combat"):
@@ -31,8 +28,7 @@ async def test_grom_from_first_run_to_rescue(open_table, daemon, generation, ver
     assert game.standing("Grom") == (-4, "stable")
     await game.run("standin.damage('Grom', 2)", dice=(3, 3, 4))
     assert game.standing("Grom") == (-6, "dying")
-    assert "Dying" in game.effects("Grom")
-    assert "Dead" not in game.effects("Grom")
+    assert game.effects("Grom") == ["Dying"]
     await owner.page.wait_for_selector("[data-name=Grom] .effect[src*=dying]")
     assert "5 turns left" in await game.chat(ally)
 
@@ -61,8 +57,7 @@ async def test_grom_from_first_run_to_rescue(open_table, daemon, generation, ver
     await owner.page.wait_for_selector("#chat :text('Brunka saves Grom')")
     await end_turn()
     assert game.standing("Grom") == (-9, "stable")
-    assert "Stable" in game.effects("Grom")
-    assert "Dying" not in game.effects("Grom")
+    assert game.effects("Grom") == ["Stable"]
     assert game.dice() == [[1, 1, 2], [3, 3, 4], [3, 3, 4, 4], [1, 1, 2, 2, 2]]
     assert sum(len(message["rolls"]) for message in game.messages()) == 4
     (combat,) = game.world.combats.values()

@@ -1,8 +1,9 @@
 // A figure's buttons, drawn for whoever is looking, on its live card and in the triage panel.
 import { blanksHtml } from "../blanks.js";
+import { possibleHelpers } from "../helpers.js";
 import { figureAt } from "../ids.js";
 import { actionCalled } from "../rules.js";
-import { helperOf, possibleHelpers } from "../sheet.js";
+import { helperOf } from "../sheet.js";
 import { drawn } from "../templates.js";
 import { say, t } from "../text.js";
 import { appearance } from "../tokens.js";
@@ -20,7 +21,12 @@ export function controlsHtml(actor, { live, undo, stale = [] }) {
     question: actor && live?.question && question(actor, live.question),
     offers: actor ? offers.flatMap((offer) => described(actor, offer)) : [],
     stale: stale.map((label) => say(label)),
-    undo: game.user.isGM && undo && { ...undo, correctable: undo.amount !== null },
+    undo: game.user.isGM &&
+      undo && {
+        ...undo,
+        label: t(`card.undo.${undo.kind}`, { amount: undo.amount ?? 0 }),
+        correctable: undo.amount !== null,
+      },
   });
 }
 

@@ -1,6 +1,6 @@
 // Draws our cards for this viewer, and keeps their buttons up to date.
 import { sendAndTell } from "../clicks.js";
-import { figureAt } from "../ids.js";
+import { cardId, figureAt } from "../ids.js";
 import { stateOf } from "../state.js";
 import { hasAdapter } from "../systems/current.js";
 import { drawn, loadTemplates, templatesLoaded } from "../templates.js";
@@ -53,7 +53,11 @@ function redraw(cards) {
     if (!states.has(uuid)) states.set(uuid, actor && stateOf(actor));
     const state = states.get(uuid);
     const live = state?.card === revision ? state : null;
-    const undo = state?.undo?.revision === revision ? state.undo : null;
+    // An event that had no card, such as fatigue, is undone from the live one.
+    const last = state?.undo?.revision ?? "";
+    const undoable =
+      last === revision || (live && !live.question && !game.messages.has(cardId(last)));
+    const undo = undoable ? state?.undo : null;
     replaceHtml(place, card, controlsHtml(actor, { live, undo, stale: live ? [] : offered }));
   }
 }

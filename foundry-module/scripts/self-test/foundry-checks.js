@@ -6,6 +6,7 @@ import { numberAt } from "../systems/adapter.js";
 import { adapter } from "../systems/current.js";
 import { t } from "../text.js";
 import { adjacent } from "../tokens.js";
+import { PathsWindow } from "../windows/paths.js";
 import { senderAsOthersSeeIt } from "./echo.js";
 import { expect, heard, NotChecked, until } from "./expect.js";
 import { NAME, scratchFlags } from "./scratch.js";
@@ -183,6 +184,14 @@ export const FOUNDRY_CHECKS = {
     });
     const [{ range, description }] = table.results.contents;
     expect([range, description.includes("[1 DD]")], [[1, 6], true]);
+  },
+
+  async window() {
+    const window = new PathsWindow();
+    await window.render({ force: true });
+    const parts = window.element.querySelectorAll(".bleedout-paths").length;
+    await window.close();
+    expect(parts, 1);
   },
 
   async socket() {

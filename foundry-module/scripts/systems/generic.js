@@ -40,6 +40,11 @@ export class Generic extends Adapter {
     this.quantityPath = paths.quantity;
   }
 
+  /** Simple Worldbuilding has no automation of its own. */
+  advice() {
+    return game.system.id === "worldbuilding" ? [] : ["generic"];
+  }
+
   /** A number that is stored as text stays text. @param {Figure} actor @param {number} hp */
   healthUpdate(actor, hp) {
     const asText = typeof foundry.utils.getProperty(actor._source, this.hpPath) === "string";

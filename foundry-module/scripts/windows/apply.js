@@ -1,9 +1,9 @@
 // Apply Hit and Apply Healing, which can tell what a change of health can't.
 import { api } from "../api.js";
 import { askInDialog, blanksHtml, numberBlank, readBlanks } from "../blanks.js";
+import { selectedFigures } from "../helpers.js";
 import { MAX_AMOUNT } from "../inbox.js";
 import { rulebook } from "../rules.js";
-import { selectedFigures } from "../sheet.js";
 import { causeOf, notify, t } from "../text.js";
 import { appearance } from "../tokens.js";
 

@@ -1,0 +1,32 @@
+"""What a released version stored must open whole. The files in `released/` are never remade."""
+
+import json
+from pathlib import Path
+
+from tests.browser.game import API, WAY, Game
+
+RELEASED = Path(__file__).parent / "released"
+
+
+async def test_a_format_1_world_plays_on_with_a_new_daemon(open_table, daemon):
+    table = await open_table(system="worldbuilding")
+    table.world.restore(json.loads((RELEASED / "world-1.json").read_text(encoding="utf-8")))
+    table.world.settings["bleedout.world"]["daemon"] = daemon.folder.daemon_id()
+    game = Game(table, daemon)
+    await game.start(players=2)
+
+    # An entry that was waiting, on a token that the GM had opted in.
+    assert game.standing("Goblin 1") == (4, "up")
+    lorens = await game.gm.eval(f"{API}.read(standin.actor('Lorens'))")
+    assert (lorens["condition"], lorens["injuries"]) == ("dying", ["lost nose", "lost finger"])
+    assert (lorens["notes"]["death_dice"], lorens["notes"]["rounds_left"]) == (4, 4)
+    assert "-1 DEX" in game.effects("Lorens")
+    assert "4 rounds left" not in await game.chat(game.players[1])
+    await game.press(game.players[1], f"{WAY}[data-helper*=Brunka]", (20,))
+
+    # A question that was open, answered from the GM's own table.
+    await game.press(game.gm, "#chat [data-value=slashing]", (1,))
+    assert "Ouch" in await game.chat()
+    # The option that forbids stabilising unaided, and the encounter's place in the turn counter.
+    await game.run("game.combats.contents[0].nextRound().then(() => null)")
+    assert game.notes("Lorens")["rounds_left"] == 3

@@ -1,0 +1,170 @@
+"""The GM's settings: rules, tables, sheet paths, and removing it all."""
+
+import json
+
+from bleedout.table_files import shipped, write_csv
+from tests.browser.game import API, DYING, Game, eventually
+
+OWN_TABLE = "My table;;\r\nTOTAL;Text;Death Dice\r\n\r\n1–6;<b>Ouch</b>;1\r\n7+;Worse;2\r\n"
+
+
+def upload(game, name, words):
+    file = {"name": name, "mimeType": "text/csv", "buffer": words.encode("utf-8-sig")}
+    return game.gm.page.set_input_files("input[data-table=slashing]", file)
+
+
+async def test_a_new_world_is_asked_for_rules_and_options_apply_at_once(open_table, daemon):
+    game = Game(await open_table(system="worldbuilding"), daemon)
+    await game.start(players=0)
+    page = game.gm.page
+    await game.changing(page.select_option("[name=ruleset]", "tft"))
+    await game.hit("Grom", 17, DYING)
+    await page.fill("[name='option.death_at']", "-15")
+    await game.changing(page.press("[name='option.death_at']", "Tab"))
+    await page.fill("[name='option.death_at']", "5")
+    await page.press("[name='option.death_at']", "Tab")
+    await game.told(game.gm, "from -100 to -1")
+    await game.screenshot(game.gm, "rules-tft")
+    await game.hit("Grom", 8, DYING)
+    assert game.standing("Grom") == (-12, "dying")
+    await game.changing(page.click("[data-press=asWritten]"))
+    await game.gm.until("document.querySelector('[name=\"option.death_at\"]').value === '-10'")
+    assert "BLEEDOUT." not in await page.inner_text(".bleedout-rules")
+
+
+async def test_two_worlds_keep_their_own_rules_on_one_daemon(play):
+    trip = await play("tft", world_id="trip")
+    glog = await play("glog", world_id="glog", system="worldbuilding")
+    await trip.hit("Grom", 17, DYING, type="cold")
+    await glog.hit("Grom", 17, (4,), type="cold")
+    assert (trip.standing("Grom"), glog.standing("Grom")) == ((-4, "dying"), (0, "up"))
+
+
+async def test_switching_while_someone_is_down_asks_and_loses_nothing(play):
+    game = await play(system="worldbuilding")
+    page = game.gm.page
+    await game.hit("Grom", 17, DYING)
+    await game.open_menu("rules")
+    await page.select_option("[name=ruleset]", "glog")
+    assert "In danger now: Grom" in await page.inner_text("dialog")
+    await page.click("dialog [data-action=no]")
+    await game.gm.until("document.querySelector('[name=ruleset]').value === 'tft'")
+    for ruleset, effects in (("glog", ["Dying"]), ("", []), ("tft", ["Dying"])):
+        await page.select_option("[name=ruleset]", ruleset)
+        if ruleset != "tft":
+            await page.click("dialog [data-action=yes]")
+        await eventually(lambda wanted=ruleset or None: game.state("Grom")["ruleset"] == wanted)
+        await game.settle()
+        assert (game.standing("Grom"), game.effects("Grom")) == ((-4, "dying"), effects)
+    assert (await game.rescue("Grom", "Brunka", (1,) * 5))["ok"]
+
+
+async def test_any_actor_can_be_opted_in_or_out(play):
+    game = await play()
+    for name, covered in (("Goblin 1", "in"), ("Grom", "out")):
+        await game.gm.eval("standin.hud", name)
+        await game.gm.page.click("#token-hud [data-bleedout=figure]")
+        await game.submit(covered=covered)
+    await game.run("standin.damage('Goblin 1', 7)", dice=(2, 2, 2))
+    await game.run("standin.damage('Grom', 17)")
+    assert (game.effects("Goblin 1"), game.effects("Grom"), game.state("Grom")) == (
+        ["Dying"],
+        ["Dead"],
+        None,
+    )
+
+
+async def test_a_csv_replaces_a_table_and_a_bad_one_leaves_it_in_use(play):
+    game = await play("glog", system="worldbuilding")
+    await game.open_menu("rules")
+    await game.changing(upload(game, "mine.csv", OWN_TABLE))
+    await upload(game, "dates.csv", OWN_TABLE.replace("1–6", "06-Jan"))
+    refusal = await game.gm.page.inner_text(".bleedout-rules [role=alert]")
+    assert "old table stays in use" in refusal and "4" in refusal and "date" in refusal
+    await game.gm.page.locator(".table-row").last.scroll_into_view_if_needed()
+    await game.screenshot(game.gm, "rules-glog")
+    await game.hit("Lorens", 4, (2,), type="slashing")
+    assert "<b>Ouch</b>" in await game.chat()
+    async with game.gm.page.expect_download() as download:
+        await game.gm.page.click("[data-press=download][data-table=fire]")
+    assert (await (await download.value).path()).read_bytes() == write_csv(shipped("fire")).encode()
+
+
+async def test_a_roll_table_starts_as_ours_and_its_edits_are_followed(play):
+    game = await play("glog", system="worldbuilding")
+    await game.open_menu("rules")
+    await game.gm.page.click("[data-press=create][data-table=cold]")
+    await game.told(game.gm, "is now in use")
+
+    def in_use():
+        return game.world.settings["bleedout.rules"]["tables"]["glog"]["cold"]["table"]
+
+    assert in_use() == shipped("cold").model_dump(mode="json")
+    first = "game.tables.contents[0].results.contents[0]"
+    await game.run(
+        f"{first}.update({{ description: '<p>Brr.</p><p>[3 DD]</p>' }}).then(() => null)"
+    )
+    await eventually(lambda: in_use()["rows"][0]["text"] == "Brr.")
+    await game.run(f"{first}.update({{ range: [1, 2] }}).then(() => null)")
+    await game.told(game.gm, "old table stays in use")
+    await game.hit("Lorens", 4, (1,), type="cold")
+    assert game.notes("Lorens")["death_dice"] == 3
+
+
+async def test_sheet_paths_have_a_preview_and_keep_st_below_0(play):
+    def odd_sheet(table):
+        table.world.actor("Grom")["system"]["attributes"] |= {
+            "life": {"value": "13"},
+            "full": {"value": "13"},
+        }
+
+    game = await play(system="worldbuilding", prepare=odd_sheet)
+    page = game.gm.page
+    await game.open_menu("paths")
+    assert await page.input_value(".bleedout-paths [name=hp]") == "system.health.value"
+    await page.fill(".bleedout-paths [name=hp]", "system.attributes.lief.value")
+    assert await page.inner_text("output[data-for=hp]") == "No number there"
+    await page.fill(".bleedout-paths [name=hp]", "system.attributes.life.value")
+    await page.fill(".bleedout-paths [name=max]", "system.attributes.full.value")
+    await page.uncheck("[name=belowZero]")
+    assert await page.inner_text("output[data-for=hp]") == "13"
+    await game.screenshot(game.gm, "paths")
+    await game.changing(page.click(".bleedout-paths [type=submit]"))
+    await game.update("Grom", {"system.attributes.life.value": "-4"}, DYING)
+    assert game.standing("Grom") == (-4, "dying")
+    assert game.world.actor("Grom")["system"]["attributes"]["life"]["value"] == "0"
+
+
+async def test_removing_our_data_leaves_actors_clean(play):
+    game = await play(rules={"covers": "everyone"}, generation=14)
+    await game.fight("Grom", "Goblin 1")
+    await game.hit("Grom", 17, DYING)
+    await game.hit("Goblin 1", 30)
+    await game.rescue("Grom", "Brunka", (6,) * 4, dose=True)
+    await game.open_menu("removal")
+    await game.gm.page.click("dialog [data-action=yes]")
+    await game.told(game.gm, "data is removed")
+    await game.reload_gm()
+    assert "bleedout" not in json.dumps([game.world.actors, game.world.scenes, game.world.combats])
+    assert game.world.actor("Grom")["system"]["damage"] == 17
+    assert await game.gm.eval(f"{API}.read(standin.actor('Grom'))") is None
+
+
+async def test_settings_from_a_newer_version_are_left_alone(open_table, daemon):
+    table = await open_table()
+    table.world.settings["bleedout.rules"] = {"format": 2, "ruleset": "tft"}
+    game = Game(table, daemon)
+    game.gm = await game.join_gm(standing="refused")
+    await game.told(game.gm, "Upgrade the module")
+    assert [write for write in table.writes if write.type == "Setting"] == []
+
+
+async def test_the_gm_is_told_once_what_the_generic_adapter_cannot_hold_back(play):
+    def unknown_shape(table):
+        table.world.actor("Grom")["system"]["hp"] = {"current": 13}
+
+    game = await play(system="glog2d6", prepare=unknown_shape)
+    await game.told(game.gm, "switch it off")
+    await game.reload_gm()
+    await game.told(game.gm, "generic adapter")
+    assert not [each for each in await game.gm.notifications() if "switch it off" in each["text"]]

@@ -1,0 +1,57 @@
+"""The module's types and words, held against the daemon and against its own code."""
+
+import json
+import re
+
+import pytest
+from pydantic import BaseModel
+
+from bleedout import protocol, state
+from bleedout.bundled import MODULE
+from bleedout.rules import cards, figure, questions, view
+from bleedout.rules.catalogue import RULESETS
+
+WORDS = json.loads((MODULE / "lang" / "en.json").read_text(encoding="utf-8"))["BLEEDOUT"]
+WIRE = (MODULE / "scripts" / "protocol.d.ts").read_text(encoding="utf-8")
+INTERFACES = re.findall(r"^    interface (\w+) \{\n(.*?)^    \}", WIRE, re.M | re.S)
+MODELS = {
+    name: model
+    for module in (cards, figure, questions, view, state, protocol)
+    for name, model in vars(module).items()
+    if isinstance(model, type) and issubclass(model, BaseModel)
+}
+SOURCES = [*MODULE.glob("scripts/**/*.js"), *MODULE.glob("templates/*.hbs")]
+
+
+def has_words(key):
+    node = WORDS
+    for part in key.split("."):
+        node = node.get(part, {}) if isinstance(node, dict) else {}
+    return isinstance(node, str)
+
+
+def test_the_modules_types_have_the_daemons_fields():
+    assert len(INTERFACES) > 20
+    for name, body in INTERFACES:
+        assert set(re.findall(r"^      (\w+):", body, re.M)) == set(MODELS[name].model_fields), name
+
+
+def test_every_key_in_the_module_has_words():
+    code = "".join(file.read_text(encoding="utf-8") for file in SOURCES)
+    keys = re.findall(r"""(?:\bt\(\s*"|["']BLEEDOUT\.)([\w.]+)["']""", code)
+    keys += [f"refused.{key}" for key in re.findall(r'new Refusal\("(\w+)"', code)]
+    assert len(keys) > 100
+    assert [key for key in keys if not has_words(key)] == []
+
+
+@pytest.mark.parametrize("ruleset", RULESETS.values())
+def test_every_option_has_a_name_a_hint_and_its_choices(ruleset):
+    for name, schema in ruleset.options_type.model_json_schema()["properties"].items():
+        for part in ("name", "hint", *schema.get("enum", ())):
+            assert has_words(f"{ruleset.id}.option.{name}.{part}"), (name, part)
+
+
+def test_the_modules_logic_names_no_ruleset():
+    quoted = re.compile("|".join(rf"""["'`]{name}["'`.]""" for name in RULESETS))
+    logic = (file for file in SOURCES if file.parent.name != "systems")
+    assert [file.name for file in logic if quoted.search(file.read_text(encoding="utf-8"))] == []
