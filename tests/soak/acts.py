@@ -8,12 +8,16 @@ from .outcome import state_of
 from .setting import UUIDS
 
 ENCOUNTER = "game.combats.contents[0]"
+IS_PRONE = "({ name, flags }) => name === 'Prone' && !flags.bleedout"
 # Each makes one write, of the kind named, so a person can see whether it took.
 WRITES = {
     "hit": ("entry", f"a => {API}.hit(standin.actor(a.figure), a.amount, a.details)"),
     "heal": ("entry", f"a => {API}.heal(standin.actor(a.figure), a.amount, a.details)"),
     "bar": ("entry", "a => standin.bar(a.figure, -a.amount)"),
-    "stand up": ("stand", "a => standin.actor(a.figure).effects.get(a.effect).delete()"),
+    "stand up": (
+        "stand",
+        f"a => standin.actor(a.figure).effects.find({IS_PRONE}).delete()",
+    ),
     "hand step": ("turn", f"() => {API}.stepTurn()"),
     "new encounter": (
         "encounter",
@@ -22,7 +26,7 @@ WRITES = {
     "add combatants": (
         "encounter",
         f"""() => {ENCOUNTER}.createEmbeddedDocuments("Combatant", canvas.scene.tokens.map(
-          (token) => ({{ tokenId: token.id, actorId: token.actorId, sceneId: canvas.scene.id }})))""",
+          ({{ id, actorId }}) => ({{ tokenId: id, actorId, sceneId: canvas.scene.id }})))""",
     ),
     **{
         method: ("encounter", f"() => {ENCOUNTER}.{method}()")

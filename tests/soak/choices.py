@@ -38,7 +38,7 @@ class Chooser:
         for name in UUIDS:
             for effect in self.world.actor(name)["effects"]:
                 if effect["name"] == "Prone" and "bleedout" not in effect.get("flags", {}):
-                    yield 3, act("stand up", self._owner(name), figure=name, effect=effect["_id"])
+                    yield 3, act("stand up", self._owner(name), figure=name)
         yield from self._for_party()
 
     def _for_party(self):

@@ -60,7 +60,7 @@ class Saboteur:
         self.trace, self._seen = [], Counter()
         if self.held:
             self.held.steps_left -= 1
-        self._armed = None if fault and fault.kind in LATE and self.held else fault
+        self._armed = fault
 
     def disarm(self):
         self._armed = None
@@ -105,10 +105,10 @@ class Saboteur:
         if not fault or (fault.point, fault.nth) != (point, self._seen[point]):
             return None
         self._armed = None
-        if fault.kind in LATE:
-            await self._hold(fault, seat)
-        else:
+        if fault.kind not in LATE:
             await self._run(self._strike(fault, seat))
+        elif not self.held:
+            await self._hold(fault, seat)
         return fault
 
     async def _run(self, work):
@@ -126,7 +126,7 @@ class Saboteur:
                 await until(lambda: not any(x.thinking for x in room.proxy.links), "an answer")
                 await room.daemon.kill()
                 self._repairs.append(room.daemon.start)
-                await until(lambda: not room.proxy.links, "the links to drop")
+                await until(lambda: all(x.stranded for x in room.proxy.links), "the links to drop")
             case "cut":
                 for link in room.proxy.links_of(seat):
                     link.cut()

@@ -56,8 +56,8 @@ async def replay(browser, daemon, setting, clean, faults, most=None):
                     played.step, None if spent else fault, played is clean[-1]
                 )
                 found = list(differences(played.outcome, outcome))
-            except TimeoutError as error:
-                found = [str(error)]
+            except (TimeoutError, AssertionError) as error:
+                found = [repr(error)]
             if found:
                 result.mismatch = [
                     f"{setting}",
@@ -92,6 +92,12 @@ def plan(random, clean):
         later = clean[index + after].trace if 0 < after < len(clean) - index else []
         lands_at = chance.choice(later) if later and chance.random() < 0.5 else None
         yield Fault(kind, point, nth, after, lands_at)
+
+
+async def scripted_fight(browser, daemon, setting, script):
+    """`script` lists (step, fault or None)."""
+    clean = await play_clean(browser, daemon, setting, lambda _: (step for step, _ in script))
+    return await replay(browser, daemon, setting, clean, [fault for _, fault in script])
 
 
 async def random_fight(browser, daemon, seed, most):

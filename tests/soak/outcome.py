@@ -45,7 +45,7 @@ def figure(world, name):
         "state": comparable(state_of(world, name)),
         "states kept": sorted(ours(actor).get("state", {})),
         "inbox": [entry["change"] for entry in entries],
-        "choices": ours(actor).get("choices"),
+        "scores learned": ours(actor).get("learned"),
         "effects": {effect["_id"]: effect for effect in actor["effects"]},
         "items": {item["name"]: item["system"] for item in actor["items"]},
         "defeated": [each["defeated"] for each in combatants if each["tokenId"] == token["_id"]],

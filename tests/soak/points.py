@@ -26,9 +26,9 @@ def kind_of(write):
     match write.type:
         case "Setting" if "bleedout.clock" in (first.get("key"), first.get("_id")):
             return "turn"
-        case "Actor" if "revision" in marked:
+        case "Actor" if marked and "state" in flags:
             return "commit"
-        case "Actor" if "choices" in flags:
+        case "Actor" if "learned" in flags:
             return "score"
         case "Actor" if any(isinstance(entry, str) for entry in flags.get("inbox", {}).values()):
             return "entry"

@@ -26,7 +26,7 @@ class Link:
         self.daemon.transport.abort()
 
     def strand(self):
-        self.stranded, self.leads = True, False
+        self.stranded, self.leads, self.thinking = True, False, False
         self.daemon.transport.abort()
 
 

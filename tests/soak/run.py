@@ -9,7 +9,7 @@ from subprocess import DEVNULL
 from tests.daemon_process import DaemonProcess
 
 from .faults import KINDS
-from .fight import STEPS, random_fight
+from .fight import STEPS, Result, random_fight
 from .points import POINTS
 
 # The faults depose leaders themselves. A loaded machine must not do it as well.
@@ -55,15 +55,16 @@ async def soak(browser, folder, faults, seed, jobs=1, most_each=STEPS, report=la
             unclaimed -= most
             try:
                 result = await random_fight(browser, await daemon.start(), seed, most)
+            except Exception as error:
+                # One fight's breakdown fails the run, but mustn't lose the rest of it.
+                result = Result(mismatch=[repr(error)])
             finally:
                 await daemon.kill()
             # A fight that diverges before any fault must not be replaced for ever.
             unclaimed += most - max(1, len(result.fired))
             summary.add(seed, result)
             verdict = summary.mismatches[-1] if result.mismatch else "the same"
-            report(
-                f"seed {seed}: {len(result.fired)} faults, {summary.fired.total()} so far: {verdict}"
-            )
+            report(f"seed {seed}, {summary.fired.total()} faults so far: {verdict}")
 
     await asyncio.gather(*map(work, range(jobs)))
     return summary
