@@ -1,4 +1,6 @@
-// When someone deletes one of our effects by hand.
+// When someone deletes one of our effects or cards by hand.
+import { dataOn } from "./cards/data.js";
+import { figureAt } from "./ids.js";
 import { liftEffect } from "./inbox.js";
 import { isOurs } from "./leader/effects.js";
 import { stateOf } from "./state.js";
@@ -20,4 +22,14 @@ export function beforeEffectDeleted(effect, options) {
   // The leader deletes it on reading the entry. Deleted first, it would only be put back.
   liftEffect(actor, id).catch((error) => notify("error", causeOf(error)));
   return false;
+}
+
+/** A cleared chat log must not hide a question, or the last chance to save a life. @param {unknown} message */
+export function afterCardDeleted(message) {
+  const card = game.user.isGM && dataOn(message, "card");
+  const actor = card && figureAt(card.uuid);
+  const state = actor && stateOf(actor);
+  if (!state || state.card !== card.revision) return;
+  if (state.question || state.figure.condition === "dying")
+    notify("warn", t("notice.cardDeleted", { name: card.name }));
 }

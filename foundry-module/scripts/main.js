@@ -5,7 +5,7 @@ import { listenForClicks } from "./clicks.js";
 import { forgetClock, keepClock } from "./clock.js";
 import { covers } from "./coverage.js";
 import { connection } from "./daemon/connection.js";
-import { beforeEffectDeleted } from "./hand-edits.js";
+import { afterCardDeleted, beforeEffectDeleted } from "./hand-edits.js";
 import { MODULE } from "./ids.js";
 import { noteChange } from "./inbox.js";
 import { rereadRollTables } from "./own-tables.js";
@@ -135,6 +135,7 @@ on("ready", () => {
   });
   on(anyChangeOf("Combat"), turnMayHaveEnded);
   on("deleteChatMessage", () => connection.leader?.wake());
+  on("deleteChatMessage", afterCardDeleted);
   on(
     `${anyChangeOf("TableResult")} updateRollTable`,
     foundry.utils.debounce(rereadRollTables, 500),

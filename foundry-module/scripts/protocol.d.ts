@@ -71,6 +71,7 @@ declare global {
       kind: "action" | "override";
       once_a_turn: boolean;
       party: Text | null;
+      for_unhurt: boolean;
       span: string | null;
     }
     interface Aid {

@@ -218,3 +218,13 @@ async def test_reach_and_names_of_talents_and_doses(play):
     assert (await game.rescue("Grom", "Quack", (6,) * 5, tab=ally))["ok"]
     await game.step()
     assert (await game.rescue("Grom", "Shuren", (6,) * 5))["ok"]
+
+
+async def test_a_question_whose_card_is_deleted_is_answered_in_the_panel(play):
+    game = await play(rules={"rolls": "owner"})
+    await game.hit("Grom", 17)
+    await game.run("game.messages.contents[0].delete().then(() => null)")
+    await game.told(game.gm, "triage panel")
+    await open_triage(game)
+    await game.press(game.gm, ".patient [data-value=roll]", DYING)
+    assert game.standing("Grom") == (-4, "dying")

@@ -60,7 +60,9 @@ async def test_lorens_from_the_tusk_to_waking(play, generation):
 
     await gm.page.click("[data-tool=bleedoutTriage]")
     await gm.page.click("[data-press=party]")
-    assert await gm.page.input_value("dialog .member [name=hp]") == "1"
+    await gm.page.wait_for_selector("dialog .member")
+    offered = "[...document.querySelectorAll('dialog .member [name=hp]')].map((each) => each.value)"
+    assert await gm.eval(offered) == ["0", "0", "1", "0"]
     await game.screenshot(gm, "rest")
     await game.submit(hours=6)
     assert (game.standing("Lorens"), game.effects("Lorens")) == ((1, "up"), ["-1 DEX"])

@@ -35,6 +35,8 @@ class Action(Model):
     once_a_turn: bool = False
     # The label under which it is offered for the whole party.
     party: Text | None = None
+    # It is for the unhurt too, who may have no view yet to offer it.
+    for_unhurt: bool = False
     # The blank that is cut short for the whole party when one figure halts.
     span: str | None = None
 

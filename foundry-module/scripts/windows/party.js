@@ -14,9 +14,13 @@ export async function openParty(name) {
   if (!action?.party) return;
   const offerTo = (/** @type {Figure} */ actor) =>
     stateOf(actor)?.view.offers.find((offer) => offer.action === name);
+  const unhurt = (/** @type {Figure} */ actor) =>
+    action.for_unhurt && !stateOf(actor)?.view.in_danger;
   const figures = everyFigure().filter(
     (actor) =>
-      covers(actor) && offerTo(actor) && (actor.hasPlayerOwner || stateOf(actor)?.view.in_danger),
+      covers(actor) &&
+      (offerTo(actor) || unhurt(actor)) &&
+      (actor.hasPlayerOwner || stateOf(actor)?.view.in_danger),
   );
   if (!figures.length) return notify("info", t("triage.noOne", { action: action.party }));
   const key = `${rulesetId()}.party.${name}`;

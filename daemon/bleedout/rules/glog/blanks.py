@@ -37,6 +37,7 @@ ACTIONS = (
             number("hp", 0, MAX_AMOUNT, 0).model_copy(update={"per_figure": True}),
         ),
         party=text("glog.action.restParty"),
+        for_unhurt=True,
     ),
     *COMMON_ACTIONS,
     override("set_death_dice", number("death_dice", 0, MAX_DEATH_DICE)),
