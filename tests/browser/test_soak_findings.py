@@ -13,6 +13,7 @@ from tests.soak.setting import Setting
 
 FALL = hit("Grom", 14, DYING)
 SAVE = rescue("Grom", "Brunka", face=1)
+TURN = step(act("hand step"))
 STAND_UP = step(act("stand up", "player", figure="Brunka"))
 ENCOUNTER = (act("new encounter"), act("add combatants"), act("startCombat"))
 TUSK = step(act("hit", figure="Lorens", amount=12, details={}))
@@ -41,14 +42,16 @@ def same(browser, daemon):
 
 
 async def test_a_late_commit_just_before_the_next_does_not_heal_the_next_blow(same):
-    await same((hit("Grom", 3), late("commit", lands_at="before commit")), hit("Grom", 4))
+    await same(FALL, TURN, (TURN, late("commit", lands_at="before commit")), hit("Grom", 4, DYING))
 
 
 async def test_a_late_repair_is_itself_repaired(same):
     await same(
-        (hit("Grom", 1), late("commit", lands_at=points.DONE)),
-        (hit("Grom", 2), late("commit", nth=2)),
-        hit("Grom", 4),
+        FALL,
+        TURN,
+        (TURN, late("commit", lands_at=points.DONE)),
+        (TURN, late("commit", nth=2)),
+        TURN,
     )
 
 
