@@ -32,9 +32,7 @@ async def seated(browser, daemon, setting):
         await driver.settle()
         yield driver
     finally:
-        room.take_errors()
-        await table.close()
-        await room.proxy.stop()
+        await room.close()
 
 
 class Driver:

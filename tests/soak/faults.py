@@ -49,7 +49,6 @@ class Saboteur:
         self._seen = Counter()
         self._striking = set()
         self._repairs = []
-        self._visitor = None
 
     def watch(self, room):
         self.room = room
@@ -133,9 +132,9 @@ class Saboteur:
             case "reload" | "late write":
                 await self._reload(seat)
             case "close":
-                tab = room.gms.pop(seat)
-                await tab.close()
-                self._repairs.append(lambda: room.join_gm(tab.user))
+                user = room.gms[seat].user
+                await room.close_gm(seat)
+                self._repairs.append(lambda: room.join_gm(user))
             case "active GM":
                 await self._change_active_gm()
             case "deposed":
@@ -148,18 +147,15 @@ class Saboteur:
         self.room.gms[seat] = tab
 
     async def _change_active_gm(self):
-        """The co-GM outranks the GM whenever they are there. One who drops in has no daemon."""
+        """The co-GM outranks the GM whenever they are there."""
         room = self.room
         seat = next((seat for seat, tab in room.gms.items() if tab.user == "Co-GM"), None)
-        if seat is not None:
-            await room.gms.pop(seat).close()
-            if not room.gms:
-                self._repairs.append(lambda: room.join_gm("GM"))
-        elif self._visitor:
-            await self._visitor.close()
-            self._visitor = None
+        if seat is None:
+            await room.toggle_visitor()
         else:
-            self._visitor = await room.join("Co-GM", {"bleedout.greeted": True})
+            await room.close_gm(seat)
+        if not room.gms:
+            self._repairs.append(lambda: room.join_gm("GM"))
 
     async def _depose(self, seat):
         """The daemon gives the lead to another tab, and this one carries on unaware."""
@@ -195,7 +191,6 @@ class Saboteur:
         for link in room.proxy.links_of(seat):
             link.cut()
         room.proxy.barred.remove(seat)
-        if len(room.gms) > 1:
-            await tab.close()
-        else:
-            room.gms[seat] = tab
+        room.gms[seat] = tab
+        if len(room.gms) > 2:
+            await room.close_gm(seat)

@@ -64,6 +64,8 @@ class Room:
         self.gms = {}
         self.player = None
         self._seats = count()
+        self._closed = {}
+        self._visitor = None
 
     async def open(self, gms):
         await self.join_gm(gms[0])
@@ -72,14 +74,40 @@ class Room:
 
     async def join(self, user, storage=None):
         tab = await self.table.join(user, storage=storage, viewport=(100, 100))
-        await tab.page.add_init_script(UNDRAWN)
+        await tab.page.context.add_init_script(UNDRAWN)
         await tab.page.evaluate(UNDRAWN)
         return tab
 
     async def join_gm(self, user):
+        for seat, tab in self._closed.items():
+            if tab.user == user:
+                await self._closed.pop(seat).reopen()
+                self.gms[seat] = tab
+                return
         seat = next(self._seats)
         storage = self.daemon.storage | {"bleedout.address": self.proxy.address(seat)}
         self.gms[seat] = await self.join(user, storage)
+
+    async def close_gm(self, seat):
+        tab = self._closed[seat] = self.gms.pop(seat)
+        await tab.page.close()
+
+    async def toggle_visitor(self):
+        """A co-GM who has no daemon comes, or goes."""
+        if self._visitor is None:
+            self._visitor = await self.join("Co-GM", {"bleedout.greeted": True})
+        elif self._visitor.page.is_closed():
+            await self._visitor.reopen()
+        else:
+            await self._visitor.page.close()
+
+    async def close(self):
+        self.take_errors()
+        try:
+            await asyncio.gather(*(tab.close() for tab in self.table.tabs))
+            await self.table.close()
+        finally:
+            await self.proxy.stop()
 
     def seat_of(self, tab):
         return next((seat for seat, each in self.gms.items() if each is tab), None)

@@ -52,6 +52,7 @@ class Setting:
             "generation": self.generation,
             "duplicate_id": self.duplicate_id,
             "party": False,
+            "cached": True,
         }
 
     def furnish(self, table):

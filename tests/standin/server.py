@@ -1,6 +1,7 @@
 """The web server: one world, one module, and the page that loads them."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 from aiohttp import web
@@ -30,6 +31,7 @@ class Server:
         world_id="the-ford",
         clean_first=False,
         client_settings=None,
+        cached=False,
     ):
         if generation not in (13, 14) or duplicate_id not in ("replace", "reject"):
             raise ValueError("generation is 13 or 14, and duplicate_id is replace or reject")
@@ -39,6 +41,8 @@ class Server:
         manifest = json.loads((self.module_dir / "module.json").read_text(encoding="utf-8"))
         self.system = systems.load(system)
         self.client_settings = client_settings or {}
+        # Files kept by the browser make a reload three times as cheap.
+        self.cached = cached
         self.config = {
             "generation": generation,
             "manifest": manifest,
@@ -81,7 +85,7 @@ class Server:
                 web.static(f"/modules/{self.config['manifest']['id']}", self.module_dir),
             ]
         )
-        app.on_response_prepare.append(set_headers)
+        app.on_response_prepare.append(partial(set_headers, cached=self.cached))
         return app
 
     def _user(self, request):
@@ -119,8 +123,8 @@ def serve_art(draw):
     return handler
 
 
-async def set_headers(request, response):
-    response.headers["Cache-Control"] = "no-cache"
+async def set_headers(request, response, cached):
+    response.headers["Cache-Control"] = "max-age=3600" if cached else "no-cache"
     # Some Windows machines register .js as plain text, which browsers won't import.
     if request.path.endswith((".js", ".mjs")) and response.status == 200:
         response.headers["Content-Type"] = "text/javascript; charset=utf-8"

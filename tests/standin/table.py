@@ -19,11 +19,14 @@ EVALUATE = """async ([source, arg]) => {
 class Tab:
     def __init__(self, user, page, url):
         self.user = user
-        self.page = page
         self.url = url
         self.errors = []
         self.frozen = False
         self._debugger = None
+        self._watch(page)
+
+    def _watch(self, page):
+        self.page = page
         page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
         page.on("console", self._on_console)
 
@@ -48,6 +51,11 @@ class Tab:
 
     async def close(self):
         await self.page.context.close()
+
+    async def reopen(self):
+        """After `page.close()`, which keeps the browser profile."""
+        self._watch(await self.page.context.new_page())
+        await self.load()
 
     async def eval(self, js, arg=None):
         """Run an expression, or a function of `arg`, and await its result."""
