@@ -22,7 +22,7 @@ import { FORMAT, read } from "./settings.js";
  */
 
 const CONDITIONS = ["up", "unconscious", "dying", "stable", "dead"];
-const KINDS = ["wound", "healing", "other", "lift"];
+export const ENTRY_KINDS = ["wound", "healing", "other", "lift"];
 
 /**
  * A group of our flags, without what an unlinked token inherits from its base actor.
@@ -90,7 +90,7 @@ export function inbox(actor) {
     entry.format === FORMAT &&
     atHome(actor, entry) &&
     [entry.order, entry.turn, entry.before].every(Number.isInteger) &&
-    KINDS.includes(entry.change?.kind) &&
+    ENTRY_KINDS.includes(entry.change?.kind) &&
     (entry.change.kind === "lift" || Number.isInteger(entry.change.amount));
   return {
     entries: all.filter(usable).sort((a, b) => a.order - b.order || (a.id < b.id ? -1 : 1)),

@@ -1,9 +1,11 @@
 """Fights that once went differently under a fault."""
 
+import asyncio
 import json
 
 import pytest
 
+from tests.browser.game import API
 from tests.soak import points
 from tests.soak.acts import act
 from tests.soak.faults import Fault
@@ -118,3 +120,27 @@ async def test_a_late_catching_up_card_is_taken_down(play):
     message = {"content": "Catching up", "flags": {"bleedout": {"catchUp": backlog}}}
     await game.run("async (message) => void await ChatMessage.create(message)", message)
     assert game.messages("catchUp") == []
+
+
+@pytest.mark.parametrize("event", ["hit(standin.actor('Grom'), 9)", "stepTurn()"])
+async def test_an_unfinished_event_does_not_reach_into_a_restored_backup(play, event):
+    game = await play()
+    await game.hit("Grom", 22, DYING)
+    await game.step()
+    backup, committing, restored = game.table.snapshot(), asyncio.Event(), asyncio.Event()
+
+    async def lose_the_commit(write):
+        if points.kind_of(write) == "commit":
+            committing.set()
+            await restored.wait()
+            raise OSError("The world has been shut down")
+
+    unhook = game.table.intercept(lose_the_commit)
+    await game.gm.eval(f"{API}.{event}")
+    await committing.wait()
+    unhook()
+    await game.table.restore(backup)
+    restored.set()
+    await game.until_status(game.gm, "leading")
+    await game.settle()
+    assert game.standing("Grom") == (-9, "dying")

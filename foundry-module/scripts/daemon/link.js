@@ -1,3 +1,5 @@
+import { parsed } from "../ids.js";
+
 const ANSWER_MS = 15_000;
 const MAX_MESSAGE_BYTES = 1024 * 1024;
 
@@ -34,7 +36,9 @@ export class Link {
     this.#socket.onclose = () => this.close();
     this.#socket.onmessage = ({ data }) => {
       clearTimeout(this.#greeting);
-      const message = JSON.parse(data);
+      const message = parsed(data);
+      // Whatever has answered is not the daemon.
+      if (!message) return this.close();
       if (!this.closed && !this.#settle(message)) onMessage(message);
     };
   }

@@ -8,7 +8,7 @@ import { kept } from "../state.js";
 import { causeOf, notify, t } from "../text.js";
 import { aftermath, stillOwed } from "./aftermath.js";
 import { commit } from "./commit.js";
-import { healthSeen } from "./line.js";
+import { healthSeen, stillWaits } from "./line.js";
 import { Prone } from "./prone.js";
 
 const TRIES = 4;
@@ -33,7 +33,7 @@ export class Courier {
     this.#owing = result;
     if (!actor || kept(actor).fault || (kept(actor).state?.revision ?? null) !== result.parent)
       return;
-    await this.run({ actor, event, helper: figureAt(helper), mode });
+    if (stillWaits(actor, event)) await this.run({ actor, event, helper: figureAt(helper), mode });
   }
 
   /** @param {import("./line.js").Job} job @returns {Promise<Loose>} The daemon's reply. */

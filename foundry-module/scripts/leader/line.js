@@ -1,7 +1,8 @@
 // What is next in one figure's line.
+import { presentTurn } from "../clock.js";
 import { covers } from "../coverage.js";
 import { rulesetId, stamp } from "../rules.js";
-import { atHome, inbox, kept } from "../state.js";
+import { atHome, ENTRY_KINDS, inbox, kept } from "../state.js";
 import { adapter } from "../systems/current.js";
 
 /**
@@ -35,6 +36,15 @@ export const endOfTurn = (state, turn) => ({
   kind: "end_turn",
   turn,
 });
+
+/**
+ * False for a blow or a turn that a restored backup has never seen. Only those leave a trace.
+ * @param {Figure} actor @param {Wire.Event} event
+ */
+export function stillWaits(actor, { id, kind, turn }) {
+  if (kind === "end_turn") return turn < presentTurn();
+  return !ENTRY_KINDS.includes(kind) || inbox(actor).entries.some((entry) => entry.id === id);
+}
 
 /** @param {Figure} actor @param {State | null} state */
 function needsRefresh(actor, state) {
