@@ -32,7 +32,8 @@ export function nextEvent(actor, present, until) {
 
 /** @param {State} state @param {number} turn @returns {Wire.Event} */
 export const endOfTurn = (state, turn) => ({
-  id: `turn-${turn}-${state.revision}`,
+  // A refresh changes the revision but not this, so a held turn keeps its dice.
+  id: `turn-${turn}-${state.undo?.revision}`,
   kind: "end_turn",
   turn,
 });
