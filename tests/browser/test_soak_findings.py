@@ -144,3 +144,22 @@ async def test_an_unfinished_event_does_not_reach_into_a_restored_backup(play, e
     await game.until_status(game.gm, "leading")
     await game.settle()
     assert game.standing("Grom") == (-9, "dying")
+
+
+async def test_a_blow_that_crosses_a_commit_stays_on_the_sheet_while_a_question_waits(play):
+    game = await play(players=1, rules={"rolls": "owner"})
+    committing, struck = asyncio.Event(), asyncio.Event()
+
+    async def hold_the_commit(write):
+        if points.kind_of(write) == "commit":
+            committing.set()
+            await struck.wait()
+
+    game.table.intercept(hold_the_commit)
+    await game.players[0].eval(f"{API}.hit(standin.actor('Grom'), 14)")
+    await committing.wait()
+    await game.players[0].eval(f"{API}.hit(standin.actor('Grom'), 2)")
+    struck.set()
+    await game.settle()
+    assert game.state("Grom")["question"]
+    assert game.world.actor("Grom")["system"]["damage"] == 16

@@ -1,7 +1,7 @@
 // One update removes the entry, stores the new state and sets health.
 import { covers } from "../coverage.js";
 import { ours, removal } from "../ids.js";
-import { inbox, kept, projected } from "../state.js";
+import { inbox, kept, projected, stateOf } from "../state.js";
 import { adapter } from "../systems/current.js";
 import { t } from "../text.js";
 
@@ -21,7 +21,28 @@ export async function commit(actor, { state, view, settles, restore }) {
   if (kept(actor).count < state.count) throw new Error(t("notice.vetoed"));
 }
 
-/** An old leader's write has landed late, and has put an old health on the sheet. @param {Figure} actor */
+/**
+ * Whether a blow and a commit have crossed, leaving the sheet without one of them. It shows only
+ * while entries wait for a person, since the next commit puts it right.
+ * @param {Figure} actor
+ */
+export function hasDrifted(actor) {
+  const [state, { entries }] = [stateOf(actor), inbox(actor)];
+  // An entry of the present revision may know of a change that the state doesn't.
+  if (!state || !covers(actor) || !entries.length || entries[0].revision === state.revision)
+    return false;
+  const health = adapter().health(actor);
+  return (
+    health.hp !==
+    projected(
+      state.figure.hp,
+      entries.map(({ change }) => change),
+      health,
+    )
+  );
+}
+
+/** Put true health back on the sheet, after a late or a crossed write. @param {Figure} actor */
 export async function repair(actor) {
   const { state, keys, raw } = kept(actor);
   if (!state) return;

@@ -7,7 +7,7 @@ import { inbox, kept, stateOf } from "../state.js";
 import { causeOf, say, t, warnOnce } from "../text.js";
 import { appearance } from "../tokens.js";
 import { CatchUp } from "./catch-up.js";
-import { discardEntry, repair } from "./commit.js";
+import { discardEntry, hasDrifted, repair } from "./commit.js";
 import { Courier, pause } from "./courier.js";
 import { lateDoses, repairDoses } from "./doses.js";
 import { isOurs, reconcileDefeated, reconcileEffects } from "./effects.js";
@@ -20,6 +20,7 @@ import { Unreadable } from "./unreadable.js";
 
 const STUCK_MS = 20_000;
 const RETRY_MS = 2000;
+const MOST_REFRESHES = 3;
 const MOST_CLICKS_EACH = 20;
 
 /** @typedef {{ click: Click, user: User, answer: (reply: Reply) => void }} Waiting */
@@ -166,9 +167,12 @@ export class Leader {
     );
     const event = nextEvent(actor, present, until);
     const job = event && this.#catchUp.job(actor, event, present);
-    this.#refreshes.set(uuid, event?.kind === "refresh" ? (this.#refreshes.get(uuid) ?? 0) + 1 : 0);
-    if (Number(this.#refreshes.get(uuid)) > 3) throw new Error(t("notice.sheetResists"));
+    const [refreshing, drifted] = [event?.kind === "refresh", !job && hasDrifted(actor)];
+    const refreshes = refreshing || drifted ? (this.#refreshes.get(uuid) ?? 0) + 1 : 0;
+    this.#refreshes.set(uuid, refreshes);
+    if (refreshing && refreshes > MOST_REFRESHES) throw new Error(t("notice.sheetResists"));
     if (job) return this.#play(job);
+    if (drifted && refreshes <= MOST_REFRESHES) await this.#courier.persist(() => repair(actor));
     // An unlinked token with no state of its own shows its base actor's effects.
     if (!state && (actor.isToken || !actor.effects.some(isOurs))) return;
     await this.#courier.persist(() => reconcileEffects(actor));
