@@ -3,12 +3,15 @@
 import json
 import shutil
 import ssl
+from contextlib import closing
 
 import pytest
 import trustme
 from playwright.async_api import async_playwright
 
 from bleedout.bundled import MODULE
+from bleedout.data_folder import DataFolder
+from bleedout.server import Daemon
 from tests.browser.chromium import launch
 from tests.browser.game import API, DYING, SCRIPTS, WAY, Game, eventually
 from tests.install.user import User
@@ -37,6 +40,20 @@ async def test_f14_an_https_world_uses_the_address_as_typed(play, https):
     other = await game.table.join("Co-GM", storage=storage)
     assert "wss://" in await explanation(other, "refused")
     assert "Grom is dying" in await game.chat(other)
+
+
+async def test_an_https_world_reaches_a_daemon_over_wss(open_table, tmp_path, https):
+    folder = DataFolder(tmp_path)
+    with closing(Daemon(folder)) as daemon:
+        async with daemon.listen("127.0.0.1", 0, https) as server:
+            address = f"wss://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+            game = Game(await open_table(ssl=https), None)
+            storage = {"bleedout.address": address, "bleedout.token": folder.token()}
+            gm = await game.table.join("GM", storage=storage)
+            await gm.until(f"{API}.read(standin.actor('Grom'))")
+            await gm.eval(f"{API}.hit(standin.actor('Grom'), 13)")
+            await eventually(lambda: game.effects("Grom") == ["Unconscious"])
+            await game.settle()
 
 
 async def test_f15_a_hosted_page_names_the_permission_beside_not_running(play):
