@@ -2,7 +2,6 @@
 
 import asyncio
 import compileall
-import json
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, closing
 from functools import partial
@@ -21,13 +20,16 @@ from bleedout.handling import handle
 from bleedout.journal import Journal
 from bleedout.protocol import Request, Resolved
 from bleedout.rules.dice import random_roller
+from bleedout.rules.plain import from_json
 from bleedout.world_rules import WorldRules
 
 RUNS = 5
 # Enough to fill both servers' write-ahead logs once, since a growing file is slower to sync.
-WARM_UP = 600
+WARM_UP = 1_200
 EVENTS = 400
 BATCH = 20
+# The work that the daemon puts off until a lull mustn't slow the other side's turn.
+SETTLE_SECONDS = 0.025
 WORLDS = 100
 SECONDS_OF_WORLDS = 7
 IDLE_SECONDS = 5
@@ -45,6 +47,7 @@ async def in_turns(samples: Sequence[Sample], size: int, batch: int = BATCH) -> 
         for _ in range(size // batch):
             for side, sample in zip(taken, samples, strict=True):
                 side += [await sample() for _ in range(batch)]
+                await asyncio.sleep(SETTLE_SECONDS)
         for run, side in zip(medians, taken, strict=True):
             run.append(median(side))
     return median(medians[0]), median(medians[1])
@@ -116,7 +119,7 @@ def fill_journal(folder: Path, size: int) -> None:
 async def undo_time(tab: Tab) -> float:
     blow = fights.request(None, fights.blow(uuid4().hex, 0, 15))
     await tab.timed(blow.model_copy(update={"uuid": uuid4().hex}).model_dump_json())
-    state = Resolved.model_validate(json.loads(tab.reply)).result.state
+    state = from_json(Resolved, tab.reply).result.state
     undo = events.Undo(id=uuid4().hex, turn=0, by=fights.GM, revision=state.revision)
     return await tab.timed(fights.request(state, undo).model_dump_json())
 

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from msgspec import Struct
 from pydantic import BaseModel
 
 from bleedout import protocol, state
@@ -18,9 +19,13 @@ MODELS = {
     name: model
     for module in (cards, figure, questions, view, state, protocol)
     for name, model in vars(module).items()
-    if isinstance(model, type) and issubclass(model, BaseModel)
+    if isinstance(model, type) and issubclass(model, BaseModel | Struct)
 }
 SOURCES = [*MODULE.glob("scripts/**/*.js"), *MODULE.glob("templates/*.hbs")]
+
+
+def fields_of(model):
+    return model.__struct_fields__ if issubclass(model, Struct) else model.model_fields
 
 
 def has_words(key):
@@ -33,7 +38,7 @@ def has_words(key):
 def test_the_modules_types_have_the_daemons_fields():
     assert len(INTERFACES) > 20
     for name, body in INTERFACES:
-        assert set(re.findall(r"^      (\w+):", body, re.M)) == set(MODELS[name].model_fields), name
+        assert set(re.findall(r"^      (\w+):", body, re.M)) == set(fields_of(MODELS[name])), name
 
 
 def test_every_key_in_the_module_has_words():

@@ -8,7 +8,18 @@ from pydantic import TypeAdapter
 from websockets.sync.client import ClientConnection, connect
 
 from bleedout import VERSION
-from bleedout.protocol import PROTOCOL, Asks, Error, Hello, Outgoing, Problem, Welcome, World
+from bleedout.protocol import (
+    PROTOCOL,
+    Asks,
+    Error,
+    Hello,
+    Lead,
+    Outgoing,
+    Ping,
+    Problem,
+    Welcome,
+    World,
+)
 
 OUTGOING: TypeAdapter[Outgoing] = TypeAdapter(Outgoing)
 SECONDS = 10
@@ -34,7 +45,7 @@ class Client:
 
     def ask(self, message: Asks) -> Outgoing:
         self._connection.send(message.model_dump_json())
-        while not isinstance(reply := self._receive(), Asks):
+        while isinstance(reply := self._receive(), Lead | Ping):
             pass
         return reply
 

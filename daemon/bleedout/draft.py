@@ -1,6 +1,6 @@
 """One event's work in progress, starting from the figure as the rules find it."""
 
-from copy import copy
+from msgspec.structs import replace
 
 from bleedout import events
 from bleedout.journal import Before
@@ -43,6 +43,8 @@ class Draft:
     def start_from(self, figure: Figure) -> None:
         self.before = Before(figure=figure, ruleset=self.ruleset, undo=self.undo)
         self.moment = self.moment_for(figure)
+        # The rules that played the event to its end, if any did.
+        self.played_by: AnyRuleset | None = None
 
     def moment_for(self, figure: Figure) -> Moment:
         request = self.request
@@ -55,7 +57,7 @@ class Draft:
 
     def rules_for(self, figure: Figure) -> AnyRuleset:
         """The rules change their figure in place, so they get a copy."""
-        return self.rules.at(self.moment_for(copy(figure)))
+        return self.rules.at(self.moment_for(replace(figure)))
 
     def note(self, key: str, **values: int | str) -> None:
         self.moment.lines.append(Line(text=text(key, **values)))

@@ -1,5 +1,6 @@
 """One event's handling: who may send it, and what it comes to."""
 
+from msgspec.structs import replace
 from pydantic import ValidationError
 
 from bleedout import events
@@ -97,7 +98,7 @@ class Handling:
             draft.note("mended")
         if draft.ongoing:
             draft.turn = draft.ongoing.turn
-            draft.before = draft.before.model_copy(update={"figure": draft.ongoing.figure})
+            draft.before = replace(draft.before, figure=draft.ongoing.figure)
         # A card under the old rules would offer buttons that the new ones lack.
         elif draft.state and draft.ruleset and draft.moment.figure.condition == "dying":
             draft.note("takenOver")
@@ -232,7 +233,7 @@ class Handling:
         draft.restore = getattr(record.played, "restore", {})
         if spent := record.result.helper:
             prone = False if spent.prone else None
-            draft.refund = spent.model_copy(update={"doses": -spent.doses, "prone": prone})
+            draft.refund = replace(spent, doses=-spent.doses, prone=prone)
         amount = true_amount(record.played, record.answers)
         draft.note(f"undone.{record.played.kind}", amount=amount or 0)
 
@@ -275,7 +276,7 @@ class Handling:
             self._wait_for_answer(event, stop.question)
         else:
             rules.settled()
-            draft.settles = event.id
+            draft.played_by, draft.settles = rules, event.id
 
     def _apply(self, event: events.Play, rules: AnyRuleset) -> None:
         match event:

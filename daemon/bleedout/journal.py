@@ -3,17 +3,19 @@
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from enum import IntEnum
 from pathlib import Path
+from time import time
 
 from pydantic import ValidationError
 
 from bleedout.events import Event
-from bleedout.protocol import Result, Unfinished, json_around
+from bleedout.protocol import Result, Unfinished
 from bleedout.rules.cards import Roll
 from bleedout.rules.figure import Figure
-from bleedout.rules.model import Model, Values
+from bleedout.rules.model import Values
+from bleedout.rules.plain import Plain, from_data, from_json, to_json
 from bleedout.state import Undoable
 
 FORMAT = 1
@@ -25,7 +27,7 @@ CREATE TABLE events (
     uuid TEXT NOT NULL,
     event TEXT NOT NULL,
     revision TEXT NOT NULL,
-    at TEXT NOT NULL,
+    at INTEGER NOT NULL,
     stage INTEGER NOT NULL,
     record TEXT NOT NULL
 );
@@ -44,13 +46,13 @@ class Stage(IntEnum):
     DONE = 4
 
 
-class Before(Model):
+class Before(Plain, frozen=True):
     figure: Figure
     ruleset: str | None
     undo: Undoable | None
 
 
-class Record(Model):
+class Record(Plain, frozen=True):
     name: str
     # What was sent, and what it came to: an answer plays the event that asked.
     sent: Event
@@ -109,18 +111,17 @@ class Journal:
     def store(self, world: str, record: Record, stage: Stage) -> None:
         """On disk when this returns."""
         state = record.result.state
-        at = datetime.now(UTC).isoformat(timespec="seconds")
         self._db.execute(
             "INSERT OR REPLACE INTO events (world, uuid, event, revision, at, stage, record)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            " VALUES (?, ?, ?, ?, ?, ?, CAST(? AS TEXT))",
             (
                 world,
                 state.uuid,
                 record.played.id,
                 state.revision,
-                at,
-                stage,
-                json_around(record, record.result),
+                int(time()),
+                int(stage),
+                to_json(record),
             ),
         )
 
@@ -180,7 +181,7 @@ class Journal:
             (world, Stage.HELD),
         )
         for at, stage, record in rows:
-            yield Entry(datetime.fromisoformat(at.decode()), world, Stage(stage), _read(record))
+            yield Entry(from_data(datetime, at), world, Stage(stage), _read(record))
 
     def _newest(self, where: str, *values: str | int) -> Record | None:
         query = f"SELECT record FROM events WHERE {where} ORDER BY seq DESC LIMIT 1"
@@ -190,7 +191,7 @@ class Journal:
 
 def _read(stored: bytes) -> Record:
     try:
-        return Record.model_validate_json(stored)
+        return from_json(Record, stored)
     except ValidationError:
         raise UnreadableRecord("one of its records is damaged") from None
 

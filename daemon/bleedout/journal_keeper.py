@@ -1,5 +1,6 @@
 """Keeps a journal open for the daemon, whatever happens to its file."""
 
+import os
 import sqlite3
 from pathlib import Path
 
@@ -16,7 +17,7 @@ FAULTS = (sqlite3.Error, NewerJournal, OSError)
 class JournalKeeper:
     def __init__(self, path: Path) -> None:
         self.notices: tuple[Text, ...] = ()
-        self._path = path
+        self._path, self._name = path, str(path)
         self._journal: Journal | None = None
         self._inode: int | None = None
         self.journal()
@@ -65,6 +66,6 @@ class JournalKeeper:
 
     def _inode_on_disk(self) -> int | None:
         try:
-            return self._path.stat().st_ino
+            return os.stat(self._name).st_ino  # noqa: PTH116 (asked at every event)
         except FileNotFoundError:
             return None

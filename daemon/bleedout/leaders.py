@@ -9,7 +9,8 @@ import structlog
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 
-from bleedout.protocol import Down, Hello, Lead, Outgoing, Ping, Resolved, json_around
+from bleedout.protocol import Down, Hello, Lead, Outgoing, Ping
+from bleedout.rules.plain import to_json
 from bleedout.world_rules import WorldRules
 
 log = structlog.get_logger()
@@ -25,13 +26,8 @@ class Tab:
     answered: bool = True
 
     async def send(self, message: Outgoing) -> None:
-        frame = (
-            json_around(message, message.result)
-            if isinstance(message, Resolved)
-            else message.model_dump_json()
-        )
         with suppress(ConnectionClosed):
-            await self.connection.send(frame)
+            await self.connection.send(to_json(message), text=True)
 
 
 @dataclass

@@ -1,14 +1,15 @@
 """Every message between the module and the daemon."""
 
-from functools import cached_property
 from typing import Annotated, Literal
 
+from msgspec import field
 from pydantic import Field, JsonValue, TypeAdapter
 
 from bleedout.events import Event, SheetFields
 from bleedout.rules.cards import Card, Text
 from bleedout.rules.figure import Helper, Sheet
 from bleedout.rules.model import Condition, Count, Health, Id, Model, Name
+from bleedout.rules.plain import Plain
 from bleedout.rules.questions import Blank
 from bleedout.rules.tables import Table
 from bleedout.rules.view import Action, View
@@ -158,7 +159,7 @@ class RulesSet(Asks):
     item_names: dict[str, str]
 
 
-class HelperChange(Model):
+class HelperChange(Plain, frozen=True):
     uuid: str
     item: str | None
     # -1 spends a dose and 1 gives it back.
@@ -166,7 +167,7 @@ class HelperChange(Model):
     prone: bool | None
 
 
-class Learned(Model):
+class Learned(Plain, frozen=True):
     """A score that the GM supplied, to be kept on the actor."""
 
     uuid: str
@@ -174,7 +175,7 @@ class Learned(Model):
     value: int
 
 
-class Result(Model):
+class Result(Plain, frozen=True):
     parent: str | None
     state: State
     view: View
@@ -183,22 +184,14 @@ class Result(Model):
     settles: str | None = None
     helper: HelperChange | None = None
     learned: tuple[Learned, ...] = ()
-    restore: SheetFields = Field(default_factory=dict)
+    restore: SheetFields = field(default_factory=dict)
     # The revisions whose cards are to be struck through, and removed.
     strike: str | None = None
     retire: str | None = None
 
-    @cached_property
-    def as_json(self) -> str:
-        return self.model_dump_json()
 
-
-def json_around(holder: Model, result: Result) -> str:
-    """A result goes into both the journal and the reply, and is written out only once."""
-    return f'{holder.model_dump_json(exclude={"result"})[:-1]},"result":{result.as_json}}}'
-
-
-class Resolved(Asks):
+class Resolved(Plain, frozen=True, kw_only=True):
+    ref: Count
     type: Literal["result"] = "result"
     result: Result
 

@@ -56,7 +56,9 @@ def _result(draft: Draft) -> Result:
 def _view(draft: Draft) -> View:
     if draft.ruleset is None:
         return View()
-    return draft.rules.at(draft.moment_for(draft.moment.figure)).view()
+    rules = draft.played_by or draft.rules_for(draft.moment.figure)
+    rules.moment = draft.moment_for(draft.moment.figure)
+    return rules.view()
 
 
 def _closed_question(draft: Draft) -> str | None:
@@ -119,6 +121,8 @@ def _helper_change(draft: Draft) -> HelperChange | None:
 
 
 def _learned(draft: Draft) -> tuple[Learned, ...]:
+    if not draft.moment.learned:
+        return ()
     helper, uuid = draft.request.helper, draft.request.uuid
     return tuple(
         Learned(uuid=helper.uuid if helper and who == "helper" else uuid, score=score, value=value)

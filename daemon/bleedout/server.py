@@ -4,7 +4,7 @@ import asyncio
 import ssl
 from contextlib import suppress
 from functools import partial
-from random import SystemRandom
+from random import Random
 
 import structlog
 from pydantic import BaseModel, ValidationError
@@ -35,7 +35,7 @@ class Daemon:
         self, folder: DataFolder, roller: Roller | None = None, patience: float = 8.0
     ) -> None:
         """`patience` is the seconds that a leader has to answer while another tab waits."""
-        self._roller = roller or random_roller(SystemRandom())
+        self._roller = roller or random_roller(Random())
         self._patience = patience
         self._id = folder.daemon_id()
         self._door = Door(folder)
@@ -123,7 +123,7 @@ class Daemon:
         if isinstance(message, protocol.SetRules):
             await self._line(tab).join(tab)
         elif isinstance(message, protocol.Request):
-            self._chores.add(partial(log_event, tab, message, reply))
+            self._chores.add(partial(log.info, message.event.kind, **facts_of(tab, message, reply)))
 
     def _reply(self, tab: Tab, message: Incoming) -> Outgoing | None:
         match message:
@@ -237,8 +237,9 @@ def world_status(line: Line) -> protocol.WorldStatus | None:
     )
 
 
-def log_event(tab: Tab, request: protocol.Request, reply: Outgoing | None) -> None:
-    facts: dict[str, str | int] = {"figure": request.sheet.name}
+def facts_of(tab: Tab, request: protocol.Request, reply: Outgoing | None) -> dict[str, object]:
+    world = tab.hello.world
+    facts: dict[str, object] = {"world": world and world.id, "figure": request.sheet.name}
     if isinstance(reply, protocol.Resolved):
         figure = reply.result.state.figure
         facts |= {"hp": figure.hp, "condition": figure.condition}
@@ -246,4 +247,4 @@ def log_event(tab: Tab, request: protocol.Request, reply: Outgoing | None) -> No
         facts["refused"] = reply.reason.key
     else:
         facts["held"] = request.mode
-    log.info(request.event.kind, world=tab.hello.world and tab.hello.world.id, **facts)
+    return facts

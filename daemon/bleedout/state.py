@@ -7,7 +7,8 @@ from pydantic import Field, model_validator
 
 from bleedout.events import Play
 from bleedout.rules.figure import Figure
-from bleedout.rules.model import MAX_VALUES, Count, Id, Model, Values, check_nesting
+from bleedout.rules.model import MAX_VALUES, Count, Id, Model, Values, shallow
+from bleedout.rules.plain import Plain
 from bleedout.rules.questions import Question
 
 
@@ -19,20 +20,20 @@ class OpenQuestion(Model):
 
     @model_validator(mode="after")
     def _has_room(self) -> Self:
-        check_nesting(self.question.model_dump())
+        shallow(self.question.model_dump())
         if len(self.answers) + len(self.question.blanks) > MAX_VALUES:
             raise ValueError(f"may hold {MAX_VALUES:,} answers at most")
         return self
 
 
-class Undoable(Model):
+class Undoable(Plain, frozen=True):
     revision: Id
     kind: Id
     # Set for a wound or a healing, whose amount can be corrected.
     amount: int | None
 
 
-class State(Model):
+class State(Plain, frozen=True, kw_only=True):
     format: Literal[1] = 1
     world: Id
     uuid: Id

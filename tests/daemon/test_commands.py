@@ -112,7 +112,7 @@ class TestHistory:
         asked = game.state.question
         question = asked.question.model_copy(update={"prompt": text("no.such\nkey")})
         game.edit(question=asked.model_copy(update={"question": question}))
-        game.checks_wording = False
+        game.checks_replies = False
         game.send(game.event(events.Refresh), seen=5)
         assert "no.such\\nkey" in history().stdout
 

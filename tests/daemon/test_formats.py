@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from bleedout.journal import Journal
+from bleedout.rules.plain import from_json, to_data
 from bleedout.state import State
 from bleedout.wording import card_text
 from tests.rules.game import WORLD, Ally, Game
@@ -35,7 +36,7 @@ def journal(tmp_path):
 
 def resumed(ruleset, journal):
     game = Game(ruleset)
-    game.state = State.model_validate_json((FORMATS / f"state-1-{ruleset}.json").read_bytes())
+    game.state = from_json(State, (FORMATS / f"state-1-{ruleset}.json").read_bytes())
     game.journal, game.uuid, game.turn = journal, game.state.uuid, game.state.turn
     # The fixture's own events have used the first ids.
     game.ids = iter(range(100, 200))
@@ -48,18 +49,17 @@ def test_a_format_1_state_opens_whole(ruleset, journal):
         resumed(ruleset, journal),
         json.loads((FORMATS / f"state-1-{ruleset}.json").read_bytes()),
     )
-    assert holds_all_of(game.state.model_dump(mode="json"), stored)
-    assert holds_all_of(game.notes.model_dump(mode="json"), stored["figure"]["notes"][ruleset])
+    assert holds_all_of(to_data(game.state), stored)
+    assert holds_all_of(to_data(game.notes), stored["figure"]["notes"][ruleset])
 
 
 def test_a_format_1_journal_opens_whole(journal):
     rows = journal._db.execute("SELECT record FROM events ORDER BY seq DESC").fetchall()
     records = [entry.record for entry in journal.history(WORLD)]
     assert len(records) == 8
-    assert holds_all_of(
-        [r.model_dump(mode="json") for r in records], [json.loads(r) for (r,) in rows]
-    )
+    assert holds_all_of(to_data(records), [json.loads(r) for (r,) in rows])
     assert card_text(records[-1].result)[0] == "Grom is dying"
+    assert next(journal.history(WORLD)).at.isoformat() == "2026-01-01T20:00:00+00:00"
 
 
 def test_its_open_question_can_be_answered(journal):

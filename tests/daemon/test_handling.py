@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from bleedout import events
 from bleedout.journal import Journal
@@ -383,7 +384,7 @@ class TestUndo:
         game = dying_grom()
         undo = game.state.undo
         game.undo()
-        game.edit(undo=undo.model_copy(update={"revision": game.state.revision}))
+        game.edit(undo=replace(undo, revision=game.state.revision))
         assert game.undo() == "refused.notInJournal"
 
     @pytest.mark.parametrize("ruleset", list(RULESETS))

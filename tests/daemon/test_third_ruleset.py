@@ -6,7 +6,8 @@ import pytest
 
 from bleedout.rules.cards import text
 from bleedout.rules.catalogue import RULESETS
-from bleedout.rules.model import Model, Mutable
+from bleedout.rules.model import Model
+from bleedout.rules.plain import Mutable
 from bleedout.rules.ruleset import COMMON_ACTIONS, Ruleset
 from bleedout.rules.view import Action, View
 from bleedout.world_rules import rulebooks
@@ -17,7 +18,7 @@ class Options(Model):
     strikes: int = 3
 
 
-class Notes(Mutable):
+class Notes(Mutable, omit_defaults=True):
     strikes: int = 0
 
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from bleedout import events
 from bleedout.protocol import Resolved
+from bleedout.rules.plain import from_data, to_data
 from bleedout.wording import card_text
 from tests.daemon.wire import Host, rules
 from tests.rules.game import GM, Ally, Game, dying_grom, dying_lorens, stable_grom
@@ -115,7 +116,7 @@ def check(tab, message):
     while (reply := tab.next()).get("ref") != 424242:
         assert reply.get("code") not in ("internal", "journal"), reply
         if reply["type"] == "result":
-            Resolved.model_validate(reply)
+            from_data(Resolved, reply)
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=600)
@@ -136,7 +137,7 @@ def test_anything_else_is_called_malformed(tab, frame):
 @pytest.mark.parametrize("extreme", [10**6, -(10**6)])
 def test_a_forecast_for_an_absurd_figure_is_answered(tab, ruleset, extreme):
     game = dying_grom()
-    state, sheet = game.state.model_dump(), game.sheet.model_dump()
+    state, sheet = to_data(game.state), game.sheet.model_dump()
     state["figure"]["hp"] = sheet["scores"]["con_mod"] = extreme
     helpers = [Ally(iq=n).as_helper().model_dump() for n in range(100)]
     tab.ask(rules(ruleset))

@@ -4,12 +4,16 @@ from collections import defaultdict
 from fractions import Fraction
 from itertools import count
 
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
 from bleedout import events
 from bleedout.handling import handle
 from bleedout.journal import Journal
 from bleedout.protocol import Refused, Request, Resolved, SetRules
 from bleedout.rules.cards import Text
 from bleedout.rules.figure import Dose, Figure, Helper, Sheet
+from bleedout.rules.plain import from_data, from_json, to_json
 from bleedout.rules.tables import DAMAGE_TYPES, Row, Table
 from bleedout.wording import _template, card_text
 from bleedout.world_rules import WorldRules
@@ -47,7 +51,7 @@ class Game:
         self.uuid, self.world, self.journal = "Actor.grom", WORLD, Journal()
         self.state = self.result = self.roller = None
         self.turn, self.allies, self.ids = 0, {}, count(1)
-        self.checks_wording = True
+        self.checks_replies = True
         self.use(ruleset, **rules)
 
     def use(self, ruleset, table=None, rolls="daemon", **options):
@@ -70,7 +74,7 @@ class Game:
     @property
     def notes(self):
         ruleset = self.rules.ruleset
-        return ruleset.notes_type.model_validate(self.figure.notes.get(ruleset.id, {}))
+        return from_data(ruleset.notes_type, self.figure.notes.get(ruleset.id, {}))
 
     @property
     def effects(self):
@@ -89,7 +93,7 @@ class Game:
         return next((each for each in self.result.view.offers if each.action == action), None)
 
     def edit(self, **fields):
-        self.state = self.state.model_copy(update=fields)
+        self.state = replace(self.state, **fields)
 
     # Sending
 
@@ -121,8 +125,9 @@ class Game:
         request = self.request(event, **fields)
         reply = handle(request, self.world, self.rules, self.journal, self.roller or loaded)
         assert not faces, "some dice weren't rolled"
-        if self.checks_wording:
+        if self.checks_replies:
             check_wording(reply)
+            check_limits(reply)
         if isinstance(reply, Refused):
             return reply.reason.key
         if isinstance(reply, Resolved) and not lost:
@@ -220,6 +225,8 @@ def texts_in(thing):
         yield thing
     if hasattr(thing, "model_fields_set"):
         thing = vars(thing)
+    if isinstance(thing, Struct):
+        thing = asdict(thing)
     if isinstance(thing, dict):
         thing = list(thing.values())
     if isinstance(thing, list | tuple):
@@ -237,10 +244,15 @@ def check_wording(thing):
         template.format(**{"name": "", "helper": "", **words.values})
 
 
+def check_limits(reply):
+    """Replies are built unchecked, so each must prove that it would be read back as it is."""
+    assert to_json(from_json(type(reply), to_json(reply))) == to_json(reply)
+
+
 def outcomes(game, play):
     """The exact chance of each thing that `play` returns, over every way that the dice fall."""
     state, turn, chances = game.state, game.turn, defaultdict(Fraction)
-    game.checks_wording = False
+    game.checks_replies = False
     waiting = [((), Fraction(1))]
     while waiting:
         faces, chance = waiting.pop()

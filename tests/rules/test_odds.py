@@ -10,6 +10,7 @@ from bleedout.forecast import forecast
 from bleedout.protocol import Patient
 from bleedout.rules.cards import percent
 from bleedout.rules.dice import Source
+from bleedout.rules.plain import to_json
 from bleedout.rules.ruleset import Moment
 from tests.rules.game import Ally, Game, dying_grom, dying_lorens, outcomes, table_of
 
@@ -38,7 +39,7 @@ def conditions(game, play):
 
 def rescue_chance(game, ally, dice, **values):
     """Five dice fall 7,776 ways, so each set of faces is played once and counted by its orders."""
-    game.checks_wording = False
+    game.checks_replies = False
     state, doses, ways = game.state, ally.doses, 0
     for faces in combinations_with_replacement(range(1, 7), dice):
         game.rescue(ally, *faces, **values)
@@ -54,7 +55,7 @@ def chance_to_live(game, ally=None):
     def after(step):
         def play(*dice):
             step(*dice)
-            key = (game.figure.model_dump_json(), game.turn)
+            key = (to_json(game.figure), game.turn)
             results[key] = game.result
             return key
 

@@ -14,6 +14,7 @@ from bleedout.cli.files import BadInput
 from bleedout.cli.options import config_option, data_dir_option
 from bleedout.config import load_config
 from bleedout.journal import Entry, Journal, NewerJournal
+from bleedout.rules.plain import to_data
 from bleedout.wording import card_text, printable
 
 
@@ -106,7 +107,7 @@ def as_json_line(entry: Entry) -> str:
             "event": what(entry),
             "amount": record.answers.get("amount", getattr(record.played, "amount", None)),
             "helper": record.helper,
-            "dice": [roll.model_dump() for roll in record.dice],
+            "dice": to_data(record.dice),
             "hp": state.figure.hp,
             "condition": state.figure.condition,
             "undoes": record.result.strike,

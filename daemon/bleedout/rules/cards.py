@@ -4,28 +4,21 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Literal
 
-from pydantic import SerializeAsAny
-
-from bleedout.rules.model import Model
+from bleedout.rules.plain import Plain
 
 
-class Text(Model):
+class Text(Plain, frozen=True):
     """A key of `lang/en.json`. `{name}` and `{helper}` are filled in by whoever draws it."""
 
     key: str
-    values: "dict[str, SerializeAsAny[int | str | Text]]"
-
-    def __hash__(self) -> int:
-        return hash((self.key, *self.values.values()))
+    values: "dict[str, int | str | Text]"
 
 
-# Building these is much of the work of an event, and the same few recur all the time.
-@lru_cache(maxsize=2048, typed=True)
 def text(key: str, /, **values: int | str | Text) -> Text:
-    return Text(key=key, values=values)
+    return Text(key, values)
 
 
-class Roll(Model):
+class Roll(Plain, frozen=True):
     label: str
     sides: int
     faces: tuple[int, ...]
@@ -39,7 +32,7 @@ class Roll(Model):
 Style = Literal["plain", "aloud", "rule"]
 
 
-class Line(Model):
+class Line(Plain, frozen=True):
     text: Text
     roll: Roll | None = None
     bonus: int = 0
@@ -49,12 +42,7 @@ class Line(Model):
     countdown: bool = False
 
 
-@lru_cache(maxsize=1024)
-def line(words: Text, style: Style = "plain", countdown: bool = False) -> Line:
-    return Line(text=words, style=style, countdown=countdown)
-
-
-class Card(Model):
+class Card(Plain, frozen=True):
     title: Text
     name: str
     helper: str | None
@@ -64,7 +52,7 @@ class Card(Model):
 
 def percent(chance: Fraction) -> str:
     """Round for display, but never promise a certainty that isn't one."""
-    return _percent(chance.numerator, chance.denominator)
+    return _percent(*chance.as_integer_ratio())
 
 
 @lru_cache(maxsize=1024)

@@ -12,7 +12,7 @@ Roller = Callable[[int], int]
 
 
 def random_roller(random: Random) -> Roller:
-    return lambda sides: random.randint(1, sides)
+    return lambda sides: random.randrange(sides) + 1
 
 
 class Source:
@@ -57,4 +57,4 @@ class Source:
             answer = self.ask(Question(to=by, prompt=purpose, blanks=(blank,)))[name]
             if isinstance(answer, list):
                 return tuple(answer), True
-        return tuple(self._roller(sides) for _ in range(count)), False
+        return tuple(map(self._roller, [sides] * count)), False

@@ -2,24 +2,17 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, JsonValue, field_validator
+from msgspec import field
+from pydantic import AfterValidator, Field, JsonValue
 
-from bleedout.rules.model import (
-    Amount,
-    Condition,
-    Count,
-    Health,
-    Id,
-    Model,
-    Mutable,
-    Name,
-    check_nesting,
-)
+from bleedout.rules.model import Amount, Condition, Count, Health, Id, Model, Name, shallow
+from bleedout.rules.plain import Mutable, Plain
 
 Scores = Annotated[dict[Id, Health], Field(max_length=20)]
+AllNotes = Annotated[dict[str, dict[str, JsonValue]], AfterValidator(shallow)]
 
 
-class ScoreLoss(Model):
+class ScoreLoss(Plain, frozen=True):
     number: Count
     score: Id
     amount: Amount
@@ -34,13 +27,7 @@ class Figure(Mutable):
     injuries: tuple[Name, ...] = ()
     losses: tuple[ScoreLoss, ...] = ()
     # Each ruleset's notes are kept apart, so that switching rules loses nothing.
-    notes: dict[str, dict[str, JsonValue]] = Field(default_factory=dict)
-
-    @field_validator("notes")
-    @classmethod
-    def _shallow(cls, notes: dict[str, object]) -> dict[str, object]:
-        check_nesting(notes)
-        return notes
+    notes: AllNotes = field(default_factory=dict)
 
 
 class Sheet(Model):

@@ -1,7 +1,6 @@
 """The base of every model, and the limits on what may be sent."""
 
-from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -27,18 +26,20 @@ Value = bool | int | Annotated[str, Field(max_length=20_000)] | list[int]
 Values = Annotated[dict[Id, Value], Field(max_length=MAX_VALUES)]
 
 
-def check_nesting(value: Iterable[object], room: int = MAX_NESTING) -> None:
+def shallow(data: dict[str, Any]) -> dict[str, Any]:
     """Whatever is stored must be readable again from inside a journal record."""
-    if room == 0:
-        raise ValueError(f"may be nested {MAX_NESTING} deep at most")
-    for inner in value.values() if isinstance(value, dict) else value:
-        if isinstance(inner, NESTS):
-            check_nesting(inner, room - 1)
+    level: list[Any] = [data]
+    for _ in range(MAX_NESTING):
+        level = [
+            inner
+            for nest in level
+            for inner in (nest.values() if type(nest) is dict else nest)
+            if type(inner) in NESTS
+        ]
+        if not level:
+            return data
+    raise ValueError(f"may be nested {MAX_NESTING} deep at most")
 
 
 class Model(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class Mutable(BaseModel):
-    model_config = ConfigDict(extra="forbid")

@@ -2,15 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from typing import Any, ClassVar, Generic, TypeVar
 
-from bleedout.rules.cards import Line, Roll, Text, line, text
+from msgspec import Struct, field
+
+from bleedout.rules.cards import Line, Roll, Text, text
 from bleedout.rules.dice import Source
 from bleedout.rules.figure import Blow, Cure, Figure, Helper, Sheet
-from bleedout.rules.model import MAX_AMOUNT, MAX_HEALTH, MAX_SCORE, Model, Mutable
+from bleedout.rules.model import MAX_AMOUNT, MAX_HEALTH, MAX_SCORE, Model
+from bleedout.rules.plain import Mutable, from_data, to_data
 from bleedout.rules.questions import Blank, Person, Question, Refusal, number
 from bleedout.rules.tables import Table
 from bleedout.rules.view import Action, Effect, Offer, View
@@ -19,8 +22,7 @@ OptionsT = TypeVar("OptionsT", bound=Model)
 NotesT = TypeVar("NotesT", bound=Mutable)
 
 
-@dataclass
-class Moment:
+class Moment(Struct):
     """One event's surroundings, and what it did beyond the figure."""
 
     figure: Figure
@@ -86,7 +88,7 @@ class Ruleset(ABC, Generic[OptionsT, NotesT]):
         self.figure = moment.figure
         self.options = options
         self.tables = tables
-        self.notes = self.notes_type.model_validate(self.figure.notes.get(self.id, {}))
+        self.notes = from_data(self.notes_type, self.figure.notes.get(self.id, {}))
 
     @abstractmethod
     def wound(self, blow: Blow) -> None: ...
@@ -204,17 +206,17 @@ class Ruleset(ABC, Generic[OptionsT, NotesT]):
         return self.moment.source.roll(label, count, sides, purpose, by)
 
     def say(self, key: str, /, **values: int | str | Text) -> None:
-        self.show(line(text(key, **values)))
+        self.show(Line(Text(key, values)))
 
     def cite(self, key: str, /, **values: int | str | Text) -> None:
-        self.show(line(text(key, **values), "rule"))
+        self.show(Line(Text(key, values), style="rule"))
 
     def show(self, shown: Line) -> None:
         self.moment.lines.append(shown)
 
     def settled(self) -> Figure:
         """The figure with its notes written back, fit to be stored."""
-        notes = self.notes.model_dump(mode="json", exclude_defaults=True)
+        notes = to_data(self.notes)
         others = {name: kept for name, kept in self.figure.notes.items() if name != self.id}
         self.figure.notes = {**others, self.id: notes} if notes else others
         self.figure.hp = max(-MAX_HEALTH, min(MAX_HEALTH, self.figure.hp))

@@ -5,8 +5,10 @@ A table's JSON form is stored in users' worlds, so fields may be added but never
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import (
@@ -129,7 +131,7 @@ class Table(_Model):
 
     def row_for(self, total: int) -> Row:
         """The row for a total; totals beyond either end use the row at that end."""
-        return next((row for row in reversed(self.rows) if row.low <= total), self.rows[0])
+        return self.rows[max(0, bisect_right(self.rows, total, key=attrgetter("low")) - 1)]
 
 
 def folded(words: str) -> str:

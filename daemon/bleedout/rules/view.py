@@ -2,14 +2,15 @@
 
 from typing import Literal
 
-from pydantic import Field
+from msgspec import field
 
 from bleedout.rules.cards import Line, Text
 from bleedout.rules.model import Model, Values
+from bleedout.rules.plain import Plain
 from bleedout.rules.questions import Blank, Person
 
 
-class Effect(Model):
+class Effect(Plain, frozen=True):
     id: str
     name: Text
     reminder: Text
@@ -41,7 +42,7 @@ class Action(Model):
     span: str | None = None
 
 
-class Aid(Model):
+class Aid(Plain, frozen=True):
     """All that a player's client needs to show a rescuer's dice and odds."""
 
     score: str
@@ -55,16 +56,16 @@ class Aid(Model):
     tried: tuple[str, ...] = ()
 
 
-class Offer(Model):
+class Offer(Plain, frozen=True):
     action: str
     on_card: bool = True
     note: Text | None = None
     blocked: Text | None = None
-    defaults: Values = Field(default_factory=dict)
+    defaults: Values = field(default_factory=dict)
     aid: Aid | None = None
 
 
-class View(Model):
+class View(Plain, frozen=True):
     standing: tuple[Line, ...] = ()
     effects: tuple[Effect, ...] = ()
     offers: tuple[Offer, ...] = ()

@@ -4,19 +4,20 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bleedout.rules.model import MAX_DEATH_DICE, Amount, Count, Id, Model, Mutable, Name
+from bleedout.rules.model import MAX_DEATH_DICE, Amount, Count, Id, Name
+from bleedout.rules.plain import Mutable, Plain
 
 MAX_ROUNDS = 99
 
 
-class HeldStatus(Model):
+class HeldStatus(Plain, frozen=True):
     name: Name
     gained: Count
     # None lasts until the Death Dice are cleared.
     rounds: Count | None
 
 
-class Notes(Mutable):
+class Notes(Mutable, omit_defaults=True):
     death_dice: Annotated[int, Field(ge=0, le=MAX_DEATH_DICE)] = 0
     statuses: tuple[HeldStatus, ...] = ()
     # None while dying means that the figure fell under other rules and has no clock yet.

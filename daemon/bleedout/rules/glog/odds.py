@@ -23,6 +23,11 @@ def check_chance(score: int, half: bool, strictly_under: bool) -> Fraction:
     return Fraction(highest_pass(score, half, strictly_under), 20)
 
 
+@cache
+def on_a_die(faces: int, sides: int) -> str:
+    return percent(Fraction(faces, sides))
+
+
 def con_modifier(con: int) -> int:
     return con // 3 - 3
 
@@ -41,6 +46,11 @@ def self_rolls(rounds: int, options: Options, rolled_before: bool) -> int:
     return {"each_round": rounds, "once": int(not rolled_before), "never": 0}[
         options.self_stabilise
     ]
+
+
+@cache
+def unaided_odds(rolls: int) -> str:
+    return percent(survival(rolls, 0, Fraction()))
 
 
 @lru_cache(maxsize=1024)

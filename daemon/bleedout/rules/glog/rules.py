@@ -4,7 +4,9 @@ import itertools
 from collections.abc import Mapping
 from fractions import Fraction
 
-from bleedout.rules.cards import Line, line, percent, text
+from msgspec.structs import replace
+
+from bleedout.rules.cards import Line, text
 from bleedout.rules.figure import Blow, Cure, Helper, ScoreLoss
 from bleedout.rules.glog import odds, statuses
 from bleedout.rules.glog.blanks import ACTIONS, DAMAGE_TYPE, table_name
@@ -92,7 +94,7 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
     def _suffer(self, row: Row) -> None:
         figure, notes = self.figure, self.notes
         if row.text:
-            self.show(line(text("asTyped", text=row.text), "aloud"))
+            self.show(Line(text("asTyped", text=row.text), style="aloud"))
         if row.outcome == "dead":
             figure.condition, notes.rounds_left, self.moment.title = "dead", None, None
             return
@@ -109,7 +111,7 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
         for loss in row.losses:
             taken = {each.number for each in figure.losses}
             next_number = next(n for n in itertools.count(1) if n not in taken)
-            figure.losses += (ScoreLoss(number=next_number, cause=row.injury, **dict(loss)),)
+            figure.losses += (ScoreLoss(next_number, loss.score, loss.amount, cause=row.injury),)
             self.say("glog.loses", amount=loss.amount, score=self.score_label(loss.score))
         if row.outcome == "fatal":
             self._fatal_wound()
@@ -175,7 +177,7 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
             if status.rounds is None or status.gained == self.moment.turn:
                 kept.append(status)
             elif status.rounds > 1:
-                kept.append(status.model_copy(update={"rounds": status.rounds - 1}))
+                kept.append(replace(status, rounds=status.rounds - 1))
         self.notes.statuses = tuple(kept)
 
     def _run_clock(self) -> None:
@@ -196,7 +198,7 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
     def _stabilises_alone(self) -> bool:
         if not odds.self_rolls(1, self.options, self.notes.rolled_to_stabilise):
             return False
-        purpose = text("glog.roll.alone", odds=percent(Fraction(1, 6)))
+        purpose = text("glog.roll.alone", odds=odds.on_a_die(1, 6))
         roll = self.roll("alone", 1, 6, purpose)
         self.show(Line(text=purpose, roll=roll, passed=roll.total == 1))
         self.notes.rolled_to_stabilise = True
@@ -315,7 +317,7 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
 
     def _check(self, label: str, score: int, by: Person, half: bool = False) -> bool:
         target = odds.highest_pass(score, half, self.options.strictly_under)
-        chance = percent(Fraction(target, 20))
+        chance = odds.on_a_die(target, 20)
         purpose = text(f"glog.roll.{label}", score=score, target=target, odds=chance)
         roll = self.roll(label, 1, 20, purpose, by)
         self.show(Line(text=purpose, roll=roll, passed=roll.total <= target))

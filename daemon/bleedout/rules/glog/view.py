@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from bleedout.rules.cards import Line, line, percent, text
+from bleedout.rules.cards import Line, text
 from bleedout.rules.glog import odds, statuses
 from bleedout.rules.ruleset import offer
 from bleedout.rules.view import Aid, Effect, Offer, View
@@ -26,14 +26,15 @@ def view_of(rules: "DeathAndDismemberment") -> View:
 
 def _standing(rules: "DeathAndDismemberment") -> Iterator[Line]:
     notes, hp = rules.notes, max(0, rules.figure.hp)
-    yield line(text("glog.standing.hp", hp=hp, max=rules.moment.sheet.max_hp))
+    yield Line(text("glog.standing.hp", hp=hp, max=rules.moment.sheet.max_hp))
     if notes.death_dice and not rules.dead():
-        yield line(text("glog.deathDice", count=notes.death_dice))
+        yield Line(text("glog.deathDice", count=notes.death_dice))
     if notes.rounds_left:
         key = "glog.standing.roundsAfter" if rules.in_grace() else "glog.standing.roundsLeft"
-        yield line(text(key, count=notes.rounds_left), countdown=True)
-        unaided = text("glog.standing.unaided", odds=percent(rules.survival(None)))
-        yield line(unaided, countdown=True)
+        yield Line(text(key, count=notes.rounds_left), countdown=True)
+        rolls = odds.self_rolls(notes.rounds_left, rules.options, notes.rolled_to_stabilise)
+        unaided = text("glog.standing.unaided", odds=odds.unaided_odds(rolls))
+        yield Line(unaided, countdown=True)
 
 
 def _effects(rules: "DeathAndDismemberment") -> Iterator[Effect]:
@@ -77,5 +78,5 @@ def _exertion(rules: "DeathAndDismemberment") -> Offer:
     con = rules.moment.sheet.scores.get("con")
     if con is None:
         return Offer(action="exert")
-    chance = percent(odds.check_chance(con, False, rules.options.strictly_under))
+    chance = odds.on_a_die(odds.highest_pass(con, False, rules.options.strictly_under), 20)
     return Offer(action="exert", note=text("glog.exertOdds", score=con, odds=chance))

@@ -5,9 +5,10 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import ClassVar
 
-from bleedout.rules.cards import Line, Roll, Text, line, percent, text
+from bleedout.rules.cards import Line, Roll, Text, percent, text
 from bleedout.rules.figure import Blow, Cure, Helper
-from bleedout.rules.model import MAX_AMOUNT, MAX_DAYS, Count, Mutable
+from bleedout.rules.model import MAX_AMOUNT, MAX_DAYS, Count
+from bleedout.rules.plain import Mutable
 from bleedout.rules.questions import Person, Refusal, number, tick
 from bleedout.rules.ruleset import COMMON_ACTIONS, OddsTable, Ruleset, offer
 from bleedout.rules.tables import Table
@@ -16,7 +17,7 @@ from bleedout.rules.tft.options import Options
 from bleedout.rules.view import Action, Aid, Offer, View
 
 
-class Notes(Mutable):
+class Notes(Mutable, omit_defaults=True):
     became_dying: Count | None = None
     attempted: Count | None = None
 
@@ -245,11 +246,11 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
     def view(self) -> View:
         condition = self.figure.condition
         health = text("tft.standing.st", hp=self.figure.hp, max=self.moment.sheet.max_hp)
-        standing = [line(health, countdown=True)]
+        standing = [Line(health, countdown=True)]
         offers: list[Offer] = []
         if condition == "dying":
             left = text("tft.standing.turnsLeft", count=self._turns_left())
-            standing.append(line(left, countdown=True))
+            standing.append(Line(left, countdown=True))
             offers.append(
                 Offer(action="rescue", aid=aid(self.options), blocked=self._rescue_blocked())
             )
