@@ -36,8 +36,9 @@ async def beside_the_floor(scratch: Path, parts: tuple[str, ...]) -> None:
     with servers.daemon(scratch / "daemon") as daemon, servers.floor(scratch / "floor") as floor:
         for world in range(2):
             rules = f"`{servers.ruleset_of(world)}`"
-            latency, cost = await measures.event_times(daemon, floor, world)
+            latency, rested, cost = await measures.event_times(daemon, floor, world)
             compared(f"Event to result, median, {rules}", latency, "floor", 2)
+            compared(f"The same after a pause, {rules}", rested, "floor", 2)
             compared(f"Mean per event in a stream, {rules}", cost, "floor", None)
         if "worlds" in parts:
             p99 = await measures.many_worlds(daemon, floor)

@@ -58,13 +58,17 @@ async def warm(tab: Tab) -> None:
         await tab.timed()
 
 
-async def event_times(daemon: Server, floor: Server, world: int) -> tuple[Pair, Pair]:
-    """The time to a result, and the whole cost of an event in an unbroken stream of them."""
+async def event_times(daemon: Server, floor: Server, world: int) -> tuple[Pair, Pair, Pair]:
+    """The time to a result, back to back and after a pause, and an event's cost in a stream."""
     async with servers.tab(daemon, world) as ours, servers.tab(floor, world) as bare:
         await warm(ours)
         await warm(bare)
-        latency = await in_turns([ours.timed, bare.timed], EVENTS)
-        return latency, await in_turns([partial(stream, ours), partial(stream, bare)], 1, 1)
+        timed = [ours.timed, bare.timed]
+        return (
+            await in_turns(timed, EVENTS),
+            await in_turns(timed, EVENTS // 4, 1),
+            await in_turns([partial(stream, ours), partial(stream, bare)], 1, 1),
+        )
 
 
 async def stream(tab: Tab) -> float:
@@ -113,6 +117,7 @@ def fill_journal(folder: Path, size: int) -> None:
             for _ in range(size // len(fights.RULESETS)):
                 request = Request.model_validate_json(next(frames))
                 handle(request, address, rules, journal, random_roller(random))
+                journal.file()
         journal._db.execute("COMMIT")
 
 

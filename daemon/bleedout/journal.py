@@ -1,12 +1,18 @@
-"""The journal: each event's dice and result, in SQLite."""
+"""The journal: each event's dice and result, in SQLite.
+
+An event is stored before its answer is sent, and filed in the indexes after. The unfiled events
+are always the last few, and reading finds them all the same.
+"""
 
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum
+from itertools import chain
 from pathlib import Path
 from time import time
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -29,14 +35,18 @@ CREATE TABLE events (
     revision TEXT NOT NULL,
     at INTEGER NOT NULL,
     stage INTEGER NOT NULL,
+    filed INTEGER NOT NULL DEFAULT 0,
     record TEXT NOT NULL
 );
-CREATE UNIQUE INDEX by_revision ON events (world, revision);
-CREATE INDEX by_event ON events (world, uuid, event);
-CREATE INDEX by_world ON events (world);
+CREATE UNIQUE INDEX by_revision ON events (world, revision) WHERE filed;
+CREATE INDEX by_event ON events (world, uuid, event) WHERE filed;
+CREATE INDEX by_world ON events (world) WHERE filed;
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+OF_EVENT = "world = ? AND uuid = ? AND event = ?"
+ALL = -1
+Terms = tuple[str | int, ...]
 
 
 class Stage(IntEnum):
@@ -103,7 +113,15 @@ class Journal:
         self._db.execute("PRAGMA synchronous = FULL")
         if version == 0:
             self._db.executescript(SCHEMA)
+        self._filed_to = self._last_filed()
+        unfiled = "SELECT event FROM events WHERE seq > ?"
+        self._unfiled = {event for (event,) in self._db.execute(unfiled, (self._filed_to,))}
         self.unfinished("")
+
+    def _last_filed(self) -> int:
+        # "+" makes it step back from the last row, and not sort an index.
+        query = "SELECT seq FROM events WHERE +filed ORDER BY seq DESC LIMIT 1"
+        return int((self._db.execute(query).fetchone() or (0,))[0])
 
     def close(self) -> None:
         self._db.close()
@@ -111,8 +129,10 @@ class Journal:
     def store(self, world: str, record: Record, stage: Stage) -> None:
         """On disk when this returns."""
         state = record.result.state
+        # First, since a write that reports a fault may still have happened.
+        self._unfiled.add(record.played.id.encode())
         self._db.execute(
-            "INSERT OR REPLACE INTO events (world, uuid, event, revision, at, stage, record)"
+            "INSERT INTO events (world, uuid, event, revision, at, stage, record)"
             " VALUES (?, ?, ?, ?, ?, ?, CAST(? AS TEXT))",
             (
                 world,
@@ -125,12 +145,21 @@ class Journal:
             ),
         )
 
+    def file(self) -> None:
+        """An event that was played again replaces its earlier result."""
+        if self._unfiled:
+            query = "UPDATE OR REPLACE events SET filed = 1 WHERE seq > ?"
+            self._db.execute(query, (self._filed_to,))
+            self._filed_to, self._unfiled = self._last_filed(), set()
+
     def mark_done(self, world: str, revision: str) -> None:
+        self.file()
         # Not synced: if a power cut loses the mark, repeatable work is repeated.
         self._db.execute("PRAGMA synchronous = NORMAL")
         try:
             self._db.execute(
-                "UPDATE events SET stage = ? WHERE world = ? AND revision = ? AND stage = ?",
+                "UPDATE events SET stage = ?"
+                " WHERE filed AND world = ? AND revision = ? AND stage = ?",
                 (Stage.DONE, world, revision, Stage.ANSWERED),
             )
         finally:
@@ -138,55 +167,66 @@ class Journal:
 
     def attempts(self, world: str, uuid: str, event: str) -> Iterator[tuple[Stage, Record]]:
         """Each time that an event was played, newest first."""
-        rows = self._db.execute(
-            "SELECT stage, record FROM events WHERE world = ? AND uuid = ? AND event = ?"
-            " ORDER BY seq DESC LIMIT 10",
-            (world, uuid, event),
-        ).fetchall()
+        rows = self._newest("stage, record", OF_EVENT, (world, uuid, event), most=10)
         return ((Stage(stage), _read(record)) for stage, record in rows)
 
     def by_event(self, world: str, uuid: str, event: str) -> Record | None:
-        return self._newest("world = ? AND uuid = ? AND event = ?", world, uuid, event)
+        if event.encode() in self._unfiled:
+            return self._record(OF_EVENT, world, uuid, event)
+        rows = self._filed_rows("record", OF_EVENT, (world, uuid, event), 1).fetchall()
+        return _read(rows[0][0]) if rows else None
 
     def by_revision(self, world: str, uuid: str, revision: str) -> Record | None:
-        return self._newest("world = ? AND revision = ? AND uuid = ?", world, revision, uuid)
+        return self._record("world = ? AND revision = ? AND uuid = ?", world, revision, uuid)
 
     def figure_of(self, world: str, revision: str) -> str | None:
-        query = "SELECT uuid FROM events WHERE world = ? AND revision = ?"
-        row = self._db.execute(query, (world, revision)).fetchone()
-        return row[0].decode(errors="replace") if row else None
+        rows = self._newest("uuid", "world = ? AND revision = ?", (world, revision))
+        return rows[0][0].decode(errors="replace") if rows else None
 
     def by_count(self, world: str, uuid: str, count: int) -> Record | None:
         # "." follows "-", so this is every revision with that count. "+" rules out a slower index.
         where = "world = ? AND revision > ? AND revision < ? AND +uuid = ? AND stage > ?"
-        return self._newest(where, world, f"{count}-", f"{count}.", uuid, Stage.HELD)
+        return self._record(where, world, f"{count}-", f"{count}.", uuid, Stage.HELD)
 
     def unfinished(self, world: str) -> Unfinished | None:
-        row = self._db.execute(
-            "SELECT stage, record FROM events WHERE world = ? ORDER BY seq DESC LIMIT 1", (world,)
-        ).fetchone()
-        if row is None or row[0] != Stage.ANSWERED:
+        rows = self._newest("stage, record", "world = ?", (world,))
+        if not rows or rows[0][0] != Stage.ANSWERED:
             return None
-        last = _read(row[1])
+        last = _read(rows[0][1])
         return Unfinished(event=last.sent, helper=last.helper, mode=last.mode, result=last.result)
 
     def worlds(self) -> list[str]:
-        rows = self._db.execute("SELECT DISTINCT world FROM events")
+        rows = self._db.execute(
+            "SELECT world FROM events WHERE filed UNION SELECT world FROM events WHERE seq > ?",
+            (self._filed_to,),
+        )
         return [world.decode(errors="replace") for (world,) in rows]
 
     def history(self, world: str) -> Iterator[Entry]:
         """Newest first."""
-        rows = self._db.execute(
-            "SELECT at, stage, record FROM events WHERE world = ? AND stage > ? ORDER BY seq DESC",
-            (world, Stage.HELD),
-        )
+        rows = self._rows("at, stage, record", "world = ? AND stage > ?", (world, Stage.HELD), ALL)
         for at, stage, record in rows:
             yield Entry(from_data(datetime, at), world, Stage(stage), _read(record))
 
-    def _newest(self, where: str, *values: str | int) -> Record | None:
-        query = f"SELECT record FROM events WHERE {where} ORDER BY seq DESC LIMIT 1"
-        row = self._db.execute(query, values).fetchone()
-        return _read(row[0]) if row else None
+    def _record(self, where: str, *values: str | int) -> Record | None:
+        rows = self._newest("record", where, values)
+        return _read(rows[0][0]) if rows else None
+
+    def _newest(self, columns: str, where: str, values: Terms, most: int = 1) -> list[Any]:
+        # Read to the end, since an unfinished query would keep a damaged file open.
+        return list(self._rows(columns, where, values, most))[:most]
+
+    def _rows(self, columns: str, where: str, values: Terms, most: int) -> Iterator[Any]:
+        unfiled = self._select(columns, f"seq > ? AND {where}", values, most).fetchall()
+        return chain(unfiled, self._filed_rows(columns, where, values, most))
+
+    def _filed_rows(self, columns: str, where: str, values: Terms, most: int) -> sqlite3.Cursor:
+        # The bound is for `bleedout history`, since the daemon may be filing while it reads.
+        return self._select(columns, f"filed AND +seq <= ? AND {where}", values, most)
+
+    def _select(self, columns: str, where: str, values: Terms, most: int) -> sqlite3.Cursor:
+        query = f"SELECT {columns} FROM events WHERE {where} ORDER BY seq DESC LIMIT {most}"
+        return self._db.execute(query, (self._filed_to, *values))
 
 
 def _read(stored: bytes) -> Record:

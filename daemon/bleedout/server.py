@@ -123,7 +123,7 @@ class Daemon:
         if isinstance(message, protocol.SetRules):
             await self._line(tab).join(tab)
         elif isinstance(message, protocol.Request):
-            self._chores.add(partial(log.info, message.event.kind, **facts_of(tab, message, reply)))
+            self._chores.add(partial(self._file, message.event.kind, facts_of(tab, message, reply)))
 
     def _reply(self, tab: Tab, message: Incoming) -> Outgoing | None:
         match message:
@@ -172,6 +172,13 @@ class Daemon:
         if not line.leads(tab):
             raise Problem("not_leader", "Only the leading tab may send that.")
         return line
+
+    def _file(self, kind: str, facts: dict[str, object]) -> None:
+        log.info(kind, **facts)
+        try:
+            self.journal.file()
+        except FAULTS as error:
+            log.warning("not filed", cause=str(self._explain(error)))
 
     def _mark_done(self, address: str, revision: str) -> None:
         try:

@@ -62,6 +62,7 @@ class TestTables:
         assert "mine.csv: There is a gap" in result.stderr
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 class TestHistory:
     @pytest.fixture
     def game(self, tmp_path):

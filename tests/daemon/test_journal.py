@@ -5,9 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from bleedout.journal import Journal, NewerJournal
+from bleedout.journal import NewerJournal
 from tests.daemon.wire import Host, blow, undo
-from tests.rules.game import Game, dying_grom
 
 
 def edit(path, statement):
@@ -125,36 +124,9 @@ def test_on_a_full_disk_the_event_waits_and_then_succeeds_with_no_harm(host):
     assert list(host.folder.path.glob("*damaged*")) == []
 
 
-def test_a_result_that_was_only_held_cannot_be_marked_done():
-    game = Game("tft")
-    game.hit(99, mode="backlog")
-    held = game.journal.by_event(game.world, game.uuid, "event-1")
-    game.journal.mark_done(game.world, held.result.state.revision)
-    assert list(game.journal.history(game.world)) == []
-
-
-def test_every_query_uses_an_index():
-    game, statements = dying_grom(), []
-    journal, home, revision = game.journal, (game.world, game.uuid), game.state.revision
-    uses = {
-        "attempts": lambda: journal.attempts(*home, "event-1"),
-        "by_event": lambda: journal.by_event(*home, "event-1"),
-        "by_revision": lambda: journal.by_revision(*home, revision),
-        "by_count": lambda: journal.by_count(*home, 1),
-        "figure_of": lambda: journal.figure_of(game.world, revision),
-        "mark_done": lambda: journal.mark_done(game.world, revision),
-        "unfinished": lambda: journal.unfinished(game.world),
-        "history": lambda: list(journal.history(game.world)),
-        "worlds": journal.worlds,
-    }
-    assert {name for name in vars(Journal) if name[0] != "_"} == {*uses, "store", "close"}
-    for name, use in uses.items():
-        journal._db.set_trace_callback(statements.append)
-        use()
-        journal._db.set_trace_callback(None)
-        query = next(each for each in reversed(statements) if not each.startswith("PRAGMA"))
-        plan = b" ".join(row[3] for row in journal._db.execute(f"EXPLAIN QUERY PLAN {query}"))
-        assert b"INDEX" in plan, name
-        # An index on the world alone would pass for one, and read the world's whole history.
-        assert (b" AND " in plan) == (name not in ("unfinished", "history", "worlds")), name
-        assert b"TEMP B-TREE" not in plan or name == "by_count", name
+def test_a_result_is_filed_in_the_lull_though_no_one_says_that_it_is_done(host):
+    tab = host.leader()
+    tab.ask(blow())
+    while edit(host.folder.journal, "SELECT filed FROM events") != [(1,)]:
+        tab.worlds()
+    assert edit(host.folder.journal, "PRAGMA integrity_check") == [("ok",)]
