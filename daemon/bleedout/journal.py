@@ -17,11 +17,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from bleedout.events import Event
-from bleedout.protocol import Result, Unfinished
+from bleedout.protocol import Result, Unfinished, json_around
 from bleedout.rules.cards import Roll
 from bleedout.rules.figure import Figure
 from bleedout.rules.model import Values
-from bleedout.rules.plain import Plain, from_data, from_json, to_json
+from bleedout.rules.plain import Plain, from_data, from_json
 from bleedout.state import Undoable
 
 FORMAT = 1
@@ -141,7 +141,7 @@ class Journal:
                 state.revision,
                 int(time()),
                 int(stage),
-                to_json(record),
+                json_around(record, record.result),
             ),
         )
 

@@ -9,7 +9,7 @@ import structlog
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 
-from bleedout.protocol import Down, Hello, Lead, Outgoing, Ping
+from bleedout.protocol import Down, Hello, Lead, Outgoing, Ping, Resolved, json_around
 from bleedout.rules.plain import to_json
 from bleedout.world_rules import WorldRules
 
@@ -26,8 +26,13 @@ class Tab:
     answered: bool = True
 
     async def send(self, message: Outgoing) -> None:
+        frame = (
+            json_around(message, message.result)
+            if isinstance(message, Resolved)
+            else to_json(message)
+        )
         with suppress(ConnectionClosed):
-            await self.connection.send(to_json(message), text=True)
+            await self.connection.send(frame, text=True)
 
 
 @dataclass

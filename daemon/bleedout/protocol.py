@@ -1,15 +1,17 @@
 """Every message between the module and the daemon."""
 
+from functools import cached_property
 from typing import Annotated, Literal
 
-from msgspec import field
+from msgspec import Raw, field
+from msgspec.structs import replace
 from pydantic import Field, JsonValue, TypeAdapter
 
 from bleedout.events import Event, SheetFields
 from bleedout.rules.cards import Card, Text
 from bleedout.rules.figure import Helper, Sheet
 from bleedout.rules.model import Condition, Count, Health, Id, Model, Name
-from bleedout.rules.plain import Plain
+from bleedout.rules.plain import Plain, to_json
 from bleedout.rules.questions import Blank
 from bleedout.rules.tables import Table
 from bleedout.rules.view import Action, View
@@ -175,7 +177,7 @@ class Learned(Plain, frozen=True):
     value: int
 
 
-class Result(Plain, frozen=True):
+class Result(Plain, frozen=True, dict=True):
     parent: str | None
     state: State
     view: View
@@ -188,6 +190,15 @@ class Result(Plain, frozen=True):
     # The revisions whose cards are to be struck through, and removed.
     strike: str | None = None
     retire: str | None = None
+
+    @cached_property
+    def as_json(self) -> Raw:
+        return Raw(to_json(self))
+
+
+def json_around(holder: Plain, result: Result) -> bytes:
+    """A result goes into both the journal and the reply, and is written out only once."""
+    return to_json(replace(holder, result=result.as_json))
 
 
 class Resolved(Plain, frozen=True, kw_only=True):

@@ -12,7 +12,7 @@ MAX_SCORE = 99
 MAX_COUNT = 10**9
 MAX_VALUES = 1_000
 MAX_NESTING = 16
-NESTS = (dict, list, tuple)
+NESTS = frozenset({dict, list, tuple})
 
 Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
 Health = Annotated[int, Field(ge=-MAX_HEALTH, le=MAX_HEALTH)]
@@ -28,17 +28,14 @@ Values = Annotated[dict[Id, Value], Field(max_length=MAX_VALUES)]
 
 def shallow(data: dict[str, Any]) -> dict[str, Any]:
     """Whatever is stored must be readable again from inside a journal record."""
-    level: list[Any] = [data]
-    for _ in range(MAX_NESTING):
-        level = [
-            inner
-            for nest in level
-            for inner in (nest.values() if type(nest) is dict else nest)
-            if type(inner) in NESTS
-        ]
-        if not level:
-            return data
-    raise ValueError(f"may be nested {MAX_NESTING} deep at most")
+    nests: list[tuple[Any, int]] = [(data, 1)]
+    for nest, depth in nests:
+        if depth > MAX_NESTING:
+            raise ValueError(f"may be nested {MAX_NESTING} deep at most")
+        for inner in nest.values() if type(nest) is dict else nest:
+            if type(inner) in NESTS:
+                nests.append((inner, depth + 1))
+    return data
 
 
 class Model(BaseModel):

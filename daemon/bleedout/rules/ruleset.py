@@ -216,9 +216,9 @@ class Ruleset(ABC, Generic[OptionsT, NotesT]):
 
     def settled(self) -> Figure:
         """The figure with its notes written back, fit to be stored."""
-        notes = to_data(self.notes)
-        others = {name: kept for name, kept in self.figure.notes.items() if name != self.id}
-        self.figure.notes = {**others, self.id: notes} if notes else others
+        self.figure.notes = {**self.figure.notes, self.id: to_data(self.notes)}
+        if not self.figure.notes[self.id]:
+            del self.figure.notes[self.id]
         self.figure.hp = max(-MAX_HEALTH, min(MAX_HEALTH, self.figure.hp))
         return self.figure
 
