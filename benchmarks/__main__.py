@@ -1,4 +1,4 @@
-"""`python -m benchmarks` prints the table of `docs/speed.md`."""
+"""`python -m benchmarks` prints one run of the measures in `docs/speed.md`."""
 
 import asyncio
 import platform

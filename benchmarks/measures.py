@@ -23,7 +23,7 @@ from bleedout.rules.dice import random_roller
 from bleedout.rules.plain import from_json
 from bleedout.world_rules import WorldRules
 
-RUNS = 5
+ROUNDS = 5
 # Enough to fill both servers' write-ahead logs once, since a growing file is slower to sync.
 WARM_UP = 1_200
 EVENTS = 400
@@ -40,9 +40,9 @@ Sample = Callable[[], Awaitable[float]]
 
 
 async def in_turns(samples: Sequence[Sample], size: int, batch: int = BATCH) -> Pair:
-    """For each side, the median over the runs of one run's median."""
+    """For each side, the median over the rounds of one round's median."""
     medians: list[list[float]] = [[], []]
-    for _ in range(RUNS):
+    for _ in range(ROUNDS):
         taken: list[list[float]] = [[], []]
         for _ in range(size // batch):
             for side, sample in zip(taken, samples, strict=True):
@@ -84,7 +84,7 @@ async def many_worlds(daemon: Server, floor: Server) -> Pair:
             [await stack.enter_async_context(servers.tab(server, n)) for n in range(WORLDS)]
             for server in (daemon, floor)
         ]
-        runs = [await p99_of_each(sides) for _ in range(RUNS)]
+        runs = [await p99_of_each(sides) for _ in range(ROUNDS)]
     return median(run[0] for run in runs), median(run[1] for run in runs)
 
 
