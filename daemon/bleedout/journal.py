@@ -171,6 +171,7 @@ class Journal:
         return ((Stage(stage), _read(record)) for stage, record in rows)
 
     def by_event(self, world: str, uuid: str, event: str) -> Record | None:
+        # Asked for each event played, so the unfiled rows are searched only if it is among them.
         if event.encode() in self._unfiled:
             return self._record(OF_EVENT, world, uuid, event)
         rows = self._filed_rows("record", OF_EVENT, (world, uuid, event), 1).fetchall()

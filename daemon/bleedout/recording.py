@@ -56,6 +56,7 @@ def _result(draft: Draft) -> Result:
 def _view(draft: Draft) -> View:
     if draft.ruleset is None:
         return View()
+    # Rules that have just played hold their notes already, and needn't read them again.
     rules = draft.played_by or draft.rules_for(draft.moment.figure)
     rules.moment = draft.moment_for(draft.moment.figure)
     return rules.view()

@@ -25,6 +25,7 @@ def check_chance(score: int, half: bool, strictly_under: bool) -> Fraction:
 
 @cache
 def on_a_die(faces: int, sides: int) -> str:
+    """Cached by whole numbers, so that an event builds no Fraction for it."""
     return percent(Fraction(faces, sides))
 
 
@@ -50,6 +51,7 @@ def self_rolls(rounds: int, options: Options, rolled_before: bool) -> int:
 
 @cache
 def unaided_odds(rolls: int) -> str:
+    """Cached by a whole number, since `survival` must hash a Fraction to find its own answer."""
     return percent(survival(rolls, 0, Fraction()))
 
 
