@@ -6,14 +6,15 @@ from functools import cache
 from itertools import islice
 from random import Random
 
-from bleedout import events
-from bleedout.handling import handle
-from bleedout.journal import Journal
-from bleedout.protocol import Request, Resolved, SetRules
+from bleedout.engine import events
+from bleedout.engine.dispatch import Engine
+from bleedout.engine.protocol import Request, Resolved, SetRules
+from bleedout.engine.state import State
+from bleedout.engine.world_rules import WorldRules
 from bleedout.rules.dice import random_roller
 from bleedout.rules.figure import Helper, Sheet
-from bleedout.state import State
-from bleedout.world_rules import WorldRules
+from bleedout.storage.journal import Journal
+from bleedout.storage.shipped import shipped
 
 RULESETS = ("tft", "glog")
 KEY = "benchmark"
@@ -59,11 +60,15 @@ def next_event(state: State | None, id: str, random: Random) -> events.Event:
 
 def played(ruleset: str) -> Iterator[Request]:
     random, state = Random(1), None
-    rules = WorldRules.read(rules_message(ruleset))
+    rules = WorldRules.read(rules_message(ruleset), shipped)
     with closing(Journal()) as journal:
         while True:
             asked = request(state, next_event(state, random.randbytes(8).hex(), random))
-            reply = handle(asked, f"w/{KEY}", rules, journal, random_roller(random))
+            reply = (
+                Engine(f"w/{KEY}", journal, shipped, random_roller(random), rules)
+                .receive(asked)
+                .reply
+            )
             if isinstance(reply, Resolved):
                 state = (
                     None if reply.result.state.figure.condition == "dead" else reply.result.state

@@ -14,14 +14,15 @@ from uuid import uuid4
 import bleedout
 from benchmarks import fights, servers
 from benchmarks.servers import Server, Tab
-from bleedout import events
-from bleedout.data_folder import DataFolder
-from bleedout.handling import handle
-from bleedout.journal import Journal
-from bleedout.protocol import Request, Resolved
+from bleedout.engine import events
+from bleedout.engine.dispatch import Engine
+from bleedout.engine.protocol import Request, Resolved
+from bleedout.engine.world_rules import WorldRules
 from bleedout.rules.dice import random_roller
 from bleedout.rules.plain import from_json
-from bleedout.world_rules import WorldRules
+from bleedout.storage.data_folder import DataFolder
+from bleedout.storage.journal import Journal
+from bleedout.storage.shipped import shipped
 
 ROUNDS = 5
 # Enough to fill both servers' write-ahead logs once, since a growing file is slower to sync.
@@ -110,14 +111,17 @@ def fill_journal(folder: Path, size: int) -> None:
         journal._db.execute("BEGIN")
         for number, ruleset in enumerate(fights.RULESETS):
             rules, frames = (
-                WorldRules.read(fights.rules_message(ruleset)),
+                WorldRules.read(fights.rules_message(ruleset), shipped),
                 fights.frames(ruleset, random),
             )
             address = servers.world(number).address
             for _ in range(size // len(fights.RULESETS)):
                 request = Request.model_validate_json(next(frames))
-                handle(request, address, rules, journal, random_roller(random))
-                journal.file()
+                answer = Engine(address, journal, shipped, random_roller(random), rules).receive(
+                    request
+                )
+                if answer.record:
+                    journal.store(address, answer.record, answer.stage)
         journal._db.execute("COMMIT")
 
 

@@ -16,8 +16,8 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks import fights
 from bleedout import VERSION
-from bleedout.data_folder import DataFolder
-from bleedout.protocol import PROTOCOL, Done, Hello, World
+from bleedout.engine.protocol import PROTOCOL, Done, Hello, World
+from bleedout.storage.data_folder import DataFolder
 
 
 @dataclass

@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 from random import Random
 
-from bleedout.data_folder import DataFolder
-from bleedout.logs import start_logging
-from bleedout.server import Daemon
+from bleedout.server.app import Daemon
+from bleedout.server.logs import start_logging
+from bleedout.storage.data_folder import DataFolder
 
 ROOT = Path(__file__).parents[1]
 

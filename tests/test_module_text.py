@@ -1,31 +1,31 @@
 """The module's types and words, held against the daemon and against its own code."""
 
-import json
 import re
 
 import pytest
-from msgspec import Struct
 from pydantic import BaseModel
 
-from bleedout import protocol, state
 from bleedout.bundled import MODULE
+from bleedout.engine import protocol, state
 from bleedout.rules import cards, figure, questions, view
 from bleedout.rules.catalogue import RULESETS
+from bleedout.rules.plain import Mutable, Plain
+from bleedout.scenario.wording import _language
 
-WORDS = json.loads((MODULE / "lang" / "en.json").read_text(encoding="utf-8"))["BLEEDOUT"]
-WIRE = (MODULE / "scripts" / "protocol.d.ts").read_text(encoding="utf-8")
+WORDS = _language()
+WIRE = (MODULE / "scripts" / "core" / "protocol.d.ts").read_text(encoding="utf-8")
 INTERFACES = re.findall(r"^    interface (\w+) \{\n(.*?)^    \}", WIRE, re.M | re.S)
 MODELS = {
     name: model
     for module in (cards, figure, questions, view, state, protocol)
     for name, model in vars(module).items()
-    if isinstance(model, type) and issubclass(model, BaseModel | Struct)
+    if isinstance(model, type) and issubclass(model, BaseModel | Plain | Mutable)
 }
 SOURCES = [*MODULE.glob("scripts/**/*.js"), *MODULE.glob("templates/*.hbs")]
 
 
 def fields_of(model):
-    return model.__struct_fields__ if issubclass(model, Struct) else model.model_fields
+    return model.model_fields if issubclass(model, BaseModel) else model.__dataclass_fields__
 
 
 def has_words(key):

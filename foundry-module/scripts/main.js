@@ -1,30 +1,31 @@
 // Wires Foundry's hooks to the rest, and does nothing else.
+import { covers } from "./actors/coverage.js";
+import { noteChange } from "./actors/inbox.js";
+import { registerStatuses } from "./actors/statuses.js";
 import { announceCondition, api } from "./api.js";
 import { drawCard, redrawCards } from "./cards/draw.js";
-import { listenForClicks } from "./clicks.js";
-import { forgetClock, keepClock } from "./clock.js";
-import { covers } from "./coverage.js";
-import { connection } from "./daemon/connection.js";
-import { afterCardDeleted, beforeEffectDeleted } from "./hand-edits.js";
-import { MODULE } from "./ids.js";
-import { noteChange } from "./inbox.js";
-import { rereadRollTables } from "./own-tables.js";
+import { MODULE } from "./core/module.js";
+import { causeOf, warnOnce } from "./core/notices.js";
+import { registerSettings } from "./core/settings.js";
+import { loadTemplates } from "./core/templates.js";
+import { listenForClicks } from "./engine/clicks.js";
+import { connection } from "./engine/connection.js";
+import { Leader } from "./leader/leader.js";
 import { answerEchoes } from "./self-test/echo.js";
-import { registerSettings } from "./settings.js";
-import { registerStatuses } from "./statuses.js";
 import { adviseGM, chooseAdapter, refreshPaths } from "./systems/current.js";
-import { loadTemplates } from "./templates.js";
-import { causeOf, warnOnce } from "./text.js";
-import { drawLight, greet, showStatus, warnOfWaitingBlows } from "./windows/connection.js";
+import { rereadRollTables } from "./tables/own-tables.js";
+import { forgetClock, keepClock } from "./turns/clock.js";
+import { drawLight, greet, showStatus, warnOfWaitingBlows } from "./ui/connection.js";
+import { afterCardDeleted, beforeEffectDeleted } from "./ui/hand-edits.js";
 import {
   addActorEntry,
   addChatEntry,
   addHudButtons,
   addSceneTools,
   registerMenus,
-} from "./windows/menus.js";
-import { openRules, redrawRules } from "./windows/rules.js";
-import { redrawTriage } from "./windows/triage.js";
+} from "./ui/menus.js";
+import { openRules, redrawRules } from "./ui/rules.js";
+import { redrawTriage } from "./ui/triage.js";
 
 /** @param {string} names @param {(...args: Loose[]) => unknown} handler */
 function on(names, handler) {
@@ -147,6 +148,7 @@ on("ready", () => {
 });
 
 async function startAsGM() {
+  connection.makeLeader = (...given) => new Leader(...given);
   connection.listeners.needsRules = openRules;
   connection.listeners.status = () => {
     showStatus();

@@ -10,8 +10,8 @@ import trustme
 from playwright.async_api import async_playwright
 
 from bleedout.bundled import MODULE
-from bleedout.data_folder import DataFolder
-from bleedout.server import Daemon
+from bleedout.server.app import Daemon
+from bleedout.storage.data_folder import DataFolder
 from tests.browser.chromium import launch
 from tests.browser.game import API, DYING, SCRIPTS, WAY, Game, eventually
 from tests.install.user import User
@@ -59,7 +59,7 @@ async def test_an_https_world_reaches_a_daemon_over_wss(open_table, tmp_path, ht
 async def test_f15_a_hosted_page_names_the_permission_beside_not_running(play):
     game = await play()
     causes = f"""async ([address, page]) => {{
-      const {{ likelyCauses, hopeless }} = await import("{SCRIPTS}/daemon/diagnosis.js");
+      const {{ likelyCauses, hopeless }} = await import("{SCRIPTS}/engine/diagnosis.js");
       return hopeless(address, new URL(page)) ?? likelyCauses(address, new URL(page));
     }}"""
     here = "ws://127.0.0.1:30013"
@@ -117,7 +117,7 @@ async def test_a_version_mismatch_says_which_side_to_upgrade(
     open_table, daemon, tmp_path, protocol, advice
 ):
     module = shutil.copytree(MODULE, tmp_path / "bleedout")
-    file = module / "scripts" / "daemon" / "connection.js"
+    file = module / "scripts" / "engine" / "connection.js"
     file.write_text(file.read_text().replace("PROTOCOL = 1", f"PROTOCOL = {protocol}"))
     table = await open_table(module_dir=module)
     assert advice in await explanation(await table.join("GM", storage=daemon.storage), "refused")

@@ -2,7 +2,8 @@
 
 import json
 
-from bleedout.table_files import shipped, write_csv
+from bleedout.storage.shipped import shipped
+from bleedout.tables import write_csv
 from tests.browser.game import API, DYING, Game, eventually
 
 OWN_TABLE = "My table;;\r\nTOTAL;Text;Death Dice\r\n\r\n1–6;<b>Ouch</b>;1\r\n7+;Worse;2\r\n"

@@ -5,11 +5,11 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from bleedout import events
 from bleedout.cli import main
-from bleedout.data_folder import DataFolder
-from bleedout.journal import Journal
+from bleedout.engine import events
 from bleedout.rules.cards import text
+from bleedout.storage.data_folder import DataFolder
+from bleedout.storage.journal import Journal
 from tests.rules.game import Ally, Game
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from bleedout.journal import Journal
+from bleedout.engine.state import State
 from bleedout.rules.plain import from_json, to_data
-from bleedout.state import State
-from bleedout.wording import card_text
+from bleedout.scenario.wording import card_text
+from bleedout.storage.journal import Journal
 from tests.rules.game import WORLD, Ally, Game
 
 FORMATS = Path(__file__).parent / "formats"

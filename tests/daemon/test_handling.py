@@ -1,16 +1,16 @@
 """What surrounds the rules: repeats, questions, catching up, undo, overrides and adoption."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
-from msgspec.structs import replace
 
-from bleedout import events
-from bleedout.journal import Journal
-from bleedout.protocol import Held, Learned, Problem
+from bleedout.engine import events
+from bleedout.engine.protocol import Held, Learned, Problem
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.dice import random_roller
 from bleedout.rules.figure import Figure
+from bleedout.storage.journal import Journal
 from tests.rules.game import (
     HELPER,
     OWNER,

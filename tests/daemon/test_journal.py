@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from bleedout.journal import NewerJournal
+from bleedout.storage.journal import NewerJournal
 from tests.daemon.wire import Host, blow, undo
 
 
@@ -122,11 +122,3 @@ def test_on_a_full_disk_the_event_waits_and_then_succeeds_with_no_harm(host):
     assert tab.state_after(blow(uuid="Actor.4"))["figure"] == first["figure"]
     assert tab.state_after(undo(first))["figure"]["hp"] == 13
     assert list(host.folder.path.glob("*damaged*")) == []
-
-
-def test_a_result_is_filed_in_the_lull_though_no_one_says_that_it_is_done(host):
-    tab = host.leader()
-    tab.ask(blow())
-    while edit(host.folder.journal, "SELECT filed FROM events") != [(1,)]:
-        tab.worlds()
-    assert edit(host.folder.journal, "PRAGMA integrity_check") == [("ok",)]

@@ -11,10 +11,10 @@ from contextlib import suppress
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from bleedout import door, server
-from bleedout.data_folder import DataFolder
-from bleedout.leaders import SILENT_LEADER
-from bleedout.protocol import MAX_MESSAGE_BYTES, PROTOCOL
+from bleedout.engine.protocol import MAX_MESSAGE_BYTES, PROTOCOL
+from bleedout.server import app, auth
+from bleedout.server.election import SILENT_LEADER
+from bleedout.storage.data_folder import DataFolder
 from tests.daemon.wire import SECONDS, Host, Tabs, blow, event, hello, rules, undo
 
 POLICY_VIOLATION, TOO_BIG = 1008, 1009
@@ -69,17 +69,17 @@ class TestTheDoor:
         assert tab.close_code() is None
 
     def test_silent_strangers_are_dropped_with_or_without_a_handshake(self, tmp_path, monkeypatch):
-        monkeypatch.setattr(door, "SECONDS_TO_KNOCK", 0.5)
-        monkeypatch.setattr(server, "SECONDS_TO_KNOCK", 0.5)
+        monkeypatch.setattr(auth, "SECONDS_TO_KNOCK", 0.5)
+        monkeypatch.setattr(app, "SECONDS_TO_KNOCK", 0.5)
         with Host(tmp_path) as host:
             raw = silent_socket(host)
             assert host.stranger().close_code() == POLICY_VIOLATION
             assert was_dropped(raw)
 
     def test_a_crowd_makes_room_for_the_gm_and_never_displaces_one(self, tmp_path, monkeypatch):
-        monkeypatch.setattr(door, "MOST_WAITING", 5)
-        monkeypatch.setattr(door, "SECONDS_TO_KNOCK", 600)
-        monkeypatch.setattr(server, "SECONDS_TO_KNOCK", 600)
+        monkeypatch.setattr(auth, "MOST_WAITING", 5)
+        monkeypatch.setattr(auth, "SECONDS_TO_KNOCK", 600)
+        monkeypatch.setattr(app, "SECONDS_TO_KNOCK", 600)
         with Host(tmp_path) as host:
             early = host.leader("early")
             talker = host.stranger()

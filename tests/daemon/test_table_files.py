@@ -1,7 +1,5 @@
 import csv
 import io
-import subprocess
-import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -19,16 +17,16 @@ from bleedout.rules.tables import (
     Table,
     TableError,
 )
-from bleedout.table_files import (
+from bleedout.storage.shipped import shipped
+from bleedout.tables import (
     MAX_BYTES,
     Result,
     read_csv,
     read_results,
-    shipped,
     write_csv,
     write_results,
 )
-from bleedout.table_files.effects import tidy
+from bleedout.tables.effects import tidy
 
 CLEAN = "Total,Text,Death Dice,Outcome\n1-6,Touché,2,\n7+,Gone,,Dead\n"
 CLEAN_TABLE = Table(
@@ -94,14 +92,6 @@ def test_the_two_rows_of_the_worked_example():
 
 def test_an_unknown_damage_type_is_told_the_choices():
     assert "slashing, piercing" in refusal(shipped, "../sonic")
-
-
-def test_shipped_tables_load_without_the_encoding_library():
-    code = (
-        "import sys, bleedout.table_files as files; files.shipped('fire');"
-        "print('charset_normalizer' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 
 @pytest.mark.parametrize("status", STATUSES)

@@ -4,13 +4,13 @@ from fractions import Fraction
 
 import pytest
 
+from bleedout.engine.world_rules import rulebooks
 from bleedout.rules.cards import text
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.model import Model
 from bleedout.rules.plain import Mutable
 from bleedout.rules.ruleset import COMMON_ACTIONS, Ruleset
 from bleedout.rules.view import Action, View
-from bleedout.world_rules import rulebooks
 from tests.daemon.wire import blow, event, undo
 
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bleedout import events
-from bleedout.protocol import Resolved
+from bleedout.engine import events
+from bleedout.engine.protocol import Resolved
 from bleedout.rules.plain import from_data, to_data
-from bleedout.wording import card_text
+from bleedout.scenario.wording import card_text
 from tests.daemon.wire import Host, rules
 from tests.rules.game import GM, Ally, Game, dying_grom, dying_lorens, stable_grom
 

@@ -9,9 +9,9 @@ from threading import Thread
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from bleedout.data_folder import DataFolder
-from bleedout.protocol import PROTOCOL
-from bleedout.server import Daemon
+from bleedout.engine.protocol import PROTOCOL
+from bleedout.server.app import Daemon
+from bleedout.storage.data_folder import DataFolder
 
 SECONDS = 20
 

@@ -5,8 +5,8 @@ import pytest
 
 from bleedout.bundled import CONFIG
 from bleedout.cli import COMMANDS
-from bleedout.config import Config, load_config
-from bleedout.install.trouble import Trouble
+from bleedout.server.config import Config, load_config
+from bleedout.server.trouble import Trouble
 
 EXAMPLE = CONFIG / "bleedout.toml"
 

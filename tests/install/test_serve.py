@@ -10,8 +10,9 @@ import structlog
 import trustme
 from websockets.exceptions import ConnectionClosed
 
-from bleedout import VERSION, logs
-from bleedout.protocol import AskStatus, Down, Problem
+from bleedout import VERSION
+from bleedout.engine.protocol import AskStatus, Down, Problem
+from bleedout.server import logs
 from tests.install.user import linux_only
 from tests.install.world import open_world
 

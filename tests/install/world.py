@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from websockets.sync.client import connect
 
 from bleedout import VERSION
-from bleedout.client import Client
-from bleedout.protocol import PROTOCOL, AskStatus, Hello, Roster, SetRules, World
+from bleedout.engine.protocol import PROTOCOL, AskStatus, Hello, Roster, SetRules, World
+from bleedout.server.client import Client
 
 WORLD = World(key="key", id="cidri", title="The Long Ride", system="fantasy-trip")
 

@@ -1,22 +1,21 @@
 """A world in memory, which keeps sheets and commits results as the module does."""
 
 from collections import defaultdict
+from dataclasses import is_dataclass, replace
 from fractions import Fraction
 from itertools import count
 
-from msgspec import Struct
-from msgspec.structs import asdict, replace
-
-from bleedout import events
-from bleedout.handling import handle
-from bleedout.journal import Journal
-from bleedout.protocol import Refused, Request, Resolved, SetRules
+from bleedout.engine import events
+from bleedout.engine.dispatch import Engine
+from bleedout.engine.protocol import Refused, Request, Resolved, SetRules
+from bleedout.engine.world_rules import WorldRules
 from bleedout.rules.cards import Text
 from bleedout.rules.figure import Dose, Figure, Helper, Sheet
 from bleedout.rules.plain import from_data, from_json, to_json
 from bleedout.rules.tables import DAMAGE_TYPES, Row, Table
-from bleedout.wording import _template, card_text
-from bleedout.world_rules import WorldRules
+from bleedout.scenario.wording import _template, card_text
+from bleedout.storage.journal import Journal
+from bleedout.storage.shipped import shipped
 
 WORLD = "campaign/key"
 GM, OWNER, HELPER, STRANGER = (
@@ -59,7 +58,7 @@ class Game:
         message = SetRules(
             ref=0, ruleset=ruleset, stamp="test", options=options, tables=tables, rolls=rolls
         )
-        self.rules = WorldRules.read(message)
+        self.rules = WorldRules.read(message, shipped)
 
     # What the figure is like
 
@@ -123,7 +122,11 @@ class Game:
             return faces.pop(0)
 
         request = self.request(event, **fields)
-        reply = handle(request, self.world, self.rules, self.journal, self.roller or loaded)
+        engine = Engine(self.world, self.journal, shipped, self.roller or loaded, self.rules)
+        answer = engine.receive(request)
+        if answer.record:
+            self.journal.store(self.world, answer.record, answer.stage)
+        reply = answer.reply
         assert not faces, "some dice weren't rolled"
         if self.checks_replies:
             check_wording(reply)
@@ -223,10 +226,8 @@ def dying_lorens(clock=3, death_dice=2, **rules):
 def texts_in(thing):
     if isinstance(thing, Text):
         yield thing
-    if hasattr(thing, "model_fields_set"):
+    if hasattr(thing, "model_fields_set") or is_dataclass(thing):
         thing = vars(thing)
-    if isinstance(thing, Struct):
-        thing = asdict(thing)
     if isinstance(thing, dict):
         thing = list(thing.values())
     if isinstance(thing, list | tuple):

@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 
 import bleedout
-from bleedout import events
+from bleedout.engine import events
+from bleedout.engine.world_rules import rulebooks
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.tables import SCORES, STATUSES, Affliction, Loss
-from bleedout.wording import _template
-from bleedout.world_rules import rulebooks
+from bleedout.scenario.wording import _template
 from tests.rules.game import Ally, Game, check_wording, dying_grom, dying_lorens, table_of
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bleedout import events
+from bleedout.engine import events
 from bleedout.rules.tables import Affliction, Loss, Row, Table
-from bleedout.table_files import shipped
+from bleedout.storage.shipped import shipped
 from tests.rules.game import OWNER, Ally, Game, dying_lorens, table_of
 
 TWO_DICE = table_of(death_dice=2)

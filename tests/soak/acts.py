@@ -33,7 +33,7 @@ WRITES = {
         for method in ("startCombat", "nextRound", "previousRound", "endCombat")
     },
 }
-SEND = f"async (click) => (await import('{SCRIPTS}/clicks.js')).send(click)"
+SEND = f"async (click) => (await import('{SCRIPTS}/engine/clicks.js')).send(click)"
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,8 @@ UNDRAWN = """{
   document.adoptedStyleSheets.push(sheet);
 }"""
 STANDING = f"""async () => {{
-  const {{ connection }} = await import("{SCRIPTS}/daemon/connection.js");
-  const {{ presentTurn }} = await import("{SCRIPTS}/clock.js");
+  const {{ connection }} = await import("{SCRIPTS}/engine/connection.js");
+  const {{ presentTurn }} = await import("{SCRIPTS}/turns/clock.js");
   connection.hurry();
   const saved = presentTurn() === (game.settings.get("bleedout", "clock").turn ?? 0);
   return saved && (connection.leader?.idle ?? true) ? connection.status.standing : "busy";

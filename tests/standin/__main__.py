@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from bleedout.data_folder import DataFolder
-from bleedout.logs import start_logging
-from bleedout.server import Daemon
+from bleedout.server.app import Daemon
+from bleedout.server.logs import start_logging
+from bleedout.storage.data_folder import DataFolder
 from tests.standin import Server
 
 

@@ -7,7 +7,7 @@ from io import TextIOWrapper
 import click
 
 from bleedout import VERSION
-from bleedout.install.trouble import Trouble, explain
+from bleedout.server.trouble import Trouble, explain
 
 # Each command is the function of that name in the file given, loaded only when it is used.
 COMMANDS = {

@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from bleedout.cli.options import config_option, data_dir_option, foundry_data_option
-from bleedout.config import load_config, usual_file
 from bleedout.install import checks
-from bleedout.install.trouble import Trouble, explain
-from bleedout.wording import printable
+from bleedout.scenario.wording import printable
+from bleedout.server.config import load_config, usual_file
+from bleedout.server.trouble import Trouble, explain
 
 
 @click.command()

@@ -12,10 +12,10 @@ from pydantic import ValidationError
 
 from bleedout.cli.files import BadInput
 from bleedout.cli.options import config_option, data_dir_option
-from bleedout.config import load_config
-from bleedout.journal import Entry, Journal, NewerJournal
 from bleedout.rules.plain import to_data
-from bleedout.wording import card_text, printable
+from bleedout.scenario.wording import card_text, printable
+from bleedout.server.config import load_config
+from bleedout.storage.journal import Entry, Journal, NewerJournal
 
 
 @click.command()

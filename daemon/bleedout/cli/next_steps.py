@@ -5,9 +5,9 @@ from ipaddress import ip_address
 
 import click
 
-from bleedout.config import Config
-from bleedout.data_folder import DataFolder
-from bleedout.install.running import Running
+from bleedout.server.config import Config
+from bleedout.server.running import Running
+from bleedout.storage.data_folder import DataFolder
 
 
 def print_next_steps(folder: DataFolder, daemon: Running) -> None:

@@ -8,12 +8,13 @@ import click
 from pydantic import JsonValue, ValidationError
 
 from bleedout.cli.files import BadInput
-from bleedout.complaints import complaint
-from bleedout.protocol import Problem, SetRules
+from bleedout.engine.protocol import Problem, SetRules
+from bleedout.engine.world_rules import WorldRules
 from bleedout.rules.cards import percent
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.ruleset import OddsTable
-from bleedout.world_rules import WorldRules
+from bleedout.rules.validation import complaint
+from bleedout.storage.shipped import shipped
 
 
 @click.command()
@@ -31,7 +32,9 @@ def odds(ruleset: str, options: tuple[str, ...], fractions: bool) -> None:
     """Print exact odds for a ruleset and its options."""
     try:
         chosen = dict(map(read_option, options))
-        rules = WorldRules.read(SetRules(ref=0, ruleset=ruleset, stamp="odds", options=chosen))
+        rules = WorldRules.read(
+            SetRules(ref=0, ruleset=ruleset, stamp="odds", options=chosen), shipped
+        )
     except Problem as problem:
         raise BadInput(ruleset, problem) from None
     except ValidationError as error:

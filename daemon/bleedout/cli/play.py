@@ -8,12 +8,12 @@ import click
 
 from bleedout.bundled import CONFIG
 from bleedout.cli.files import BadInput, read_bytes
-from bleedout.logs import start_logging
 from bleedout.rules.cards import text
 from bleedout.scenario.fight import Outcome
 from bleedout.scenario.file import Scenario, ScenarioError
 from bleedout.scenario.hosts import in_memory, over_a_websocket
-from bleedout.wording import card_text, printable, say
+from bleedout.scenario.wording import card_text, printable, say
+from bleedout.server.logs import start_logging
 
 WORKED_EXAMPLES = ("grom.toml", "lorens.toml")
 

@@ -6,9 +6,9 @@ import click
 
 from bleedout.cli.next_steps import print_next_steps
 from bleedout.cli.options import PATH, config_option, data_dir_option
-from bleedout.config import load_config
-from bleedout.install.running import Running
-from bleedout.install.service import run_daemon
+from bleedout.server.config import load_config
+from bleedout.server.running import Running
+from bleedout.server.service import run_daemon
 
 
 @click.command()

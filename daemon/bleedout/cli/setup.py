@@ -10,14 +10,14 @@ from bleedout import VERSION
 from bleedout.bundled import CONFIG
 from bleedout.cli.next_steps import print_next_steps
 from bleedout.cli.options import config_option, data_dir_option, foundry_data_option, yes_option
-from bleedout.config import Config, load_config, usual_file
 from bleedout.install.autostart import autostart
 from bleedout.install.foundry import WHERE, find_foundry, named_foundry, remember
 from bleedout.install.module import InstalledModule
-from bleedout.install.ports import check_port
-from bleedout.install.running import Running, find
-from bleedout.install.tls import server_tls
-from bleedout.install.trouble import Trouble
+from bleedout.server.config import Config, load_config, usual_file
+from bleedout.server.ports import check_port
+from bleedout.server.running import Running, find
+from bleedout.server.tls import server_tls
+from bleedout.server.trouble import Trouble
 
 SECONDS_TO_START = 20
 

@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 from bleedout.cli.options import config_option, data_dir_option
-from bleedout.config import load_config
-from bleedout.install.running import ask_status, find
-from bleedout.install.trouble import Trouble
-from bleedout.protocol import WorldStatus
+from bleedout.engine.protocol import WorldStatus
 from bleedout.rules.cards import text
 from bleedout.rules.catalogue import RULESETS
-from bleedout.wording import printable, say
+from bleedout.scenario.wording import printable, say
+from bleedout.server.config import load_config
+from bleedout.server.running import ask_status, find
+from bleedout.server.trouble import Trouble
 
 
 @click.command()

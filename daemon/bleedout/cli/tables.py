@@ -6,8 +6,9 @@ import click
 
 from bleedout.cli.files import BadInput, read_bytes
 from bleedout.rules.tables import DAMAGE_TYPES, TableError
-from bleedout.table_files import read_csv, shipped, write_csv, write_results
-from bleedout.wording import printable
+from bleedout.scenario.wording import printable
+from bleedout.storage.shipped import shipped
+from bleedout.tables import read_csv, write_csv, write_results
 
 
 @click.group()

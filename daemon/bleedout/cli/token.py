@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from bleedout.cli.options import config_option, data_dir_option
-from bleedout.config import load_config
-from bleedout.install.running import ask_status, find
+from bleedout.server.config import load_config
+from bleedout.server.running import ask_status, find
 
 
 @click.command()

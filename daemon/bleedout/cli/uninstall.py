@@ -9,12 +9,12 @@ import click
 
 from bleedout.bundled import CONFIG
 from bleedout.cli.options import config_option, data_dir_option, foundry_data_option, yes_option
-from bleedout.config import load_config, usual_file
-from bleedout.data_folder import DataFolder
 from bleedout.install.autostart import autostart
 from bleedout.install.foundry import find_foundry
 from bleedout.install.module import InstalledModule
-from bleedout.install.running import find, sole_use
+from bleedout.server.config import load_config, usual_file
+from bleedout.server.running import find, sole_use
+from bleedout.storage.data_folder import DataFolder
 
 Step = tuple[str, Callable[[], None]]
 

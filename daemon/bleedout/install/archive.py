@@ -7,7 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from bleedout.bundled import MODULE
 from bleedout.install.module import ID, Manifest, module_files
-from bleedout.install.trouble import Trouble
+from bleedout.server.trouble import Trouble
 
 ARCHIVE = f"{ID}.zip"
 MANIFEST = "module.json"

@@ -7,17 +7,17 @@ from contextlib import closing
 from pathlib import Path
 
 from bleedout import VERSION
-from bleedout.config import Config
-from bleedout.data_folder import DataFolder
 from bleedout.install.autostart import autostart
 from bleedout.install.foundry import find_foundry
 from bleedout.install.module import InstalledModule
-from bleedout.install.ports import check_port
-from bleedout.install.running import RESTART, ask_status, find
-from bleedout.install.service import is_exposed
-from bleedout.install.tls import server_tls
-from bleedout.install.trouble import Trouble
-from bleedout.journal import FORMAT, is_damage
+from bleedout.server.config import Config
+from bleedout.server.ports import check_port
+from bleedout.server.running import RESTART, ask_status, find
+from bleedout.server.service import is_exposed
+from bleedout.server.tls import server_tls
+from bleedout.server.trouble import Trouble
+from bleedout.storage.data_folder import DataFolder
+from bleedout.storage.journal import FORMAT, is_damage
 
 LEAST_FREE_BYTES = 20_000_000
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from platformdirs import user_data_path
 from pydantic import BaseModel, Field, ValidationError
 
-from bleedout.data_folder import DataFolder
-from bleedout.install.trouble import Trouble
+from bleedout.server.trouble import Trouble
+from bleedout.storage.data_folder import DataFolder
 
 WHERE = "Foundry shows it as User Data Path, under Configure on its Setup screen."
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from pydantic import BaseModel, ValidationError
 
 from bleedout.bundled import MODULE
-from bleedout.install.trouble import Trouble
+from bleedout.server.trouble import Trouble
 
 ID = "bleedout"
 

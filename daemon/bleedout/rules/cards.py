@@ -1,13 +1,12 @@
 """What the table is told: text keys and values, never HTML."""
 
 from fractions import Fraction
-from functools import lru_cache
 from typing import Literal
 
 from bleedout.rules.plain import Plain
 
 
-class Text(Plain, frozen=True):
+class Text(Plain):
     """A key of `lang/en.json`. `{name}` and `{helper}` are filled in by whoever draws it."""
 
     key: str
@@ -18,7 +17,7 @@ def text(key: str, /, **values: int | str | Text) -> Text:
     return Text(key, values)
 
 
-class Roll(Plain, frozen=True):
+class Roll(Plain):
     label: str
     sides: int
     faces: tuple[int, ...]
@@ -32,7 +31,7 @@ class Roll(Plain, frozen=True):
 Style = Literal["plain", "aloud", "rule"]
 
 
-class Line(Plain, frozen=True):
+class Line(Plain):
     text: Text
     roll: Roll | None = None
     bonus: int = 0
@@ -42,7 +41,7 @@ class Line(Plain, frozen=True):
     countdown: bool = False
 
 
-class Card(Plain, frozen=True):
+class Card(Plain):
     title: Text
     name: str
     helper: str | None
@@ -52,12 +51,6 @@ class Card(Plain, frozen=True):
 
 def percent(chance: Fraction) -> str:
     """Round for display, but never promise a certainty that isn't one."""
-    return _percent(*chance.as_integer_ratio())
-
-
-@lru_cache(maxsize=1024)
-def _percent(ways: int, out_of: int) -> str:
-    chance = Fraction(ways, out_of)
     if chance in (0, 1):
         return f"{int(chance) * 100}%"
     if chance < Fraction(1, 10_000):

@@ -1,8 +1,8 @@
 """A figure as the rules see it, and the things that happen to it."""
 
+from dataclasses import field
 from typing import Annotated, Literal
 
-from msgspec import field
 from pydantic import AfterValidator, Field, JsonValue
 
 from bleedout.rules.model import Amount, Condition, Count, Health, Id, Model, Name, shallow
@@ -12,7 +12,7 @@ Scores = Annotated[dict[Id, Health], Field(max_length=20)]
 AllNotes = Annotated[dict[str, dict[str, JsonValue]], AfterValidator(shallow)]
 
 
-class ScoreLoss(Plain, frozen=True):
+class ScoreLoss(Plain):
     number: Count
     score: Id
     amount: Amount

@@ -1,67 +1,61 @@
-"""The values that every event builds by the dozen.
+"""Dataclasses that pydantic checks whenever they are read from outside."""
 
-As pydantic models they would cost more than the event's disk sync. So they are msgspec structs,
-which are built unchecked, and pydantic checks them whenever they are read from outside.
-"""
-
-from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, NotRequired, TypeVar
+from typing import Any, TypeVar, dataclass_transform
 
-import msgspec
-from msgspec.structs import asdict, fields
-from pydantic import ConfigDict, GetCoreSchemaHandler, TypeAdapter, with_config
-from pydantic_core import CoreSchema, core_schema
-from typing_extensions import TypedDict
+from pydantic import ConfigDict, TypeAdapter
+from pydantic_core import to_json, to_jsonable_python
+
+__all__ = ["Mutable", "Plain", "from_data", "from_json", "to_data", "to_json", "without_defaults"]
 
 T = TypeVar("T")
 
-# `vars` is for the pydantic models among them, whose attributes are exactly their fields.
-to_json = msgspec.json.Encoder(enc_hook=vars).encode
-_validator: Callable[[type], Any] = cache(lambda kind: TypeAdapter(kind).validator)
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class Plain:
+    """A subclass is a frozen dataclass."""
+
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    def __init_subclass__(cls, frozen: bool = True, kw_only: bool = False) -> None:
+        dataclass(frozen=frozen, kw_only=kw_only)(cls)
+
+
+@dataclass_transform(field_specifiers=(field,))
+class Mutable:
+    """A subclass is a dataclass, in which `[]` and `{}` are safe defaults."""
+
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    # Notes are always stored without their defaults, but released rulesets pass `omit_defaults`.
+    def __init_subclass__(cls, omit_defaults: bool = True, kw_only: bool = False) -> None:
+        for name in cls.__annotations__:
+            if isinstance(default := getattr(cls, name, None), list | dict | set):
+                setattr(cls, name, field(default_factory=default.copy))
+        dataclass(kw_only=kw_only)(cls)
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
 
 
 def to_data(value: object) -> Any:
     """As the dicts and lists that its JSON would be read into."""
-    return msgspec.json.decode(to_json(value))
+    return to_jsonable_python(value)
+
+
+def without_defaults(value: Mutable) -> Any:
+    kind: type = type(value)
+    return _adapter(kind).dump_python(value, mode="json", exclude_defaults=True, warnings=False)
 
 
 def from_json(kind: type[T], source: str | bytes) -> T:
-    value: T = _validator(kind).validate_json(source)
+    key: type = kind
+    value: T = _adapter(key).validate_json(source)
     return value
 
 
 def from_data(kind: type[T], data: object) -> T:
     return from_json(kind, to_json(data))
-
-
-class _Checked:
-    __slots__ = ()
-
-    @classmethod
-    def __get_pydantic_core_schema__(
-        cls: Any, _: object, handler: GetCoreSchemaHandler
-    ) -> CoreSchema:
-        built = core_schema.call_schema(handler.generate_schema(_as_typed_dict(cls)), cls)
-        return core_schema.json_or_python_schema(
-            built,
-            core_schema.no_info_before_validator_function(
-                lambda value: asdict(value) if isinstance(value, cls) else value, built
-            ),
-            serialization=core_schema.plain_serializer_function_ser_schema(to_data),
-        )
-
-
-class Plain(msgspec.Struct, _Checked, frozen=True):
-    pass
-
-
-class Mutable(msgspec.Struct, _Checked):
-    pass
-
-
-@cache
-def _as_typed_dict(plain: type[msgspec.Struct]) -> Any:
-    types = {f.name: f.type if f.required else NotRequired[f.type] for f in fields(plain)}
-    shape = TypedDict(plain.__name__, types)  # type: ignore[misc]
-    return with_config(ConfigDict(extra="forbid"))(shape)

@@ -2,18 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
 from typing import Any, ClassVar, Generic, TypeVar
-
-from msgspec import Struct, field
 
 from bleedout.rules.cards import Line, Roll, Text, text
 from bleedout.rules.dice import Source
 from bleedout.rules.figure import Blow, Cure, Figure, Helper, Sheet
 from bleedout.rules.model import MAX_AMOUNT, MAX_HEALTH, MAX_SCORE, Model
-from bleedout.rules.plain import Mutable, from_data, to_data
+from bleedout.rules.plain import Mutable, from_data, without_defaults
 from bleedout.rules.questions import Blank, Person, Question, Refusal, number
 from bleedout.rules.tables import Table
 from bleedout.rules.view import Action, Effect, Offer, View
@@ -22,7 +19,8 @@ OptionsT = TypeVar("OptionsT", bound=Model)
 NotesT = TypeVar("NotesT", bound=Mutable)
 
 
-class Moment(Struct):
+@dataclass
+class Moment:
     """One event's surroundings, and what it did beyond the figure."""
 
     figure: Figure
@@ -216,7 +214,7 @@ class Ruleset(ABC, Generic[OptionsT, NotesT]):
 
     def settled(self) -> Figure:
         """The figure with its notes written back, fit to be stored."""
-        self.figure.notes = {**self.figure.notes, self.id: to_data(self.notes)}
+        self.figure.notes = {**self.figure.notes, self.id: without_defaults(self.notes)}
         if not self.figure.notes[self.id]:
             del self.figure.notes[self.id]
         self.figure.hp = max(-MAX_HEALTH, min(MAX_HEALTH, self.figure.hp))
@@ -239,7 +237,6 @@ class Ruleset(ABC, Generic[OptionsT, NotesT]):
 AnyRuleset = Ruleset[Any, Any]
 
 
-@cache
 def offer(action: str, **defaults: int) -> Offer:
     """An action for the triage panel alone."""
     return Offer(action=action, on_card=False, defaults=dict(defaults))

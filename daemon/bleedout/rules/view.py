@@ -1,8 +1,7 @@
 """What a figure looks like between events: its effects, its standing and its buttons."""
 
+from dataclasses import field
 from typing import Literal
-
-from msgspec import field
 
 from bleedout.rules.cards import Line, Text
 from bleedout.rules.model import Model, Values
@@ -10,7 +9,7 @@ from bleedout.rules.plain import Plain
 from bleedout.rules.questions import Blank, Person
 
 
-class Effect(Plain, frozen=True):
+class Effect(Plain):
     id: str
     name: Text
     reminder: Text
@@ -42,7 +41,7 @@ class Action(Model):
     span: str | None = None
 
 
-class Aid(Plain, frozen=True):
+class Aid(Plain):
     """All that a player's client needs to show a rescuer's dice and odds."""
 
     score: str
@@ -56,7 +55,7 @@ class Aid(Plain, frozen=True):
     tried: tuple[str, ...] = ()
 
 
-class Offer(Plain, frozen=True):
+class Offer(Plain):
     action: str
     on_card: bool = True
     note: Text | None = None
@@ -65,7 +64,7 @@ class Offer(Plain, frozen=True):
     aid: Aid | None = None
 
 
-class View(Plain, frozen=True):
+class View(Plain):
     standing: tuple[Line, ...] = ()
     effects: tuple[Effect, ...] = ()
     offers: tuple[Offer, ...] = ()

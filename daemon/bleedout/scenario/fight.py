@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from random import Random
 
-from bleedout import events
-from bleedout.protocol import Refused, Request, Resolved, Result
+from bleedout.engine import events
+from bleedout.engine.protocol import Refused, Request, Resolved, Result
 from bleedout.rules.cards import Text
 from bleedout.rules.dice import Source
 from bleedout.rules.figure import Dose, Figure, Helper, Sheet
 from bleedout.rules.ruleset import Moment
 from bleedout.scenario.file import Damage, Heal, Rescue, Scenario, ScenarioError, Step
-from bleedout.wording import say
+from bleedout.scenario.wording import say
 
 GM = events.Sender(gm=True)
 Vitals = dict[str, int | str | None]

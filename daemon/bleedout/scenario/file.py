@@ -6,11 +6,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, model_validator
 
-from bleedout.complaints import complaint, nearest
-from bleedout.protocol import Problem, SetRules
+from bleedout.engine.protocol import Problem, SetRules
+from bleedout.engine.world_rules import WorldRules, find_ruleset
 from bleedout.rules.model import MAX_AMOUNT, MAX_DAYS, MAX_DEATH_DICE, Amount, Condition, Health
 from bleedout.rules.tables import Row, Table, TableError, parse_range
-from bleedout.world_rules import WorldRules, find_ruleset
+from bleedout.rules.validation import complaint, nearest
+from bleedout.storage.shipped import shipped
 
 MAX_BYTES = 1024 * 1024
 # The TOML reader's time grows with the square of a dotted key's length.
@@ -139,7 +140,7 @@ class Scenario:
         try:
             document = Document.model_validate(_parse(data))
             self.rules_message = _rules(document)
-            self.rules = WorldRules.read(self.rules_message)
+            self.rules = WorldRules.read(self.rules_message, shipped)
         except ValidationError as error:
             raise ScenarioError(complaint(error, KEYS)) from None
         except (Problem, TableError) as error:

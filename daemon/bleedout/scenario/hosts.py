@@ -9,14 +9,16 @@ from threading import Thread
 
 from websockets.asyncio.server import Server
 
-from bleedout.client import Client
-from bleedout.data_folder import DataFolder
-from bleedout.handling import handle
-from bleedout.journal import Journal
-from bleedout.protocol import World
+from bleedout.engine.dispatch import Engine
+from bleedout.engine.messages import Outgoing
+from bleedout.engine.protocol import Request, World
 from bleedout.scenario.fight import Fight, ScriptedDice
 from bleedout.scenario.file import Scenario
-from bleedout.server import Daemon
+from bleedout.server.app import Daemon
+from bleedout.server.client import Client
+from bleedout.storage.data_folder import DataFolder
+from bleedout.storage.journal import Journal
+from bleedout.storage.shipped import shipped
 
 WORLD = World(key="scenario", id="scenario", title="Scenario", system="none")
 
@@ -25,11 +27,15 @@ WORLD = World(key="scenario", id="scenario", title="Scenario", system="none")
 def in_memory(scenario: Scenario, seed: int | None = None) -> Iterator[Fight]:
     dice = ScriptedDice(seed)
     with closing(Journal()) as journal:
-        yield Fight(
-            scenario,
-            lambda request: handle(request, WORLD.address, scenario.rules, journal, dice),
-            dice,
-        )
+        engine = Engine(WORLD.address, journal, shipped, dice, scenario.rules)
+
+        def send(request: Request) -> Outgoing:
+            answer = engine.receive(request)
+            if answer.record:
+                journal.store(WORLD.address, answer.record, answer.stage)
+            return answer.reply
+
+        yield Fight(scenario, send, dice)
 
 
 @contextmanager

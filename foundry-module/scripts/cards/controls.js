@@ -1,12 +1,12 @@
 // A figure's buttons, drawn for whoever is looking, on its live card and in the triage panel.
-import { blanksHtml } from "../blanks.js";
-import { possibleHelpers } from "../helpers.js";
-import { figureAt } from "../ids.js";
-import { actionCalled } from "../rules.js";
-import { helperOf } from "../sheet.js";
-import { drawn } from "../templates.js";
-import { say, t } from "../text.js";
-import { appearance } from "../tokens.js";
+import { figureAt } from "../actors/lookup.js";
+import { possibleHelpers } from "../actors/rescuers.js";
+import { helperOf } from "../actors/sheet.js";
+import { appearance } from "../actors/tokens.js";
+import { say, t } from "../core/i18n.js";
+import { actionCalled } from "../core/rulebook.js";
+import { drawn } from "../core/templates.js";
+import { blanksHtml } from "../forms/blanks.js";
 
 const HELPERS_IN_SIGHT = 3;
 

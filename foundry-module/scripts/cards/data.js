@@ -1,8 +1,8 @@
 // What a card keeps on its message, and the part of it that looks the same at every reading.
-import { parsed } from "../ids.js";
-import { FORMAT } from "../settings.js";
-import { drawn } from "../templates.js";
-import { say, t } from "../text.js";
+import { say, t } from "../core/i18n.js";
+import { parsed } from "../core/json.js";
+import { FORMAT } from "../core/settings.js";
+import { drawn } from "../core/templates.js";
 
 const MOST_LINES = 14;
 

@@ -1,10 +1,11 @@
 // Draws our cards for this viewer, and keeps their buttons up to date.
-import { sendAndTell } from "../clicks.js";
-import { cardId, figureAt } from "../ids.js";
-import { stateOf } from "../state.js";
+import { figureAt } from "../actors/lookup.js";
+import { stateOf } from "../actors/state.js";
+import { t } from "../core/i18n.js";
+import { cardId } from "../core/ids.js";
+import { drawn, loadTemplates, templatesLoaded } from "../core/templates.js";
+import { sendAndTell } from "../engine/clicks.js";
 import { hasAdapter } from "../systems/current.js";
-import { drawn, loadTemplates, templatesLoaded } from "../templates.js";
-import { t } from "../text.js";
 import { controlsHtml } from "./controls.js";
 import { cardHtml, dataOn } from "./data.js";
 import { catchUpOn } from "./post.js";

@@ -1,10 +1,11 @@
 // The leader's writes to the chat log.
-import { cardId, figureAt } from "../ids.js";
-import { actionCalled, keptSecret } from "../rules.js";
-import { FORMAT, read } from "../settings.js";
-import { loadTemplates } from "../templates.js";
-import { escaped, t } from "../text.js";
-import { appearance } from "../tokens.js";
+import { figureAt } from "../actors/lookup.js";
+import { appearance } from "../actors/tokens.js";
+import { escaped, t } from "../core/i18n.js";
+import { cardId } from "../core/ids.js";
+import { actionCalled, keptSecret } from "../core/rulebook.js";
+import { FORMAT, read } from "../core/settings.js";
+import { loadTemplates } from "../core/templates.js";
 import { cardHtml, dataOn } from "./data.js";
 
 const MOST_ROLLS_THROWN = 4;

@@ -1,12 +1,14 @@
 // What our buttons do. One listener serves them all, however often a card is drawn.
-import { askInDialog, blanksHtml, numberBlank, readBlanks } from "../blanks.js";
-import { sendAndTell } from "../clicks.js";
-import { figureAt } from "../ids.js";
-import { MAX_AMOUNT } from "../inbox.js";
-import { actionCalled } from "../rules.js";
-import { kept, stateOf } from "../state.js";
-import { causeOf, notify, say, t } from "../text.js";
-import { appearance } from "../tokens.js";
+import { MAX_AMOUNT } from "../actors/inbox.js";
+import { figureAt } from "../actors/lookup.js";
+import { kept, stateOf } from "../actors/state.js";
+import { appearance } from "../actors/tokens.js";
+import { say, t } from "../core/i18n.js";
+import { causeOf, notify } from "../core/notices.js";
+import { actionCalled } from "../core/rulebook.js";
+import { sendAndTell } from "../engine/clicks.js";
+import { blanksHtml, numberBlank, readBlanks } from "../forms/blanks.js";
+import { askInDialog } from "../forms/dialog.js";
 
 /** @type {WeakSet<HTMLElement>} */
 const listening = new WeakSet();

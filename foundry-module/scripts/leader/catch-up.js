@@ -1,9 +1,10 @@
 // No one dies unseen: what piled up while no one was leading goes to the GM first.
+import { figureAt } from "../actors/lookup.js";
+import { inbox, stateOf } from "../actors/state.js";
+import { appearance } from "../actors/tokens.js";
 import { catchUpOn, postCatchUp } from "../cards/post.js";
-import { figureAt, fixedId } from "../ids.js";
-import { inbox, stateOf } from "../state.js";
-import { appearance } from "../tokens.js";
-import { endOfTurn } from "./line.js";
+import { fixedId } from "../core/ids.js";
+import { endOfTurn } from "./next-event.js";
 
 /**
  * @typedef {object} Backlog
@@ -35,7 +36,7 @@ export class CatchUp {
   /** @param {string} uuid */
   release = (uuid) => this.#held.delete(uuid);
 
-  /** The daemon says that this event would kill. @param {import("./line.js").Job} job */
+  /** The daemon says that this event would kill. @param {import("./next-event.js").Job} job */
   foundDeadly({ actor, event }) {
     this.#deadly.set(actor.uuid, event.id);
   }
@@ -49,7 +50,7 @@ export class CatchUp {
   /**
    * How an event is to be sent, or null if it must wait for the GM.
    * @param {Figure} actor @param {Wire.Event} event @param {number} present
-   * @returns {import("./line.js").Job | null}
+   * @returns {import("./next-event.js").Job | null}
    */
   job(actor, event, present) {
     const [verdict, state] = [this.#verdicts.get(actor.uuid), stateOf(actor)];
@@ -74,7 +75,7 @@ export class CatchUp {
 
   /**
    * Keep one card, which always shows all that a verdict would cover.
-   * @param {number} present @param {import("../daemon/link.js").Link} link
+   * @param {number} present @param {import("../engine/link.js").Link} link
    */
   async showCard(present, link) {
     const figures = [...this.#held].flatMap(([uuid, deadly]) => {

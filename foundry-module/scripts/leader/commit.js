@@ -1,9 +1,10 @@
 // One update removes the entry, stores the new state and sets health.
-import { covers } from "../coverage.js";
-import { ours, removal } from "../ids.js";
-import { inbox, kept, projected, stateOf } from "../state.js";
+import { covers } from "../actors/coverage.js";
+import { inbox, kept, projected, stateOf } from "../actors/state.js";
+import { t } from "../core/i18n.js";
+import { ours } from "../core/module.js";
+import { removal } from "../core/versions.js";
 import { adapter } from "../systems/current.js";
-import { t } from "../text.js";
 
 /** Health is sent even if the sheet shows it already, since a late write may land first. */
 const writeOptions = () => ({ ...adapter().writeOptions, diff: false });

@@ -1,6 +1,9 @@
 // A dose's quantity and its mark change in one write. Marks are counted, as states are, so that
 // an old leader's late write shows as a lower mark beside the newest.
-import { figureAt, ours, parsed, removal } from "../ids.js";
+import { figureAt } from "../actors/lookup.js";
+import { parsed } from "../core/json.js";
+import { ours } from "../core/module.js";
+import { removal } from "../core/versions.js";
 import { asNumber } from "../systems/adapter.js";
 import { adapter } from "../systems/current.js";
 

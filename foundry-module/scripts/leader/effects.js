@@ -1,12 +1,16 @@
 // Makes a figure's effects and its defeated mark agree with its state, touching only our own.
-import { fixedId, ours } from "../ids.js";
-import { keptSecret } from "../rules.js";
-import { inbox, stateOf } from "../state.js";
-import { iconPath, registered, statusId } from "../statuses.js";
+import { inbox, stateOf } from "../actors/state.js";
+import { iconPath, registered, statusId } from "../actors/statuses.js";
+import { combatantsOf } from "../actors/tokens.js";
+import { escaped, say, t } from "../core/i18n.js";
+import { fixedId } from "../core/ids.js";
+import { byGeneration } from "../core/versions.js";
+import { ours } from "../core/module.js";
+import { keptSecret } from "../core/rulebook.js";
 import { asNumber } from "../systems/adapter.js";
 import { adapter } from "../systems/current.js";
-import { escaped, say, t } from "../text.js";
-import { combatantsOf } from "../tokens.js";
+
+/** @import { ScoreChange } from "../core/versions.js" */
 
 /** @param {Figure} actor */
 export async function reconcileEffects(actor) {
@@ -101,24 +105,6 @@ function effectData(id, { name, reminder, icon, meanings, removable, changes }) 
     ...data,
     _id: fixedId(`effect ${id}`),
     flags: { bleedout, core: { overlay: id === "dead" } },
-  };
-}
-
-/** @typedef {{ key: string, type: "add" | "override", value: string }} ScoreChange */
-
-/** @param {ScoreChange[]} changes */
-export function byGeneration(changes) {
-  if (game.release.generation >= 14) {
-    const { ALWAYS, NEVER } = /** @type {Loose} */ (CONST).ACTIVE_EFFECT_SHOW_ICON;
-    return changes.length ? { showIcon: NEVER, system: { changes } } : { showIcon: ALWAYS };
-  }
-  const { ADD, OVERRIDE } = CONST.ACTIVE_EFFECT_MODES;
-  return {
-    changes: changes.map(({ key, type, value }) => ({
-      key,
-      value,
-      mode: type === "add" ? ADD : OVERRIDE,
-    })),
   };
 }
 

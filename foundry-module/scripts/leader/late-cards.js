@@ -1,8 +1,9 @@
 // An old leader's card may land late: bringing back a closed question, or replacing a struck card.
+import { figureAt } from "../actors/lookup.js";
+import { kept } from "../actors/state.js";
 import { dataOn } from "../cards/data.js";
 import { strikeCard } from "../cards/post.js";
-import { cardId, figureAt } from "../ids.js";
-import { kept } from "../state.js";
+import { cardId } from "../core/ids.js";
 
 export async function repairCards() {
   for (const message of /** @type {Loose[]} */ (game.messages.contents)) {

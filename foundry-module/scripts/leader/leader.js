@@ -1,21 +1,23 @@
 // The one tab that handles a world's events, one at a time.
-import { presentTurn } from "../clock.js";
-import { covers, everyFigure } from "../coverage.js";
-import { DaemonError, LinkClosed } from "../daemon/link.js";
-import { figureAt } from "../ids.js";
-import { inbox, kept, stateOf } from "../state.js";
-import { causeOf, say, t, warnOnce } from "../text.js";
-import { appearance } from "../tokens.js";
+import { covers, everyFigure } from "../actors/coverage.js";
+import { figureAt } from "../actors/lookup.js";
+import { inbox, kept, stateOf } from "../actors/state.js";
+import { appearance } from "../actors/tokens.js";
+import { say, t } from "../core/i18n.js";
+import { causeOf, warnOnce } from "../core/notices.js";
+import { pause } from "../core/pause.js";
+import { DaemonError, LinkClosed } from "../engine/link.js";
+import { presentTurn } from "../turns/clock.js";
 import { CatchUp } from "./catch-up.js";
+import { checkShape, goesAhead, namesIn, Refusal } from "./click-events.js";
 import { discardEntry, hasDrifted, repair } from "./commit.js";
-import { Courier, pause } from "./courier.js";
 import { lateDoses, repairDoses } from "./doses.js";
 import { isOurs, reconcileDefeated, reconcileEffects } from "./effects.js";
+import { EventRunner } from "./event-runner.js";
 import { repairCards } from "./late-cards.js";
-import { nextEvent } from "./line.js";
-import { obey } from "./obey.js";
-import { checkShape, goesAhead, namesIn, Refusal } from "./requests.js";
+import { nextEvent } from "./next-event.js";
 import { Roster } from "./roster.js";
+import { runClick } from "./run-click.js";
 import { Unreadable } from "./unreadable.js";
 
 const STUCK_MS = 20_000;
@@ -27,7 +29,7 @@ const MOST_CLICKS_EACH = 20;
 
 export class Leader {
   #link;
-  #courier;
+  #runner;
   #catchUp = new CatchUp();
   /** The figures to look at. @type {Set<string>} */
   #changed = new Set();
@@ -45,16 +47,16 @@ export class Leader {
   #busySince = performance.now();
 
   /**
-   * @param {import("../daemon/link.js").Link} link @param {Wire.Unfinished | null} unfinished
+   * @param {import("../engine/link.js").Link} link @param {Wire.Unfinished | null} unfinished
    * @param {Promise<void>} lastLeader This tab's last leader, which may have a write in flight.
    */
   constructor(link, unfinished, lastLeader) {
     this.#link = link;
-    this.#courier = new Courier(link);
+    this.#runner = new EventRunner(link);
     this.#catchUp.begin(everyFigure(), presentTurn());
     this.#working = Promise.race([lastLeader, pause(STUCK_MS)]).then(async () => {
       if (unfinished)
-        await this.#guarded(() => this.#courier.resume(unfinished), unfinished.result.state.uuid);
+        await this.#guarded(() => this.#runner.resume(unfinished), unfinished.result.state.uuid);
     });
     this.lookAtEveryone();
   }
@@ -84,7 +86,7 @@ export class Leader {
   /** @param {Loose} effect @param {Loose} options @param {boolean} made */
   noticeEffect(effect, options, made) {
     if (effect.parent?.documentName !== "Actor" || !options.bleedout) return;
-    this.#courier.prone.notice(effect.parent, options, made);
+    this.#runner.prone.notice(effect.parent, options, made);
     this.wake();
   }
 
@@ -128,8 +130,8 @@ export class Leader {
 
   async #work() {
     this.#wanted = false;
-    await this.#guarded(() => this.#courier.finish());
-    await this.#guarded(() => this.#courier.persist(() => this.#courier.prone.repair()));
+    await this.#guarded(() => this.#runner.finish());
+    await this.#guarded(() => this.#runner.persist(() => this.#runner.prone.repair()));
     while (!this.#link.closed && (this.#changed.size || this.#clicks.length)) {
       this.#busySince = performance.now();
       const ahead = this.#clicks.find(({ click }) => goesAhead(click));
@@ -141,9 +143,9 @@ export class Leader {
         if (this.#link.closed || this.#changed.has(uuid)) break;
       }
     }
-    await this.#guarded(() => this.#courier.persist(repairCards));
+    await this.#guarded(() => this.#runner.persist(repairCards));
     await this.#guarded(() =>
-      this.#courier.persist(() => this.#catchUp.showCard(presentTurn(), this.#link)),
+      this.#runner.persist(() => this.#catchUp.showCard(presentTurn(), this.#link)),
     );
     this.#roster.tell(this.#link);
     if (!this.#wanted) this.#busySince = null;
@@ -156,10 +158,10 @@ export class Leader {
     const actor = figureAt(uuid);
     this.#track(uuid, actor);
     if (!actor) return;
-    if (lateDoses(actor).length) await this.#courier.persist(() => repairDoses(actor));
-    if (await this.#unreadable.stops(actor, this.#courier)) return;
+    if (lateDoses(actor).length) await this.#runner.persist(() => repairDoses(actor));
+    if (await this.#unreadable.stops(actor, this.#runner)) return;
     const { state, keys } = kept(actor);
-    if (state && keys.length > 1) return this.#courier.persist(() => repair(actor));
+    if (state && keys.length > 1) return this.#runner.persist(() => repair(actor));
     const present = presentTurn();
     const until = Math.min(
       present,
@@ -172,18 +174,18 @@ export class Leader {
     this.#refreshes.set(uuid, refreshes);
     if (refreshing && refreshes > MOST_REFRESHES) throw new Error(t("notice.sheetResists"));
     if (job) return this.#play(job);
-    if (drifted && refreshes <= MOST_REFRESHES) await this.#courier.persist(() => repair(actor));
+    if (drifted && refreshes <= MOST_REFRESHES) await this.#runner.persist(() => repair(actor));
     // An unlinked token with no state of its own shows its base actor's effects.
     if (!state && (actor.isToken || !actor.effects.some(isOurs))) return;
-    await this.#courier.persist(() => reconcileEffects(actor));
-    await this.#courier.persist(() => reconcileDefeated(actor));
+    await this.#runner.persist(() => reconcileEffects(actor));
+    await this.#runner.persist(() => reconcileDefeated(actor));
   }
 
-  /** @param {import("./line.js").Job} job */
+  /** @param {import("./next-event.js").Job} job */
   async #play(job) {
     const { actor, event } = job;
     try {
-      const reply = await this.#courier.run(job);
+      const reply = await this.#runner.run(job);
       if (reply.type === "refused") throw new Error(say(reply.reason, namesIn(job)));
       if (reply.type === "held") this.#catchUp.foundDeadly(job);
     } catch (error) {
@@ -209,11 +211,11 @@ export class Leader {
     const { click, user, answer } = waiting;
     try {
       const staff = {
-        courier: this.#courier,
+        runner: this.#runner,
         catchUp: this.#catchUp,
         unreadable: this.#unreadable,
       };
-      answer(await obey(click, user, staff));
+      answer(await runClick(click, user, staff));
     } catch (error) {
       if (error instanceof DaemonError && error.code === "journal")
         return this.#waitForJournal(error);

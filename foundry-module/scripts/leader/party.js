@@ -1,11 +1,11 @@
 // One action for several figures, such as a journey or a night's rest.
-import { actionCalled } from "../rules.js";
-import { say, t } from "../text.js";
-import { jobFor, namesIn, Refusal } from "./requests.js";
+import { say, t } from "../core/i18n.js";
+import { actionCalled } from "../core/rulebook.js";
+import { jobFor, namesIn, Refusal } from "./click-events.js";
 
 /**
  * @param {Click} click @param {User} user @param {number} present
- * @param {(job: import("./line.js").Job) => Promise<Loose>} run
+ * @param {(job: import("./next-event.js").Job) => Promise<Loose>} run
  * @returns {Promise<Reply>}
  */
 export async function actForParty(click, user, present, run) {
@@ -36,7 +36,8 @@ export async function actForParty(click, user, present, run) {
     if (count < whole) messages.push(t("triage.cutShort", { action: action.party, count, whole }));
   }
   // Whoever halts the party goes last, so that it still halts if this is cut off and sent again.
-  const last = (/** @type {import("./line.js").Job} */ job) => Number(job.actor.uuid === halts);
+  const last = (/** @type {import("./next-event.js").Job} */ job) =>
+    Number(job.actor.uuid === halts);
   for (const job of jobs(shared).sort((a, b) => last(a) - last(b))) {
     const reply = await run(job);
     if (reply.type === "refused") messages.push(say(reply.reason, namesIn(job)));

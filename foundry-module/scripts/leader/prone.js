@@ -1,6 +1,7 @@
 // A rescuer goes prone. It is an ordinary status, which the player takes off on standing up.
-import { cardId, figureAt, fixedId } from "../ids.js";
-import { hasStatus, registered, statusId } from "../statuses.js";
+import { figureAt } from "../actors/lookup.js";
+import { hasStatus, registered, statusId } from "../actors/statuses.js";
+import { cardId, fixedId } from "../core/ids.js";
 
 export class Prone {
   /** How each figure was before an old leader's late write. @type {Map<string, boolean>} */

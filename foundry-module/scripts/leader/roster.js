@@ -1,6 +1,6 @@
 // Tells the daemon who is down, for `bleedout status`.
-import { stateOf } from "../state.js";
-import { appearance } from "../tokens.js";
+import { stateOf } from "../actors/state.js";
+import { appearance } from "../actors/tokens.js";
 
 const MOST_TOLD = 2000;
 
@@ -21,7 +21,7 @@ export class Roster {
     this.#down.set(uuid, { name: appearance(actor).name, condition, hp });
   }
 
-  /** @param {import("../daemon/link.js").Link} link */
+  /** @param {import("../engine/link.js").Link} link */
   tell(link) {
     const down = [...this.#down.values()].slice(0, MOST_TOLD);
     if (JSON.stringify(down) !== this.#told) link.tell({ type: "roster", down });

@@ -1,8 +1,9 @@
 // A state that can't be read is left as it is, unless the journal has a copy.
-import { presentTurn } from "../clock.js";
-import { inbox, kept } from "../state.js";
-import { t, warnOnce } from "../text.js";
-import { appearance } from "../tokens.js";
+import { inbox, kept } from "../actors/state.js";
+import { appearance } from "../actors/tokens.js";
+import { t } from "../core/i18n.js";
+import { warnOnce } from "../core/notices.js";
+import { presentTurn } from "../turns/clock.js";
 
 /** @param {Figure} actor */
 export const isNewer = (actor) => kept(actor).fault === "newer" || inbox(actor).newer;
@@ -24,9 +25,9 @@ export class Unreadable {
 
   /**
    * Whether the figure can't be played as it stands. The journal is tried once.
-   * @param {Figure} actor @param {import("./courier.js").Courier} courier
+   * @param {Figure} actor @param {import("./event-runner.js").EventRunner} runner
    */
-  async stops(actor, courier) {
+  async stops(actor, runner) {
     const [{ raw }, { name }] = [kept(actor), appearance(actor)];
     if (isNewer(actor)) {
       warnOnce(t("notice.newerState", { name }));
@@ -36,7 +37,7 @@ export class Unreadable {
     const known = this.#known.get(actor.uuid);
     if (known?.raw === raw && known.tried) return true;
     const event = { id: "mend", kind: "mend", turn: presentTurn() };
-    const reply = await courier.run({ actor, event, afresh: true });
+    const reply = await runner.run({ actor, event, afresh: true });
     this.#known.set(actor.uuid, { raw, tried: true });
     if (reply.type === "refused") warnOnce(t("notice.unreadable", { name }));
     return true;

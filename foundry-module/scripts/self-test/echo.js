@@ -1,5 +1,5 @@
 // Only another client can say whom the server named as a message's sender.
-import { MODULE } from "../ids.js";
+import { MODULE } from "../core/module.js";
 import { until } from "./expect.js";
 
 const CHANNEL = `module.${MODULE}`;

@@ -1,5 +1,5 @@
-import { pause } from "../leader/courier.js";
-import { t } from "../text.js";
+import { t } from "../core/i18n.js";
+import { pause } from "../core/pause.js";
 
 const PATIENCE_SECONDS = 8;
 

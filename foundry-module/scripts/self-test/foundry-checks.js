@@ -1,12 +1,14 @@
 // What the module assumes of Foundry. A check that returns words reports either of two safe ways.
-import { figureAt, fixedId, ours, removal } from "../ids.js";
-import { byGeneration } from "../leader/effects.js";
-import { iconPath, statusId } from "../statuses.js";
+import { figureAt } from "../actors/lookup.js";
+import { iconPath, statusId } from "../actors/statuses.js";
+import { adjacent } from "../actors/tokens.js";
+import { t } from "../core/i18n.js";
+import { fixedId } from "../core/ids.js";
+import { ours } from "../core/module.js";
+import { byGeneration, removal } from "../core/versions.js";
+import { windowCalled } from "../forms/window.js";
 import { numberAt } from "../systems/adapter.js";
 import { adapter } from "../systems/current.js";
-import { t } from "../text.js";
-import { adjacent } from "../tokens.js";
-import { PathsWindow } from "../windows/paths.js";
 import { senderAsOthersSeeIt } from "./echo.js";
 import { expect, heard, NotChecked, until } from "./expect.js";
 import { NAME, scratchFlags } from "./scratch.js";
@@ -187,7 +189,7 @@ export const FOUNDRY_CHECKS = {
   },
 
   async window() {
-    const window = new PathsWindow();
+    const window = new (windowCalled("paths", 600))();
     await window.render({ force: true });
     const parts = window.element.querySelectorAll(".bleedout-paths").length;
     await window.close();

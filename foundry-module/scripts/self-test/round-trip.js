@@ -1,13 +1,13 @@
 // The scratch token's way through the daemon, under whichever rules the world has.
-import { send } from "../clicks.js";
-import { choose } from "../coverage.js";
-import { connection } from "../daemon/connection.js";
-import { cardId } from "../ids.js";
-import { keptSecret, rulesetId } from "../rules.js";
-import { inbox, stateOf } from "../state.js";
-import { hasStatus } from "../statuses.js";
+import { choose } from "../actors/coverage.js";
+import { inbox, stateOf } from "../actors/state.js";
+import { hasStatus } from "../actors/statuses.js";
+import { t } from "../core/i18n.js";
+import { cardId } from "../core/ids.js";
+import { keptSecret, rulesetId } from "../core/rulebook.js";
+import { send } from "../engine/clicks.js";
+import { connection } from "../engine/connection.js";
 import { adapter } from "../systems/current.js";
-import { t } from "../text.js";
 import { expect, NotChecked, until } from "./expect.js";
 
 /** @param {Loose} token @returns {Promise<Loose>} */

@@ -1,7 +1,8 @@
-import { connection, moduleVersion } from "../daemon/connection.js";
-import { rulesetId } from "../rules.js";
+import { t } from "../core/i18n.js";
+import { causeOf } from "../core/notices.js";
+import { rulesetId } from "../core/rulebook.js";
+import { connection, moduleVersion } from "../engine/connection.js";
 import { adapter } from "../systems/current.js";
-import { causeOf, t } from "../text.js";
 import { expect, NotChecked } from "./expect.js";
 import { FOUNDRY_CHECKS } from "./foundry-checks.js";
 import { ROUND_TRIP } from "./round-trip.js";

@@ -1,6 +1,6 @@
 // What the self-test makes, and removes. Its tokens are hidden, so its cards reach GMs only.
 import { dataOn } from "../cards/data.js";
-import { FORMAT } from "../settings.js";
+import { FORMAT } from "../core/settings.js";
 import { adapter } from "../systems/current.js";
 
 export const NAME = "Bleedout self-test";

@@ -1,5 +1,6 @@
-import { read, write } from "../settings.js";
-import { causeOf, notify, t, warnOnce } from "../text.js";
+import { t } from "../core/i18n.js";
+import { causeOf, notify, warnOnce } from "../core/notices.js";
+import { read, write } from "../core/settings.js";
 import { Generic, guessPaths } from "./generic.js";
 import { ADAPTERS } from "./known.js";
 

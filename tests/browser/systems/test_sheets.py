@@ -42,7 +42,7 @@ READ = {
 
 
 async def as_helper(game, name):
-    js = f"async (n) => (await import('{SCRIPTS}/sheet.js')).helperOf(standin.actor(n))"
+    js = f"async (n) => (await import('{SCRIPTS}/actors/sheet.js')).helperOf(standin.actor(n))"
     return await game.gm.eval(js, name)
 
 

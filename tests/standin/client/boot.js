@@ -10,6 +10,7 @@
  * @property {(actor: Actor, details: object) => Promise<unknown>} [useCard] The same, with dice.
  */
 
+import { mergeObject } from "./utils.js";
 import { connect, listen } from "./connection.js";
 import { receive, store } from "./documents/database.js";
 import { online } from "./documents/others.js";
@@ -34,8 +35,9 @@ function loadStyle(style) {
 }
 
 async function loadLanguage() {
-  const english = manifest.languages?.find(({ lang }) => lang === "en");
-  return english ? JSON.parse(await fetchText(inModule(english.path))) : {};
+  const english = manifest.languages?.filter(({ lang }) => lang === "en") ?? [];
+  const texts = await Promise.all(english.map(({ path }) => fetchText(inModule(path))));
+  return texts.reduce((all, text) => mergeObject(all, JSON.parse(text)), {});
 }
 
 async function loadSystem() {

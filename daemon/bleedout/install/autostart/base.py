@@ -5,7 +5,7 @@ import sys
 from abc import ABC, abstractmethod
 from pathlib import Path
 
-from bleedout.install.trouble import Trouble, explain
+from bleedout.server.trouble import Trouble, explain
 
 
 class Autostart(ABC):

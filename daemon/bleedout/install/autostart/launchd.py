@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from bleedout.install.autostart.base import Autostart, run
-from bleedout.install.trouble import Trouble
+from bleedout.server.trouble import Trouble
 
 LABEL = "local.bleedout"
 

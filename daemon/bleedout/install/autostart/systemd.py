@@ -6,7 +6,7 @@ from pathlib import Path
 from platformdirs import user_config_path
 
 from bleedout.install.autostart.base import Autostart, run
-from bleedout.install.trouble import Trouble
+from bleedout.server.trouble import Trouble
 
 UNIT = "bleedout.service"
 # The colon turns off the expansion of $ in the command.

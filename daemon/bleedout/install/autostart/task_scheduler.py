@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from bleedout.config import usual_file
 from bleedout.install.autostart.base import Autostart, run
-from bleedout.install.trouble import Trouble
+from bleedout.server.config import usual_file
+from bleedout.server.trouble import Trouble
 
 # RestartOnFailure covers only a failure to launch. So the task is also due every minute, and is
 # skipped while it is running. Left unsaid, Windows would stop it on battery and after three days.

@@ -10,14 +10,14 @@ from bleedout.rules.plain import Mutable, Plain
 MAX_ROUNDS = 99
 
 
-class HeldStatus(Plain, frozen=True):
+class HeldStatus(Plain):
     name: Name
     gained: Count
     # None lasts until the Death Dice are cleared.
     rounds: Count | None
 
 
-class Notes(Mutable, omit_defaults=True):
+class Notes(Mutable):
     death_dice: Annotated[int, Field(ge=0, le=MAX_DEATH_DICE)] = 0
     statuses: tuple[HeldStatus, ...] = ()
     # None while dying means that the figure fell under other rules and has no clock yet.

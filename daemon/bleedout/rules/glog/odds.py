@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache
 
 from bleedout.rules.cards import percent
 from bleedout.rules.chance import totals
@@ -21,12 +21,6 @@ def highest_pass(score: int, half: bool, strictly_under: bool) -> int:
 
 def check_chance(score: int, half: bool, strictly_under: bool) -> Fraction:
     return Fraction(highest_pass(score, half, strictly_under), 20)
-
-
-@cache
-def on_a_die(faces: int, sides: int) -> str:
-    """Cached by whole numbers, so that an event builds no Fraction for it."""
-    return percent(Fraction(faces, sides))
 
 
 def con_modifier(con: int) -> int:
@@ -49,13 +43,6 @@ def self_rolls(rounds: int, options: Options, rolled_before: bool) -> int:
     ]
 
 
-@cache
-def unaided_odds(rolls: int) -> str:
-    """Cached by a whole number, since `survival` must hash a Fraction to find its own answer."""
-    return percent(survival(rolls, 0, Fraction()))
-
-
-@lru_cache(maxsize=1024)
 def survival(rolls: int, attempts: int, attempt_chance: Fraction) -> Fraction:
     return 1 - Fraction(5, 6) ** rolls * (1 - attempt_chance) ** attempts
 

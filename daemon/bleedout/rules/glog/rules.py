@@ -2,11 +2,10 @@
 
 import itertools
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 
-from msgspec.structs import replace
-
-from bleedout.rules.cards import Line, text
+from bleedout.rules.cards import Line, percent, text
 from bleedout.rules.figure import Blow, Cure, Helper, ScoreLoss
 from bleedout.rules.glog import odds, statuses
 from bleedout.rules.glog.blanks import ACTIONS, DAMAGE_TYPE, table_name
@@ -198,7 +197,7 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
     def _stabilises_alone(self) -> bool:
         if not odds.self_rolls(1, self.options, self.notes.rolled_to_stabilise):
             return False
-        purpose = text("glog.roll.alone", odds=odds.on_a_die(1, 6))
+        purpose = text("glog.roll.alone", odds=percent(Fraction(1, 6)))
         roll = self.roll("alone", 1, 6, purpose)
         self.show(Line(text=purpose, roll=roll, passed=roll.total == 1))
         self.notes.rolled_to_stabilise = True
@@ -317,7 +316,7 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
 
     def _check(self, label: str, score: int, by: Person, half: bool = False) -> bool:
         target = odds.highest_pass(score, half, self.options.strictly_under)
-        chance = odds.on_a_die(target, 20)
+        chance = percent(Fraction(target, 20))
         purpose = text(f"glog.roll.{label}", score=score, target=target, odds=chance)
         roll = self.roll(label, 1, 20, purpose, by)
         self.show(Line(text=purpose, roll=roll, passed=roll.total <= target))

@@ -1,6 +1,5 @@
 """Statuses and Death Dice as they show on a token."""
 
-from functools import cache, lru_cache
 from typing import get_args
 
 from bleedout.rules.cards import Text, text
@@ -17,11 +16,7 @@ def status_name(name: str) -> Text:
 
 
 def status_effect(status: HeldStatus) -> Effect:
-    return _effect(status.name, status.rounds)
-
-
-@lru_cache(maxsize=1024)
-def _effect(name: str, rounds: int | None) -> Effect:
+    name, rounds = status.name, status.rounds
     known = name in KNOWN
     lasts = "glog.lasts.untilCleared" if rounds is None else "glog.lasts.rounds"
     meaning = text(f"glog.status.{name if known else 'other'}.reminder")
@@ -35,7 +30,6 @@ def _effect(name: str, rounds: int | None) -> Effect:
     )
 
 
-@cache
 def death_dice_effect(count: int) -> Effect:
     return Effect(
         id="death-dice",

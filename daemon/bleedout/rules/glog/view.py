@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from bleedout.rules.cards import Line, text
+from bleedout.rules.cards import Line, percent, text
 from bleedout.rules.glog import odds, statuses
 from bleedout.rules.ruleset import offer
 from bleedout.rules.view import Aid, Effect, Offer, View
@@ -32,8 +32,7 @@ def _standing(rules: "DeathAndDismemberment") -> Iterator[Line]:
     if notes.rounds_left:
         key = "glog.standing.roundsAfter" if rules.in_grace() else "glog.standing.roundsLeft"
         yield Line(text(key, count=notes.rounds_left), countdown=True)
-        rolls = odds.self_rolls(notes.rounds_left, rules.options, notes.rolled_to_stabilise)
-        unaided = text("glog.standing.unaided", odds=odds.unaided_odds(rolls))
+        unaided = text("glog.standing.unaided", odds=percent(rules.survival(None)))
         yield Line(unaided, countdown=True)
 
 
@@ -78,5 +77,5 @@ def _exertion(rules: "DeathAndDismemberment") -> Offer:
     con = rules.moment.sheet.scores.get("con")
     if con is None:
         return Offer(action="exert")
-    chance = odds.on_a_die(odds.highest_pass(con, False, rules.options.strictly_under), 20)
+    chance = percent(odds.check_chance(con, False, rules.options.strictly_under))
     return Offer(action="exert", note=text("glog.exertOdds", score=con, odds=chance))

@@ -1,7 +1,7 @@
 """The n/ST roll and its exact odds."""
 
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache
 
 from bleedout.rules.cards import percent
 from bleedout.rules.chance import totals
@@ -29,11 +29,6 @@ def rescue_dice(talents: tuple[str, ...], dose: bool) -> int:
 
 
 def pass_chance(dice: int, score: int, automatic: bool) -> Fraction:
-    return _pass_chance(dice, max(0, min(score, 6 * dice)), automatic)
-
-
-@cache
-def _pass_chance(dice: int, score: int, automatic: bool) -> Fraction:
     passing = (p for total, p in totals(dice, 6).items() if passes(dice, total, score, automatic))
     return sum(passing, Fraction())
 
@@ -51,7 +46,6 @@ def rescue_lookup(automatic: bool) -> dict[int, tuple[str, ...]]:
     }
 
 
-@lru_cache(maxsize=1024)
 def rescued_within(
     attempts: int, iq: int, talents: tuple[str, ...], doses: int, automatic: bool
 ) -> Fraction:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import lru_cache
 from typing import ClassVar
 
 from bleedout.rules.cards import Line, Roll, Text, percent, text
@@ -17,12 +16,11 @@ from bleedout.rules.tft.options import Options
 from bleedout.rules.view import Action, Aid, Offer, View
 
 
-class Notes(Mutable, omit_defaults=True):
+class Notes(Mutable):
     became_dying: Count | None = None
     attempted: Count | None = None
 
 
-@lru_cache(maxsize=64)
 def aid(options: Options) -> Aid:
     return Aid(
         score="int",

@@ -1,0 +1,116 @@
+"""One event's work in progress, starting from the figure as the rules find it."""
+
+from dataclasses import replace
+
+from bleedout.engine import events
+from bleedout.engine.protocol import HelperChange, Problem, Request
+from bleedout.engine.records import Before, Past, Record
+from bleedout.engine.state import State
+from bleedout.engine.world_rules import WorldRules
+from bleedout.rules.cards import Line, Roll, Text, text
+from bleedout.rules.dice import Roller, Source
+from bleedout.rules.figure import Figure
+from bleedout.rules.model import MAX_COUNT, Value
+from bleedout.rules.questions import Refusal
+from bleedout.rules.ruleset import AnyRuleset, Moment
+from bleedout.rules.view import Action
+
+
+class Draft:
+    def __init__(
+        self, request: Request, world: str, rules: WorldRules, past: Past, roller: Roller
+    ) -> None:
+        self.request, self.world, self.rules = request, world, rules
+        self.past, self.roller = past, roller
+        self.state = state = _stored_state(request, world, past)
+        self.key = world.rpartition("/")[2]
+        self.ruleset = rules.ruleset.id if rules.ruleset and request.covered else None
+        # State that came with an import or a copied token brings no question and no history.
+        at_home = state and (state.uuid, state.world) == (request.uuid, self.key)
+        self.home = state if at_home else None
+        self.undo = self.home.undo if self.home else None
+        # A question, a card and a turn mean something only under the rules that made them.
+        self.ongoing = self.home if self.home and self.home.ruleset == self.ruleset else None
+        self.question = self.ongoing.question if self.ongoing else None
+        self.turn = max(request.event.turn, self.ongoing.turn if self.ongoing else 0)
+        if not self.ongoing and isinstance(request.event, events.Refresh | events.Mend):
+            self.turn = request.present
+        self.played: events.Event = request.event
+        self.answers: dict[str, Value] = {}
+        self.source = Source(roller)
+        self.settles: str | None = None
+        self.strike: str | None = None
+        self.restore: dict[str, int] = {}
+        self.refund: HelperChange | None = None
+        self.start_from(self._adopted_figure())
+
+    def start_from(self, figure: Figure) -> None:
+        self.before = Before(figure=figure, ruleset=self.ruleset, undo=self.undo)
+        self.moment = self.moment_for(figure)
+
+    def moment_for(self, figure: Figure) -> Moment:
+        request = self.request
+        return Moment(figure, request.sheet, self.turn, self.source, request.helper)
+
+    def taken_over(self, figure: Figure) -> Figure:
+        rules = self.rules_for(figure)
+        rules.take_over()
+        return rules.settled()
+
+    def rules_for(self, figure: Figure) -> AnyRuleset:
+        """The rules change their figure in place, so they get a copy."""
+        return self.rules.at(self.moment_for(replace(figure)))
+
+    def note(self, key: str, **values: int | str | Text) -> None:
+        self.moment.lines.append(Line(text=text(key, **values)))
+
+    def go_ahead(self) -> None:
+        """Settle up to the present and close any question, so that no old turn fires later."""
+        self.turn = max(self.turn, self.request.present)
+        self.question = None
+
+    def action(self, act: events.Act) -> Action:
+        for action in self.rules.ruleset.actions if self.rules.ruleset else ():
+            if (action.name, action.kind) == (act.action, act.kind):
+                return action
+        raise Refusal("refused.unknownAction")
+
+    def earlier(self, event: events.Play) -> Record | None:
+        return self.past.by_event(self.world, self.request.uuid, event.id)
+
+    def dice_of(self, event: events.Play) -> tuple[Roll, ...]:
+        earlier = self.earlier(event)
+        return earlier.dice + earlier.spare_dice if earlier else ()
+
+    def _adopted_figure(self) -> Figure:
+        seen, sheet = self.request.seen, self.request.sheet
+        figure = self.state.figure if self.state else Figure(hp=sheet.hp if seen is None else seen)
+        if self.ruleset is None:
+            return figure
+        if not self.ongoing:
+            figure = self.taken_over(figure)
+        if self.state is None:
+            return self._shifted(figure, figure.hp)
+        # A sheet that shows 0 may be hiding what lies below.
+        if seen is None or seen == figure.hp or (seen == 0 and figure.hp < 0):
+            return figure
+        return self._shifted(figure, seen)
+
+    def _shifted(self, figure: Figure, hp: int) -> Figure:
+        rules = self.rules_for(figure)
+        rules.shift(hp)
+        return rules.settled()
+
+
+def _stored_state(request: Request, world: str, past: Past) -> State | None:
+    if request.count == MAX_COUNT:
+        raise Problem("state", f"count: a figure's revisions stop at {MAX_COUNT:,}.")
+    if isinstance(request.event, events.Mend):
+        record = past.by_count(world, request.uuid, request.count)
+        return record.result.state if record else None
+    state = request.state
+    # A question's card is deleted when it closes, so edited state mustn't name another figure's.
+    asks = state and state.question and state.uuid == request.uuid and state.card
+    if asks and past.figure_of(world, asks) not in (None, request.uuid):
+        raise Problem("state", "state.card: that card is about another figure.")
+    return state

@@ -1,0 +1,77 @@
+"""Plays one event through the rules, as far as its end or its first open question."""
+
+from bleedout.engine import events
+from bleedout.engine.draft import Draft
+from bleedout.engine.state import OpenQuestion
+from bleedout.rules.cards import Roll, text
+from bleedout.rules.dice import Source
+from bleedout.rules.questions import Question, Unanswered
+from bleedout.rules.ruleset import AnyRuleset
+
+
+def play(draft: Draft, event: events.Play, inherited: tuple[Roll, ...] = ()) -> None:
+    dice = draft.dice_of(event) or inherited
+    draft.played, draft.question = event, None
+    draft.source = Source(draft.roller, dice, draft.answers, draft.rules.people_roll)
+    rules = draft.rules_for(draft.before.figure)
+    draft.moment = rules.moment
+    try:
+        _apply(draft, event, rules)
+    except Unanswered as stop:
+        _wait_for_answer(draft, event, stop.question)
+    else:
+        rules.settled()
+        draft.settles = event.id
+
+
+def _apply(draft: Draft, event: events.Play, rules: AnyRuleset) -> None:
+    match event:
+        case events.Wound() if draft.request.mode == "waive":
+            rules.shift(rules.figure.hp - event.amount)
+            rules.say("waivedBlow", amount=event.amount)
+        case events.Wound():
+            rules.wound(event)
+        case events.Healing():
+            rules.heal(event)
+        case events.Other():
+            rules.shift(rules.figure.hp + event.amount)
+        case events.Lift():
+            rules.lift(event.effect)
+        case events.EndTurn():
+            _end_turn(draft, event, rules)
+        case events.Act():
+            _act(draft, event, rules)
+
+
+def _end_turn(draft: Draft, event: events.EndTurn, rules: AnyRuleset) -> None:
+    # A turn that is already settled must not tick again.
+    if event.turn < draft.turn:
+        return
+    if draft.request.mode == "waive":
+        rules.say("waivedTurns")
+    else:
+        rules.end_turn()
+    draft.turn += 1
+
+
+def _act(draft: Draft, act: events.Act, rules: AnyRuleset) -> None:
+    action = draft.action(act)
+    values = {blank.name: blank.read(act.values.get(blank.name)) for blank in action.blanks}
+    rules.moment.by_gm = act.by.gm
+    if action.kind == "override":
+        rules.say("overridden", action=action.label)
+    getattr(rules, action.name)(**values)
+
+
+def _wait_for_answer(draft: Draft, event: events.Play, question: Question) -> None:
+    """Keep what has been said so far for the card, and nothing else."""
+    helper = draft.request.helper
+    draft.question = OpenQuestion(
+        question=question,
+        event=event,
+        helper=helper.uuid if helper else None,
+        answers=draft.answers,
+    )
+    said, draft.moment = draft.moment.lines, draft.moment_for(draft.before.figure)
+    draft.moment.lines = said
+    draft.moment.title = text("title.question" if question.to == "gm" else "title.roll")

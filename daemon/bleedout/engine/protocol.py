@@ -1,0 +1,253 @@
+"""Every message between the module and the daemon."""
+
+from dataclasses import field
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue
+
+from bleedout.engine.events import Event, SheetFields
+from bleedout.engine.state import State
+from bleedout.rules.cards import Card, Text
+from bleedout.rules.figure import Helper, Sheet
+from bleedout.rules.model import Condition, Count, Health, Id, Model, Name
+from bleedout.rules.plain import Plain
+from bleedout.rules.questions import Blank
+from bleedout.rules.tables import Table
+from bleedout.rules.view import Action, View
+
+PROTOCOL = 1
+MAX_MESSAGE_BYTES = 1024 * 1024
+
+# To the daemon. A message with a `ref` gets one reply, with the same `ref`.
+
+
+class World(Model):
+    key: Annotated[Id, Field(pattern="^[^/]*$")]
+    # A copied world has the same key, so its folder's name is part of who it is.
+    id: Id
+    title: Name
+    system: Name
+
+    @property
+    def address(self) -> str:
+        return f"{self.id}/{self.key}"
+
+
+class Hello(Model):
+    type: Literal["hello"] = "hello"
+    protocol: int
+    token: Annotated[str, Field(max_length=500)]
+    version: Name
+    # None for the command line.
+    world: World | None = None
+
+
+class Asks(Model):
+    ref: Count
+
+
+class SetRules(Asks):
+    """The world's rules. Sending them is also a tab's offer to lead."""
+
+    type: Literal["rules"] = "rules"
+    ruleset: Id | None
+    stamp: Id
+    options: dict[Id, JsonValue] = Field(default_factory=dict)
+    tables: dict[Id, Table] = Field(default_factory=dict)
+    rolls: Literal["daemon", "owner"] = "daemon"
+
+
+class Request(Asks):
+    type: Literal["event"] = "event"
+    uuid: Id
+    # The highest count on the actor, which is known even when the state can't be read.
+    count: Count
+    state: State | None
+    sheet: Sheet
+    # The health last seen on the sheet, when nothing that is waiting explains it.
+    seen: Health | None
+    event: Event
+    present: Count
+    helper: Helper | None = None
+    covered: bool = True
+    # `backlog` holds a death for the GM; `rehearse` only fixes the dice and tells how it ends.
+    mode: Literal["live", "backlog", "waive", "rehearse"] = "live"
+
+
+class Done(Model):
+    """The result's effects, dose and card are all written."""
+
+    type: Literal["done"] = "done"
+    revision: Id
+
+
+class Pong(Model):
+    type: Literal["pong"] = "pong"
+
+
+class Patient(Model):
+    state: State
+    sheet: Sheet
+
+
+class AskForecast(Asks):
+    type: Literal["forecast"] = "forecast"
+    patients: Annotated[tuple[Patient, ...], Field(max_length=200)]
+    helpers: Annotated[tuple[Helper, ...], Field(max_length=100)]
+
+
+class Down(Model):
+    name: Name
+    condition: Condition
+    hp: Health
+
+
+class Roster(Model):
+    type: Literal["roster"] = "roster"
+    down: Annotated[tuple[Down, ...], Field(max_length=2_000)]
+
+
+class AskStatus(Asks):
+    type: Literal["status"] = "status"
+
+
+# To the module.
+
+
+class Rulebook(Model):
+    """All that the module knows of a ruleset."""
+
+    id: str
+    options_schema: dict[str, JsonValue]
+    actions: tuple[Action, ...]
+    hit_blanks: tuple[Blank, ...]
+    healing_blanks: tuple[Blank, ...]
+    tables: tuple[str, ...]
+    home_systems: tuple[str, ...]
+
+
+class Welcome(Model):
+    type: Literal["welcome"] = "welcome"
+    protocol: int = PROTOCOL
+    version: str
+    daemon: str
+    rulebooks: tuple[Rulebook, ...]
+    notices: tuple[Text, ...]
+
+
+class RulesSet(Asks):
+    type: Literal["rules_set"] = "rules_set"
+    item_names: dict[str, str]
+
+
+class HelperChange(Plain):
+    uuid: str
+    item: str | None
+    # -1 spends a dose and 1 gives it back.
+    doses: int
+    prone: bool | None
+
+
+class Learned(Plain):
+    """A score that the GM supplied, to be kept on the actor."""
+
+    uuid: str
+    score: str
+    value: int
+
+
+class Result(Plain):
+    parent: str | None
+    state: State
+    view: View
+    card: Card | None = None
+    # The inbox entry to remove.
+    settles: str | None = None
+    helper: HelperChange | None = None
+    learned: tuple[Learned, ...] = ()
+    restore: SheetFields = field(default_factory=dict)
+    # The revisions whose cards are to be struck through, and removed.
+    strike: str | None = None
+    retire: str | None = None
+
+
+class Resolved(Plain, kw_only=True):
+    ref: Count
+    type: Literal["result"] = "result"
+    result: Result
+
+
+class Refused(Asks):
+    type: Literal["refused"] = "refused"
+    reason: Text
+
+
+class Held(Asks):
+    """The dice are fixed but nothing is to be committed."""
+
+    type: Literal["held"] = "held"
+    halted_at: int | None
+    asks: bool
+
+
+class Unfinished(Model):
+    event: Event
+    helper: str | None
+    mode: str
+    result: Result
+
+
+class Lead(Model):
+    type: Literal["lead"] = "lead"
+    unfinished: Unfinished | None
+
+
+class Ping(Model):
+    type: Literal["ping"] = "ping"
+
+
+class Chances(Model):
+    unaided: str
+    aided: str
+    rescuer: str | None
+
+
+class Forecast(Asks):
+    type: Literal["forecast"] = "forecast"
+    chances: dict[str, Chances]
+
+
+class WorldStatus(Model):
+    id: str
+    title: str
+    system: str
+    module: str
+    ruleset: str | None
+    tabs: int
+    down: tuple[Down, ...]
+
+
+class Status(Asks):
+    type: Literal["status"] = "status"
+    worlds: tuple[WorldStatus, ...]
+
+
+ErrorCode = Literal[
+    "token", "upgrade_module", "upgrade_daemon", "malformed", "state", "rules", "table",
+    "not_leader", "journal", "internal",
+]  # fmt: skip
+
+
+class Error(Model):
+    type: Literal["error"] = "error"
+    ref: int | None
+    code: ErrorCode
+    message: str
+
+
+class Problem(Exception):
+    """Becomes an `Error` for the sender, and harms nothing else."""
+
+    def __init__(self, code: ErrorCode, message: str) -> None:
+        super().__init__(message)
+        self.code = code

@@ -1,0 +1,58 @@
+"""What is recorded of each event, and how the engine reads the past."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import Protocol
+
+from bleedout.engine.events import Event
+from bleedout.engine.protocol import Result
+from bleedout.engine.state import Undoable
+from bleedout.rules.cards import Roll
+from bleedout.rules.figure import Figure
+from bleedout.rules.model import Values
+from bleedout.rules.plain import Plain
+
+
+class Stage(IntEnum):
+    """How far an event has got. The numbers are stored."""
+
+    HELD = 2
+    ANSWERED = 3
+    DONE = 4
+
+
+class Before(Plain):
+    figure: Figure
+    ruleset: str | None
+    undo: Undoable | None
+
+
+class Record(Plain):
+    name: str
+    # These differ for an answer, which plays the event that asked the question.
+    sent: Event
+    played: Event
+    helper: str | None
+    mode: str
+    answers: Values
+    dice: tuple[Roll, ...]
+    # Dice of a corrected blow that have not applied yet, but may once a question is answered.
+    spare_dice: tuple[Roll, ...]
+    before: Before
+    result: Result
+
+
+class Past(Protocol):
+    """A host's journal, as the engine reads it. A record that can't be read counts as missing."""
+
+    def attempts(self, world: str, uuid: str, event: str) -> Iterator[tuple[Stage, Record]]:
+        """Each time that an event was played, newest first."""
+
+    def by_event(self, world: str, uuid: str, event: str) -> Record | None: ...
+
+    def by_revision(self, world: str, uuid: str, revision: str) -> Record | None: ...
+
+    def by_count(self, world: str, uuid: str, count: int) -> Record | None:
+        """The newest with that count, leaving out those that were only held."""
+
+    def figure_of(self, world: str, revision: str) -> str | None: ...

@@ -1,0 +1,127 @@
+"""From a finished draft to the result that is committed and the record that is journalled."""
+
+from collections.abc import Mapping
+
+from bleedout.engine import events
+from bleedout.engine.draft import Draft
+from bleedout.engine.protocol import HelperChange, Learned, Result
+from bleedout.engine.records import Record
+from bleedout.engine.state import State, Undoable, next_revision
+from bleedout.rules.cards import Card, text
+from bleedout.rules.model import MAX_COUNT, Value
+from bleedout.rules.view import View
+
+
+def record_of(draft: Draft) -> Record:
+    request = draft.request
+    return Record(
+        name=request.sheet.name,
+        sent=request.event,
+        played=draft.played,
+        helper=request.helper.uuid if request.helper else None,
+        mode=request.mode,
+        answers=draft.answers,
+        dice=tuple(draft.source.rolled),
+        spare_dice=tuple(draft.source.unused),
+        before=draft.before,
+        result=_result(draft),
+    )
+
+
+def true_amount(played: events.Event, answers: Mapping[str, Value]) -> int | None:
+    """The amount of a wound or a healing, as the GM gave it if they were asked."""
+    if not isinstance(played, events.Wound | events.Healing):
+        return None
+    answered = answers.get("amount")
+    return answered if isinstance(answered, int) else played.amount
+
+
+def _result(draft: Draft) -> Result:
+    parent = draft.state.revision if draft.state else None
+    card = _card(draft)
+    return Result(
+        parent=parent,
+        state=_state(draft, parent, card),
+        view=_view(draft),
+        card=card,
+        settles=draft.settles,
+        helper=draft.refund or _helper_change(draft),
+        learned=_learned(draft),
+        restore=draft.restore,
+        strike=draft.strike,
+        retire=_closed_question(draft),
+    )
+
+
+def _view(draft: Draft) -> View:
+    if draft.ruleset is None:
+        return View()
+    return draft.rules_for(draft.moment.figure).view()
+
+
+def _closed_question(draft: Draft) -> str | None:
+    home = draft.home
+    return home.card if home and home.question and home.question is not draft.question else None
+
+
+def _state(draft: Draft, parent: str | None, card: Card | None) -> State:
+    request = draft.request
+    count = request.count + 1
+    home = f"{draft.world} {request.uuid}"
+    revision = next_revision(count, home, parent, request.event.id, draft.source.rolled)
+    live_card = draft.ongoing.card if draft.ongoing else None
+    return State(
+        world=draft.key,
+        uuid=request.uuid,
+        count=count,
+        revision=revision,
+        turn=min(draft.turn, MAX_COUNT),
+        ruleset=draft.ruleset,
+        stamp=draft.rules.stamp,
+        figure=draft.moment.figure,
+        question=draft.question,
+        undo=_undoable(draft, revision),
+        card=revision if card else live_card,
+    )
+
+
+def _undoable(draft: Draft, revision: str) -> Undoable | None:
+    """Undo steps over an event that changed nothing and rolled nothing."""
+    if draft.question or not (draft.source.rolled or draft.moment.figure != draft.before.figure):
+        return draft.undo
+    amount = true_amount(draft.played, draft.answers)
+    return Undoable(revision=revision, kind=draft.played.kind, amount=amount)
+
+
+def _card(draft: Draft) -> Card | None:
+    moment, helper = draft.moment, draft.request.helper
+    was, now = draft.before.figure.condition, moment.figure.condition
+    if not (moment.lines or moment.title or was != now):
+        return None
+    return Card(
+        title=moment.title or text(f"title.{'still' if was == now else 'now'}.{now}"),
+        name=draft.request.sheet.name,
+        helper=helper.name if helper else None,
+        lines=tuple(moment.lines),
+        private=moment.private,
+    )
+
+
+def _helper_change(draft: Draft) -> HelperChange | None:
+    moment, helper = draft.moment, draft.request.helper
+    if helper is None or not (moment.dose_spent or moment.helper_prone):
+        return None
+    return HelperChange(
+        uuid=helper.uuid,
+        item=helper.dose.item if moment.dose_spent and helper.dose else None,
+        doses=-int(moment.dose_spent),
+        prone=True if moment.helper_prone and not helper.prone else None,
+    )
+
+
+def _learned(draft: Draft) -> tuple[Learned, ...]:
+    helper, uuid = draft.request.helper, draft.request.uuid
+    return tuple(
+        Learned(uuid=helper.uuid if helper and who == "helper" else uuid, score=score, value=value)
+        for who, score, value in dict.fromkeys(draft.moment.learned)
+    )

@@ -1,0 +1,62 @@
+"""A figure's state, as it is stored on its actor."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from bleedout.engine.events import Play
+from bleedout.rules.cards import Roll
+from bleedout.rules.figure import Figure
+from bleedout.rules.model import MAX_VALUES, Count, Id, Model, Values, shallow
+from bleedout.rules.plain import Plain
+from bleedout.rules.questions import Question
+
+
+class OpenQuestion(Model):
+    question: Question
+    event: Annotated[Play, Field(discriminator="kind")]
+    helper: Id | None
+    answers: Values
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        shallow(self.question.model_dump())
+        if len(self.answers) + len(self.question.blanks) > MAX_VALUES:
+            raise ValueError(f"may hold {MAX_VALUES:,} answers at most")
+        return self
+
+
+class Undoable(Plain):
+    revision: Id
+    kind: Id
+    # Set for a wound or a healing, whose amount can be corrected.
+    amount: int | None
+
+
+class State(Plain, kw_only=True):
+    format: Literal[1] = 1
+    world: Id
+    uuid: Id
+    count: Count
+    revision: Id
+    # Every earlier turn is settled.
+    turn: Count
+    # None while no rules cover the figure. The stamp tells when its view is out of date.
+    ruleset: Id | None
+    stamp: Id
+    figure: Figure
+    question: OpenQuestion | None = None
+    undo: Undoable | None = None
+    # The revision whose card has the live buttons.
+    card: Id | None = None
+
+
+def next_revision(
+    count: int, home: str, parent: str | None, event_id: str, dice: Sequence[Roll]
+) -> str:
+    """The hash tells apart two histories that reach the same count, as a restored backup does."""
+    faces = "".join(f"\nd{roll.sides} {roll.faces}" for roll in dice)
+    digest = blake2b(f"{home}\n{parent}\n{event_id}{faces}".encode(), digest_size=8).hexdigest()
+    return f"{count}-{digest}"

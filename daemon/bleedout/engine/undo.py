@@ -1,0 +1,60 @@
+"""Taking back a figure's last event, or playing it again with other numbers."""
+
+from dataclasses import replace
+
+from pydantic import ValidationError
+
+from bleedout.engine import events
+from bleedout.engine.draft import Draft
+from bleedout.engine.permissions import must_be
+from bleedout.engine.play import play
+from bleedout.engine.records import Record
+from bleedout.engine.results import true_amount
+from bleedout.rules.cards import Line, text
+from bleedout.rules.questions import BadAnswer, Refusal
+from bleedout.rules.validation import complaint
+
+CORRECTABLE = frozenset({"amount", "type", "critical", "maximum", "magical"})
+
+
+def undo(draft: Draft, click: events.Undo) -> None:
+    record = _take_back(draft, click)
+    draft.restore = getattr(record.played, "restore", {})
+    if spent := record.result.helper:
+        draft.refund = replace(spent, doses=-spent.doses, prone=False if spent.prone else None)
+    amount = true_amount(record.played, record.answers)
+    draft.note(f"undone.{record.played.kind}", amount=amount or 0)
+
+
+def correct(draft: Draft, click: events.Correct) -> None:
+    record = _take_back(draft, click)
+    if not isinstance(record.played, events.Wound | events.Healing):
+        raise Refusal("refused.cannotCorrect")
+    changes = {**record.answers, **click.values}
+    fields = dict(record.played) | {k: v for k, v in changes.items() if k in CORRECTABLE}
+    fields |= {"id": click.id, "turn": draft.turn}
+    if "amount" in changes and "exact" in fields:
+        fields["exact"] = True
+    try:
+        corrected = type(record.played).model_validate(fields, strict=True)
+    except ValidationError as error:
+        raise BadAnswer("badAnswer.other", cause=complaint(error)) from None
+    play(draft, corrected, record.dice + record.spare_dice)
+    was = str(true_amount(record.played, record.answers))
+    draft.moment.lines.insert(0, Line(text("corrected", was=was, amount=corrected.amount)))
+
+
+def _take_back(draft: Draft, click: events.Click) -> Record:
+    must_be("gm", click)
+    if draft.undo is None:
+        raise Refusal("refused.nothingToUndo")
+    if draft.undo.revision != click.revision:
+        raise Refusal("refused.stale")
+    record = draft.past.by_revision(draft.world, draft.request.uuid, draft.undo.revision)
+    if record is None or record.result.state.undo != draft.undo:
+        raise Refusal("refused.notInJournal")
+    draft.go_ahead()
+    draft.undo, draft.strike = record.before.undo, record.result.state.revision
+    figure, same_rules = record.before.figure, record.before.ruleset == draft.ruleset
+    draft.start_from(figure if same_rules else draft.taken_over(figure))
+    return record

@@ -1,0 +1,76 @@
+"""One world's choice of ruleset, options and tables."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from pydantic import ValidationError
+
+from bleedout.engine.protocol import Problem, Rulebook, RulesSet, SetRules
+from bleedout.rules.catalogue import RULESETS
+from bleedout.rules.model import Model
+from bleedout.rules.ruleset import AnyRuleset, Moment
+from bleedout.rules.tables import Table
+from bleedout.rules.validation import complaint, nearest
+
+ShippedTables = Callable[[str], Table]
+
+
+@dataclass(frozen=True)
+class WorldRules:
+    ruleset: type[AnyRuleset] | None
+    options: Model
+    tables: Mapping[str, Table]
+    stamp: str
+    people_roll: bool
+
+    @classmethod
+    def read(cls, message: SetRules, shipped: ShippedTables) -> "WorldRules":
+        people_roll = message.rolls == "owner"
+        if message.ruleset is None:
+            return cls(None, Model(), {}, message.stamp, people_roll)
+        ruleset = find_ruleset(message.ruleset)
+        try:
+            options = ruleset.options_type.model_validate(message.options, strict=True)
+        except ValidationError as error:
+            cause = complaint(error, ruleset.options_type.model_fields)
+            raise Problem("rules", f"options.{cause}") from None
+        if unknown := message.tables.keys() - set(ruleset.table_names):
+            raise Problem("rules", f"{ruleset.id} has no table called {min(unknown)!r}.")
+        tables = {name: message.tables.get(name) or shipped(name) for name in ruleset.table_names}
+        return cls(ruleset, options, tables, message.stamp, people_roll)
+
+    def receipt(self, ref: int) -> RulesSet:
+        names = self.ruleset.item_names(self.options) if self.ruleset else {}
+        return RulesSet(ref=ref, item_names=names)
+
+    def at(self, moment: Moment) -> AnyRuleset:
+        if self.ruleset is None:
+            raise Problem("rules", "This world's rules are switched off.")
+        try:
+            return self.ruleset(moment, self.options, self.tables)
+        except ValidationError as error:
+            raise Problem("state", f"state.figure.notes.{complaint(error)}") from None
+
+
+def find_ruleset(name: str) -> type[AnyRuleset]:
+    if name not in RULESETS:
+        known = ", ".join(RULESETS)
+        raise Problem("rules", f"ruleset: {name!r} is not one of {known}.{nearest(name, RULESETS)}")
+    return RULESETS[name]
+
+
+@cache
+def rulebooks() -> tuple[Rulebook, ...]:
+    return tuple(
+        Rulebook(
+            id=ruleset.id,
+            options_schema=ruleset.options_type.model_json_schema(),
+            actions=ruleset.actions,
+            hit_blanks=ruleset.hit_blanks,
+            healing_blanks=ruleset.healing_blanks,
+            tables=ruleset.table_names,
+            home_systems=ruleset.home_systems,
+        )
+        for ruleset in RULESETS.values()
+    )

@@ -1,0 +1,74 @@
+"""Cards as plain text, in the module's own words."""
+
+import json
+import re
+from collections.abc import Mapping
+from functools import cache, reduce
+from typing import Any
+
+from bleedout.bundled import MODULE
+from bleedout.engine.protocol import Result
+from bleedout.rules.cards import Line, Text, text
+
+
+@cache
+def _language() -> Any:
+    files = sorted((MODULE / "lang").glob("*.json"))
+    return reduce(_merged, (json.loads(file.read_bytes()) for file in files))["BLEEDOUT"]
+
+
+def _merged(one: Any, other: Any) -> Any:
+    if not isinstance(one, dict):
+        return other
+    return one | {key: _merged(one.get(key), value) for key, value in other.items()}
+
+
+def _template(key: str, count: object) -> str | None:
+    *path, last = key.split(".")
+    try:
+        group = reduce(lambda node, part: node[part], path, _language())
+        template = group[f"{last}One" if count == 1 and f"{last}One" in group else last]
+    except (KeyError, TypeError):
+        return None
+    return template if isinstance(template, str) else None
+
+
+def printable(words: str) -> str:
+    """Users' text can't move the cursor or start a line of its own."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in words)
+
+
+def say(words: Text, names: Mapping[str, str] | None = None) -> str:
+    """A player can edit their figure's state, so an unknown key or name is shown as it is."""
+    values = {**(names or {}), **words.values}
+
+    def fill(match: re.Match[str]) -> str:
+        value = values.get(match[1], match[0])
+        return say(value, names) if isinstance(value, Text) else printable(str(value))
+
+    template = _template(words.key, words.values.get("count"))
+    return printable(words.key) if template is None else re.sub(r"\{(\w+)\}", fill, template)
+
+
+def line_text(line: Line, names: Mapping[str, str]) -> str:
+    words = say(line.text, names)
+    if line.roll is None:
+        return f'"{words}"' if line.style == "aloud" else words
+    faces = " ".join(f"[{face}]" for face in line.roll.faces)
+    bonus = f" {line.bonus:+}" if line.bonus else ""
+    marks = [] if line.passed is None else ["card.passed" if line.passed else "card.failed"]
+    marks += ["card.physical"] * line.roll.physical
+    after = "".join(f", {say(text(mark))}" for mark in marks)
+    return f"{words}: {faces}{bonus} = {line.roll.total + line.bonus}{after}"
+
+
+def card_text(result: Result) -> list[str]:
+    """The title, then the card's lines."""
+    card = result.card
+    if card is None:
+        return []
+    names = {"name": card.name, "helper": card.helper or ""}
+    lines = [say(card.title, names), *(line_text(line, names) for line in card.lines)]
+    if result.state.question:
+        lines.append(say(result.state.question.question.prompt, names))
+    return [*lines, " | ".join(line_text(line, names) for line in result.view.standing)]

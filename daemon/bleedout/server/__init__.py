@@ -1,0 +1,1 @@
+"""The daemon: a websocket host for the engine."""

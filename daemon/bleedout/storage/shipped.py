@@ -1,0 +1,16 @@
+"""The injury tables that come with Bleedout, which a host hands to the engine."""
+
+from functools import cache
+
+from bleedout.bundled import CONFIG
+from bleedout.rules.tables import DAMAGE_TYPES, Table, TableError, quoted
+from bleedout.tables import read_csv
+
+
+@cache
+def shipped(damage_type: str) -> Table:
+    if damage_type not in DAMAGE_TYPES:
+        raise TableError(
+            f"There is no table for {quoted(damage_type)}: choose from {', '.join(DAMAGE_TYPES)}."
+        )
+    return read_csv((CONFIG / "tables" / f"{damage_type}.csv").read_bytes())

@@ -1,0 +1,97 @@
+// What the rules are told of an actor. It always comes from the sheet, never from a message.
+import { read } from "../core/settings.js";
+import { asNumber, numberAt } from "../systems/adapter.js";
+import { adapter } from "../systems/current.js";
+import { choices, covers } from "./coverage.js";
+import { stateOf } from "./state.js";
+import { hasStatus } from "./statuses.js";
+import { adjacent, appearance } from "./tokens.js";
+
+/** @param {Figure} actor @returns {Record<string, number>} */
+function scores(actor) {
+  const told = Object.entries(choices(actor).scores).filter(
+    ([, value]) => asNumber(value) === value,
+  );
+  return { ...Object.fromEntries(told), ...adapter().scores(actor) };
+}
+
+/** @param {Figure} actor @returns {Wire.Sheet} */
+export function sheetOf(actor) {
+  const { hp, max, floor, ceiling } = adapter().health(actor);
+  return {
+    name: appearance(actor).name,
+    hp,
+    max_hp: max,
+    floor,
+    ceiling: ceiling ?? null,
+    scores: scores(actor),
+  };
+}
+
+/** @param {Figure} actor @param {Figure} [patient] @returns {Wire.Helper} */
+export function helperOf(actor, patient) {
+  const { dose: doseNames = "", ...talentNames } = read("rulebooks").itemNames;
+  const talents = Object.entries(talentNames).filter(([, names]) => hasTalent(actor, names));
+  return {
+    uuid: actor.uuid,
+    name: appearance(actor).name,
+    condition: conditionOf(actor),
+    scores: scores(actor),
+    talents: talents.map(([talent]) => talent),
+    dose: doseOf(actor, doseNames),
+    adjacent: !patient || adjacent(actor, patient),
+    prone: hasStatus(actor, "prone"),
+  };
+}
+
+/** @param {Figure} actor @returns {Wire.Condition} */
+function conditionOf(actor) {
+  const ours = covers(actor) ? (stateOf(actor)?.figure.condition ?? "up") : null;
+  if (ours && ours !== "up") return ours;
+  if (hasStatus(actor, "dead")) return "dead";
+  const spent = !ours && adapter().hasHealth(actor) && adapter().health(actor).hp <= 0;
+  return spent || hasStatus(actor, "unconscious") ? "unconscious" : "up";
+}
+
+/** @param {string} name @returns {string[]} */
+const words = (name) =>
+  name
+    .normalize("NFKC")
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** @param {string} names */
+const listed = (names) =>
+  names
+    .split(",")
+    .map(words)
+    .filter((each) => each.length);
+
+/** The whole name must match, a note in brackets aside: a Physicker's kit is no talent. @param {Figure} actor @param {string} names */
+function hasTalent(actor, names) {
+  const types = adapter().talentTypes;
+  const wanted = listed(names).map((each) => each.join(" "));
+  const called = (/** @type {string} */ name) => wanted.includes(words(name).join(" "));
+  return actor.items.some(
+    (item) =>
+      (!types.length || types.includes(item.type)) &&
+      (called(item.name) || called(item.name.replace(/[([].*/, ""))),
+  );
+}
+
+/** @param {Figure} actor @param {string} names @returns {Wire.Dose | null} */
+function doseOf(actor, names) {
+  const wanted = listed(names);
+  const quantity = (/** @type {Loose} */ item) => numberAt(item, adapter().quantityPath) ?? 0;
+  /** @param {string[]} has */
+  const matches = (has) =>
+    wanted.some((each) => each.every((word) => has.includes(word) || has.includes(`${word}s`)));
+  const doses = actor.items.filter(
+    (item) => matches(words(item.name)) && adapter().isCarried(item) && quantity(item) > 0,
+  );
+  // The plainest name goes first, so that a greater potion is kept for last.
+  const [first] = doses.sort((a, b) => words(a.name).length - words(b.name).length);
+  if (!first) return null;
+  const carried = doses.reduce((sum, item) => sum + quantity(item), 0);
+  return { item: String(first.id), name: [...first.name].slice(0, 100).join(""), carried };
+}

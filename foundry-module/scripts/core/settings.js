@@ -1,0 +1,84 @@
+import { t } from "./i18n.js";
+import { MODULE } from "./module.js";
+
+export const FORMAT = 1;
+export const DEFAULT_ADDRESS = "ws://127.0.0.1:30013";
+
+/**
+ * @typedef {{ source: string, rollTable?: string, table: object }} OwnTable
+ * @typedef {object} WorldRules
+ * @property {boolean} chosen False until the world has picked a ruleset, or off.
+ * @property {string | null} ruleset
+ * @property {"players" | "everyone"} covers
+ * @property {"daemon" | "owner"} rolls
+ * @property {"public" | "countdown" | "gm"} secrecy
+ * @property {Record<string, Wire.Values>} options By ruleset; only what differs from the rules as written.
+ * @property {Record<string, Record<string, OwnTable>>} tables By ruleset, then by name.
+ *
+ * @typedef {object} Clock
+ * @property {number} turn
+ * @property {Record<string, { high: number, since: number }>} encounters Each one's highest game
+ *   turn, and the counter when that turn began.
+ *
+ * @typedef {object} Stored
+ * @property {{ key: string, daemon: string }} world
+ * @property {WorldRules} rules
+ * @property {{ books: Wire.Rulebook[], itemNames: Record<string, string> }} rulebooks
+ * @property {Clock} clock
+ * @property {{ paths: import("../systems/generic.js").Paths | null }} sheet
+ * @property {{ advice: string[] }} told
+ */
+
+/** @type {Stored} */
+export const DEFAULTS = {
+  world: { key: "", daemon: "" },
+  rules: {
+    chosen: false,
+    ruleset: null,
+    covers: "players",
+    rolls: "daemon",
+    secrecy: "public",
+    options: {},
+    tables: {},
+  },
+  rulebooks: { books: [], itemNames: {} },
+  clock: { turn: 0, encounters: {} },
+  sheet: { paths: null },
+  told: { advice: [] },
+};
+
+const settings = () => /** @type {Loose} */ (game.settings);
+
+/** @param {(name: string) => void} onChange */
+export function registerSettings(onChange) {
+  /** @param {string} name @param {object} config */
+  const register = (name, config) =>
+    settings().register(MODULE, name, { config: false, onChange: () => onChange(name), ...config });
+  for (const name of Object.keys(DEFAULTS))
+    register(name, { scope: "world", type: Object, default: {} });
+  // Players can read world settings, so the token stays in the GM's own browser.
+  register("address", { scope: "client", type: String, default: DEFAULT_ADDRESS });
+  register("token", { scope: "client", type: String, default: "" });
+  register("greeted", { scope: "client", type: Boolean, default: false });
+}
+
+/** @template {keyof Stored} K @param {K} name @returns {Stored[K]} */
+export function read(name) {
+  const { format, ...value } = settings().get(MODULE, name) ?? {};
+  return { ...DEFAULTS[name], ...(format === FORMAT && value) };
+}
+
+/** @template {keyof Stored} K @param {K} name @param {Partial<Stored[K]>} changes */
+export async function write(name, changes) {
+  if (fromNewerVersion()) throw new Error(t("notice.newerWorld"));
+  await settings().set(MODULE, name, { format: FORMAT, ...read(name), ...changes });
+}
+
+export const fromNewerVersion = () =>
+  Object.keys(DEFAULTS).some((name) => settings().get(MODULE, name)?.format > FORMAT);
+
+/** @param {"address" | "token" | "greeted"} name */
+export const local = (name) => settings().get(MODULE, name);
+
+/** @param {"address" | "token" | "greeted"} name @param {string | boolean} value */
+export const setLocal = (name, value) => settings().set(MODULE, name, value);

@@ -1,0 +1,191 @@
+// A GM tab's connection to the daemon. It never gives up.
+import { say, t } from "../core/i18n.js";
+import { MODULE } from "../core/module.js";
+import { causeOf, warnOnce } from "../core/notices.js";
+import { rulesMessage } from "../core/rulebook.js";
+import { fromNewerVersion, local, read, write } from "../core/settings.js";
+import { hopeless, likelyCauses } from "./diagnosis.js";
+import { DaemonError, Link, LinkClosed } from "./link.js";
+
+export const PROTOCOL = 1;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 4000;
+
+/** @import { Leader } from "../leader/leader.js" */
+/** @typedef {"unset" | "connecting" | "offline" | "refused" | "otherDaemon" | "standby" | "leading"} Standing */
+
+export const moduleVersion = () => String(game.modules.get(MODULE)?.version);
+
+class Connection {
+  /** @type {{ standing: Standing, causes: string[] }} */
+  status = { standing: "unset", causes: [] };
+  /** @type {Leader | null} */
+  leader = null;
+  /** @type {Wire.Welcome | null} */
+  welcome = null;
+  /** Called when the status changes, and when a world that has no rules yet needs a choice. */
+  listeners = { status: () => {}, needsRules: () => {} };
+  /** Makes the leader, when the daemon appoints this tab. @type {((...given: ConstructorParameters<typeof Leader>) => Leader) | null} */
+  makeLeader = null;
+  /** @type {Link | null} */
+  #link = null;
+  #key = "";
+  #offered = false;
+  #delay = FIRST_RETRY_MS;
+  #timer = 0;
+  #lastLeader = Promise.resolve();
+
+  get connected() {
+    return ["standby", "leading"].includes(this.status.standing);
+  }
+
+  /** Connect afresh, with the settings as they now are. */
+  async open() {
+    this.#drop();
+    const address = local("address");
+    if (!game.user.isGM || !local("token")) return this.#show("unset");
+    if (fromNewerVersion()) return this.#show("refused", t("notice.newerWorld"));
+    const flaw = hopeless(address, location);
+    if (flaw) return this.#show("refused", t(`cause.${flaw}`, { address }));
+    if (this.status.standing === "unset") this.#show("connecting");
+    try {
+      if (!read("world").key) await write("world", { key: foundry.utils.randomID() });
+      this.#dial(address);
+    } catch (error) {
+      this.#show("offline", causeOf(error));
+      this.#retry();
+    }
+  }
+
+  /** A hidden tab's timers can sleep for a minute, so work that waits cuts the wait short. */
+  hurry() {
+    if (!this.#link && this.status.standing === "offline") this.open();
+  }
+
+  /** @param {object} message */
+  async ask(message) {
+    if (!this.#link || !this.welcome) throw new LinkClosed(t("status.needsDaemon"));
+    return this.#link.ask(message);
+  }
+
+  /** The world's key or its daemon has changed. */
+  worldChanged() {
+    if (!this.#link) return;
+    const { key, daemon } = read("world");
+    if (key !== this.#key || (this.#offered && daemon !== this.welcome?.daemon)) this.open();
+    else if (!this.#offered) this.sendRules();
+  }
+
+  async adoptDaemon() {
+    if (this.welcome) await write("world", { daemon: this.welcome.daemon });
+  }
+
+  /** Sending the rules is also this tab's offer to lead. */
+  async sendRules() {
+    const [link, welcome] = [this.#link, this.welcome];
+    if (!link || !welcome) return;
+    try {
+      if (!read("world").daemon) return await this.adoptDaemon();
+      if (read("world").daemon !== welcome.daemon)
+        return this.#show("otherDaemon", t("cause.otherDaemon"));
+      this.#offered = true;
+      const { item_names: itemNames } = await link.ask(rulesMessage());
+      if (!this.leader) this.#delay = FIRST_RETRY_MS;
+      this.#show(this.leader ? "leading" : "standby");
+      const books = { books: welcome.rulebooks, itemNames };
+      if (JSON.stringify(books) !== JSON.stringify(read("rulebooks")))
+        await write("rulebooks", books);
+      if (!read("rules").chosen) await this.#firstRules(welcome);
+    } catch (error) {
+      if (link !== this.#link) return;
+      if (error instanceof DaemonError)
+        this.#show("refused", t("cause.rules", { cause: error.message }));
+      link.close();
+    }
+  }
+
+  /** @param {Wire.Welcome} welcome */
+  async #firstRules({ rulebooks }) {
+    const native = rulebooks.find((book) => book.home_systems.includes(game.system.id));
+    if (native) await write("rules", { chosen: true, ruleset: native.id });
+    else this.listeners.needsRules();
+  }
+
+  /** @param {string} address */
+  #dial(address) {
+    this.#drop();
+    this.#key = read("world").key;
+    const title = [...game.world.title].slice(0, 100).join("");
+    const world = { key: this.#key, id: game.world.id, title, system: game.system.id };
+    const hello = {
+      type: "hello",
+      protocol: PROTOCOL,
+      token: local("token"),
+      version: moduleVersion(),
+      world,
+    };
+    let answered = false;
+    const link = new Link(
+      address,
+      hello,
+      (message) => {
+        answered = true;
+        this.#receive(link, message);
+      },
+      () => {
+        if (link !== this.#link) return;
+        this.#drop();
+        if (!answered || this.status.standing !== "refused") {
+          this.#show(
+            "offline",
+            ...likelyCauses(address, location).map((key) => t(`cause.${key}`, { address })),
+          );
+        }
+        this.#retry();
+      },
+    );
+    this.#link = link;
+  }
+
+  /** @param {Link} link @param {Loose} message */
+  #receive(link, message) {
+    if (message.type === "welcome") {
+      this.welcome = message;
+      for (const notice of message.notices) warnOnce(say(notice));
+      this.sendRules();
+    } else if (message.type === "lead") {
+      this.#delay = FIRST_RETRY_MS;
+      this.leader = this.makeLeader?.(link, message.unfinished, this.#lastLeader) ?? null;
+      this.#show("leading");
+    } else if (message.type === "ping") {
+      if (this.leader?.responsive) link.tell({ type: "pong" });
+    } else if (message.type === "error" && !this.welcome) {
+      const known = game.i18n.has(`BLEEDOUT.cause.${message.code}`);
+      this.#show("refused", known ? t(`cause.${message.code}`) : message.message);
+    } else if (message.type === "error") {
+      console.warn(`Bleedout | ${message.message}`);
+    }
+  }
+
+  #drop() {
+    const link = this.#link;
+    clearTimeout(this.#timer);
+    if (this.leader) this.#lastLeader = this.leader.stop();
+    [this.#link, this.leader, this.welcome, this.#offered] = [null, null, null, false];
+    link?.close();
+  }
+
+  #retry() {
+    this.#timer = window.setTimeout(() => this.open(), this.#delay);
+    this.#delay = Math.min(this.#delay * 2, LONGEST_RETRY_MS);
+  }
+
+  /** @param {Standing} standing @param {string[]} causes */
+  #show(standing, ...causes) {
+    if (JSON.stringify({ standing, causes }) === JSON.stringify(this.status)) return;
+    this.status = { standing, causes };
+    this.listeners.status();
+  }
+}
+
+export const connection = new Connection();

@@ -1,0 +1,106 @@
+// Takes one event the whole way: to the daemon, into the actor, and through to its card.
+import { covers } from "../actors/coverage.js";
+import { figureAt } from "../actors/lookup.js";
+import { helperOf, sheetOf } from "../actors/sheet.js";
+import { kept, withoutView } from "../actors/state.js";
+import { t } from "../core/i18n.js";
+import { causeOf, notify } from "../core/notices.js";
+import { pause } from "../core/pause.js";
+import { LinkClosed } from "../engine/link.js";
+import { presentTurn } from "../turns/clock.js";
+import { commit } from "./commit.js";
+import { healthSeen, stillWaits } from "./next-event.js";
+import { postCommit, stillOwed } from "./post-commit.js";
+import { Prone } from "./prone.js";
+
+const TRIES = 4;
+
+export class EventRunner {
+  prone = new Prone();
+  #link;
+  /** A result that may have been committed, but whose aftermath isn't known to be done. @type {Wire.Result | null} */
+  #owing = null;
+
+  /** @param {import("../engine/link.js").Link} link */
+  constructor(link) {
+    this.#link = link;
+  }
+
+  /** Pick up the last leader's last event. @param {Wire.Unfinished} unfinished */
+  async resume({ event, helper, mode, result }) {
+    const actor = figureAt(result.state.uuid);
+    this.#owing = result;
+    if (!actor || kept(actor).fault || (kept(actor).state?.revision ?? null) !== result.parent)
+      return;
+    if (stillWaits(actor, event)) await this.run({ actor, event, helper: figureAt(helper), mode });
+  }
+
+  /** @param {import("./next-event.js").Job} job @returns {Promise<Loose>} The daemon's reply. */
+  async run({ actor, event, helper, mode = "live", afresh = false }) {
+    const { state: stored, count, raw } = kept(actor);
+    const state = stored && !afresh ? withoutView(stored) : null;
+    const reply = await this.#link.ask({
+      type: "event",
+      uuid: actor.uuid,
+      count,
+      state,
+      sheet: sheetOf(actor),
+      seen: event.kind === "mend" ? null : healthSeen(actor, state),
+      event,
+      present: presentTurn(),
+      helper: helper ? helperOf(helper, actor) : null,
+      covered: covers(actor),
+      mode,
+    });
+    if (reply.type !== "result") return reply;
+    this.#owing = reply.result;
+    // Another leader's late write, or a deletion, may have come while the daemon was thinking.
+    const now = figureAt(actor.uuid);
+    if (now && kept(now).raw === raw)
+      await this.persist(() => this.#commitOnce(now, raw, reply.result));
+    await this.finish();
+    return reply;
+  }
+
+  /** @param {Figure} actor @param {string} raw @param {Wire.Result} result */
+  async #commitOnce(actor, raw, result) {
+    if (figureAt(actor.uuid) && kept(actor).raw === raw) await commit(actor, result);
+  }
+
+  async finish() {
+    const result = this.#owing;
+    if (!result) return;
+    const { uuid, revision } = result.state;
+    for (const step of postCommit(result, this.prone)) {
+      try {
+        // Asked at every step: during a slow write, another leader may finish this and move on.
+        await this.persist(async () => {
+          const actor = stillOwed(result);
+          if (actor) await step(actor);
+        });
+      } catch (error) {
+        if (error instanceof LinkClosed) throw error;
+        notify(
+          "error",
+          t("notice.writeFailed", { name: figureAt(uuid)?.name ?? "", cause: causeOf(error) }),
+          true,
+        );
+      }
+    }
+    this.#owing = null;
+    this.#link.tell({ type: "done", revision });
+  }
+
+  /** Try a repeatable write a few times, for as long as this tab leads. @param {() => Promise<unknown>} write */
+  async persist(write) {
+    for (let tries = 1; ; tries++) {
+      if (this.#link.closed) throw new LinkClosed();
+      try {
+        return await write();
+      } catch (error) {
+        if (tries === TRIES) throw error;
+        await pause(50 * tries ** 2);
+      }
+    }
+  }
+}

@@ -1,0 +1,43 @@
+// What follows a commit. Every step can be repeated without harm.
+import { learn } from "../actors/coverage.js";
+import { figureAt } from "../actors/lookup.js";
+import { kept } from "../actors/state.js";
+import { postCard, retireCard, strikeCard } from "../cards/post.js";
+import { cardId } from "../core/ids.js";
+import { moveDose } from "./doses.js";
+import { reconcileDefeated, reconcileEffects } from "./effects.js";
+
+/**
+ * The figure, if this result is its newest and isn't finished. The card comes last, so if it is
+ * there the helper has been dealt with, and may have moved on.
+ * @param {Wire.Result} result
+ */
+export function stillOwed({ state: { uuid, revision } }) {
+  const actor = figureAt(uuid);
+  const newest = actor && kept(actor).state?.revision === revision;
+  return newest && !game.messages.has(cardId(revision)) ? actor : null;
+}
+
+/**
+ * @param {Wire.Result} result @param {import("./prone.js").Prone} prone
+ * @returns {((actor: Figure) => Promise<unknown>)[]}
+ */
+export function postCommit(result, prone) {
+  const { helper, state, learned, strike, retire } = result;
+  return [
+    async () => helper && moveDose(helper, state.revision),
+    async () => helper && prone.set(helper, state.revision),
+    ...learned.map((score) => () => remember(score)),
+    reconcileEffects,
+    reconcileDefeated,
+    async () => strike && strikeCard(strike),
+    async () => retire && retireCard(retire),
+    (actor) => postCard(actor, result),
+  ];
+}
+
+/** @param {Wire.Learned} learned */
+async function remember({ uuid, score, value }) {
+  const actor = figureAt(uuid);
+  if (actor) await learn(actor, score, value);
+}

@@ -1,0 +1,44 @@
+// Apply Hit and Apply Healing, which can tell what a change of health can't.
+import { MAX_AMOUNT } from "../actors/inbox.js";
+import { selectedFigures } from "../actors/rescuers.js";
+import { appearance } from "../actors/tokens.js";
+import { heal, hit } from "../actors/apply.js";
+import { t } from "../core/i18n.js";
+import { causeOf, notify } from "../core/notices.js";
+import { rulebook } from "../core/rulebook.js";
+import { blanksHtml, numberBlank, readBlanks } from "../forms/blanks.js";
+import { askInDialog } from "../forms/dialog.js";
+
+/** @param {"hit" | "heal"} kind @param {Figure[]} figures @param {Wire.Values} [known] */
+export async function openApply(kind, figures, known = {}) {
+  const details = rulebook()?.[kind === "hit" ? "hit_blanks" : "healing_blanks"] ?? [];
+  const fields = blanksHtml([numberBlank("amount", 0, MAX_AMOUNT), ...details], { values: known });
+  const names = figures.map((actor) => appearance(actor).name).join(", ");
+  const given = await askInDialog(
+    `${t(`apply.${kind}`)}: ${names}`,
+    fields,
+    readBlanks,
+    t(`apply.${kind}`),
+  );
+  if (!given) return;
+  const { amount, ...rest } = /** @type {Loose} */ (given);
+  for (const actor of figures)
+    await { hit, heal }[kind](actor, amount, rest).catch((error) => notify("warn", causeOf(error)));
+}
+
+/** The dialog comes up filled in, since armour or a save may change the amount. @param {Loose} message */
+export async function applyRoll(message) {
+  const figures = selectedFigures();
+  if (!figures.length) return notify("warn", t("apply.selectFirst"));
+  const rolls = /** @type {Loose[]} */ (message.rolls);
+  const dice = rolls.flatMap((roll) => roll.dice);
+  /** @param {Loose} die */
+  const atTop = (die) =>
+    die.results.every((/** @type {Loose} */ { active, result }) => !active || result === die.faces);
+  await openApply("hit", figures, {
+    amount: Math.max(0, Math.trunc(rolls.reduce((sum, roll) => sum + roll.total, 0))),
+    maximum: dice.length > 0 && dice.every(atTop),
+    critical: rolls.some(({ options }) => options.isCritical || options.criticalHit),
+    type: rolls[0].options.type ?? "",
+  });
+}
