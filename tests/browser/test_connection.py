@@ -111,14 +111,14 @@ async def test_a_wrong_token_is_named(open_table, daemon):
 
 
 @pytest.mark.parametrize(
-    ("protocol", "advice"), [(0, "Upgrade the module"), (2, "Upgrade the daemon")]
+    ("protocol", "advice"), [(0, "Upgrade the module"), (3, "Upgrade the daemon")]
 )
 async def test_a_version_mismatch_says_which_side_to_upgrade(
     open_table, daemon, tmp_path, protocol, advice
 ):
     module = shutil.copytree(MODULE, tmp_path / "bleedout")
     file = module / "scripts" / "engine" / "connection.js"
-    file.write_text(file.read_text().replace("PROTOCOL = 1", f"PROTOCOL = {protocol}"))
+    file.write_text(file.read_text().replace("PROTOCOL = 2", f"PROTOCOL = {protocol}"))
     table = await open_table(module_dir=module)
     assert advice in await explanation(await table.join("GM", storage=daemon.storage), "refused")
 

@@ -56,7 +56,7 @@ class TestTheDoor:
         assert host.stranger().ask(hello(host.token))["code"] == "token"
         assert compared == [(host.token.encode(),) * 2]
 
-    @pytest.mark.parametrize(("step", "code"), [(1, "upgrade_daemon"), (-1, "upgrade_module")])
+    @pytest.mark.parametrize(("step", "code"), [(1, "upgrade_daemon"), (-PROTOCOL, "upgrade_module")])
     def test_a_version_mismatch_says_which_side_to_upgrade(self, host, step, code):
         knock = {"token": host.token, "protocol": PROTOCOL + step, "future": True}
         assert host.stranger().ask(knock)["code"] == code

@@ -4,7 +4,6 @@ from fractions import Fraction
 
 import pytest
 
-from bleedout.engine.world_rules import rulebooks
 from bleedout.rules.cards import text
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.model import Model
@@ -69,9 +68,6 @@ class Strikes(Ruleset[Options, Notes]):
 @pytest.fixture(autouse=True)
 def listed(monkeypatch):
     monkeypatch.setitem(RULESETS, "toy", Strikes)
-    rulebooks.cache_clear()
-    yield
-    rulebooks.cache_clear()
 
 
 def test_it_gets_options_actions_dice_and_undo_from_the_same_server(host):

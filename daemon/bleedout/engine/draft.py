@@ -35,6 +35,8 @@ class Draft:
         self.turn = max(request.event.turn, self.ongoing.turn if self.ongoing else 0)
         if not self.ongoing and isinstance(request.event, events.Refresh | events.Mend):
             self.turn = request.present
+        same_turn = self.ongoing and self.ongoing.turn == self.turn
+        self.had_turn = request.event.had_turn or bool(same_turn and state and state.had_turn)
         self.played: events.Event = request.event
         self.answers: dict[str, Value] = {}
         self.source = Source(roller)
@@ -50,7 +52,10 @@ class Draft:
 
     def moment_for(self, figure: Figure) -> Moment:
         request = self.request
-        return Moment(figure, request.sheet, self.turn, self.source, request.helper)
+        moment = Moment(figure, request.sheet, self.turn, self.source, request.helper)
+        moment.had_turn = self.had_turn
+        moment.shown_losses = self.state.figure.losses if self.state else ()
+        return moment
 
     def taken_over(self, figure: Figure) -> Figure:
         rules = self.rules_for(figure)
@@ -66,8 +71,11 @@ class Draft:
 
     def go_ahead(self) -> None:
         """Settle up to the present and close any question, so that no old turn fires later."""
-        self.turn = max(self.turn, self.request.present)
+        self.move_to(max(self.turn, self.request.present))
         self.question = None
+
+    def move_to(self, turn: int) -> None:
+        self.turn, self.had_turn = turn, self.had_turn and turn == self.turn
 
     def action(self, act: events.Act) -> Action:
         for action in self.rules.ruleset.actions if self.rules.ruleset else ():

@@ -14,6 +14,8 @@ SheetFields = Annotated[dict[Id, Health], Field(max_length=10)]
 class BaseEvent(Model):
     id: Id
     turn: Count
+    # Whether the tracker had reached the figure's own turn.
+    had_turn: bool = False
 
 
 class Wound(BaseEvent, Blow):
@@ -37,6 +39,12 @@ class Other(BaseEvent):
 class Lift(BaseEvent):
     kind: Literal["lift"] = "lift"
     effect: Id
+
+
+class OwnTurn(BaseEvent):
+    """The tracker has reached the figure. If it never does, `EndTurn` gives it its turn."""
+
+    kind: Literal["own_turn"] = "own_turn"
 
 
 class EndTurn(BaseEvent):
@@ -96,7 +104,7 @@ class Correct(Click):
 
 
 # The events that the rules play, and so the ones that can wait on a question.
-Play = Wound | Healing | Other | Lift | EndTurn | Act
+Play = Wound | Healing | Other | Lift | OwnTurn | EndTurn | Act
 Event = Annotated[
     Play | Refresh | Mend | Answer | Withdraw | Undo | Correct, Field(discriminator="kind")
 ]

@@ -37,21 +37,26 @@ def _apply(draft: Draft, event: events.Play, rules: AnyRuleset) -> None:
             rules.shift(rules.figure.hp + event.amount)
         case events.Lift():
             rules.lift(event.effect)
-        case events.EndTurn():
-            _end_turn(draft, event, rules)
+        case events.OwnTurn() | events.EndTurn():
+            _pass_time(draft, event, rules)
         case events.Act():
             _act(draft, event, rules)
 
 
-def _end_turn(draft: Draft, event: events.EndTurn, rules: AnyRuleset) -> None:
+def _pass_time(draft: Draft, event: events.OwnTurn | events.EndTurn, rules: AnyRuleset) -> None:
     # A turn that is already settled must not tick again.
     if event.turn < draft.turn:
         return
+    ends = isinstance(event, events.EndTurn)
     if draft.request.mode == "waive":
         rules.say("waivedTurns")
     else:
-        rules.end_turn()
-    draft.turn += 1
+        if not draft.had_turn:
+            rules.own_turn()
+            rules.moment.had_turn = True
+        if ends:
+            rules.end_turn()
+    draft.turn, draft.had_turn = draft.turn + ends, not ends
 
 
 def _act(draft: Draft, act: events.Act, rules: AnyRuleset) -> None:

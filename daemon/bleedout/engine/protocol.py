@@ -15,7 +15,9 @@ from bleedout.rules.questions import Blank
 from bleedout.rules.tables import Table
 from bleedout.rules.view import Action, View
 
-PROTOCOL = 1
+PROTOCOL = 2
+# A module of this protocol knows only the rulesets whose words it came with.
+OLDEST_PROTOCOL = 1
 MAX_MESSAGE_BYTES = 1024 * 1024
 
 # To the daemon. A message with a `ref` gets one reply, with the same `ref`.

@@ -82,6 +82,7 @@ def _state(draft: Draft, parent: str | None, card: Card | None) -> State:
         question=draft.question,
         undo=_undoable(draft, revision),
         card=revision if card else live_card,
+        had_turn=draft.had_turn,
     )
 
 

@@ -33,6 +33,9 @@ class Undoable(Plain):
     kind: Id
     # Set for a wound or a healing, whose amount can be corrected.
     amount: int | None
+    action: Id | None = None
+    # Set for a healing that may be a blow typed again: the amount that the blow would then be.
+    meant: int | None = None
 
 
 class State(Plain, kw_only=True):
@@ -51,6 +54,8 @@ class State(Plain, kw_only=True):
     undo: Undoable | None = None
     # The revision whose card has the live buttons.
     card: Id | None = None
+    # Whether the figure's own turn in `turn` is settled.
+    had_turn: bool = False
 
 
 def next_revision(

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
 
 from pydantic import ValidationError
 
-from bleedout.engine.protocol import Problem, Rulebook, RulesSet, SetRules
+from bleedout.engine.protocol import PROTOCOL, Problem, Rulebook, RulesSet, SetRules
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.model import Model
 from bleedout.rules.ruleset import AnyRuleset, Moment
@@ -60,8 +59,7 @@ def find_ruleset(name: str) -> type[AnyRuleset]:
     return RULESETS[name]
 
 
-@cache
-def rulebooks() -> tuple[Rulebook, ...]:
+def rulebooks(protocol: int = PROTOCOL) -> tuple[Rulebook, ...]:
     return tuple(
         Rulebook(
             id=ruleset.id,

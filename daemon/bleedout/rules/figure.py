@@ -19,6 +19,14 @@ class ScoreLoss(Plain):
     cause: Name
 
 
+class Link(Plain):
+    """An Item or an Active Effect that a table's row has put on the figure."""
+
+    number: Count
+    uuid: Id
+    name: Name
+
+
 class Figure(Mutable):
     """Its collections are replaced, never changed in place, so a shallow copy is a snapshot."""
 
@@ -28,6 +36,7 @@ class Figure(Mutable):
     losses: tuple[ScoreLoss, ...] = ()
     # Each ruleset's notes are kept apart, so that switching rules loses nothing.
     notes: AllNotes = field(default_factory=dict)
+    links: tuple[Link, ...] = ()
 
 
 class Sheet(Model):
@@ -37,7 +46,10 @@ class Sheet(Model):
     # The lowest that the sheet can show, and the highest that healing can reach on it.
     floor: Literal[0] | None = None
     ceiling: Health | None = None
+    # With the figure's stored losses already taken off.
     scores: Scores = Field(default_factory=dict)
+    # It is not in the party and not in an encounter, so no one is to be prompted about it.
+    offstage: bool = False
 
 
 class Dose(Model):

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from bleedout.rules.cards import Line, Roll, Text, text
 from bleedout.rules.dice import Source
-from bleedout.rules.figure import Blow, Cure, Figure, Helper, Sheet
+from bleedout.rules.figure import Blow, Cure, Figure, Helper, ScoreLoss, Sheet
 from bleedout.rules.model import MAX_AMOUNT, MAX_HEALTH, MAX_SCORE, Model
 from bleedout.rules.plain import Mutable, from_data, without_defaults
 from bleedout.rules.questions import Blank, Person, Question, Refusal, number
@@ -29,6 +29,10 @@ class Moment:
     source: Source
     helper: Helper | None = None
     by_gm: bool = True
+    # Whether the figure has had its own turn in this one.
+    had_turn: bool = False
+    # The losses that the sheet's scores show. None means those that the figure starts with.
+    shown_losses: tuple[ScoreLoss, ...] | None = None
     lines: list[Line] = field(default_factory=list)
     title: Text | None = None
     private: bool = False
@@ -86,6 +90,8 @@ class Ruleset(ABC, Generic[OptionsT, NotesT]):
         self.figure = moment.figure
         self.options = options
         self.tables = tables
+        shown = moment.shown_losses
+        self._shown_losses = self.figure.losses if shown is None else shown
         self.notes = from_data(self.notes_type, self.figure.notes.get(self.id, {}))
 
     @abstractmethod
@@ -97,6 +103,9 @@ class Ruleset(ABC, Generic[OptionsT, NotesT]):
     @abstractmethod
     def shift(self, hp: int) -> None:
         """Move health to `hp` as no wound: nothing rolls and no one dies."""
+
+    def own_turn(self) -> None:
+        """The start of the figure's turn. It comes once in each turn, before `end_turn`."""
 
     @abstractmethod
     def end_turn(self) -> None: ...
@@ -183,8 +192,16 @@ class Ruleset(ABC, Generic[OptionsT, NotesT]):
             raise Refusal("refused.helperDown")
         return helper
 
+    @property
+    def scores(self) -> dict[str, int]:
+        """The sheet's, less what this event has cost, which the sheet can't show yet."""
+        return {
+            name: value + _lost(self._shown_losses, name) - _lost(self.figure.losses, name)
+            for name, value in self.moment.sheet.scores.items()
+        }
+
     def score(self, name: str, of: Helper | None = None) -> int:
-        scores = (of or self.moment.sheet).scores
+        scores = of.scores if of else self.scores
         if name in scores:
             return scores[name]
         label = self.score_label(name)
@@ -192,7 +209,7 @@ class Ruleset(ABC, Generic[OptionsT, NotesT]):
         prompt = text("ask.helperScore" if of else "ask.score", score=label)
         value: int = self.ask(prompt, blank)[blank.name]
         self.moment.learned.append(("helper" if of else "owner", name, value))
-        return value
+        return value if of else value - _lost(self.figure.losses, name)
 
     def score_label(self, name: str) -> Text:
         return text(f"score.{self.score_names.get(name, name)}")
@@ -235,6 +252,10 @@ class Ruleset(ABC, Generic[OptionsT, NotesT]):
 
 
 AnyRuleset = Ruleset[Any, Any]
+
+
+def _lost(losses: tuple[ScoreLoss, ...], score: str) -> int:
+    return sum(loss.amount for loss in losses if loss.score == score)
 
 
 def offer(action: str, **defaults: int) -> Offer:

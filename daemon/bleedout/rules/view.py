@@ -20,6 +20,8 @@ class Effect(Plain):
     change: int = 0
     # The GM may end it by deleting it. Any other effect comes back.
     removable: bool = False
+    # The uuid of an Item or an Active Effect to put on the actor in its place.
+    link: str | None = None
 
 
 class Action(Model):
@@ -71,3 +73,5 @@ class View(Plain):
     # Whether the end of a turn matters to it, and whether the triage panel lists it.
     ticking: bool = False
     in_danger: bool = False
+    # Whether the start of its own turn matters too. It must then also be ticking.
+    own_turn: bool = False

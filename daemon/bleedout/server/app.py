@@ -87,9 +87,10 @@ class Daemon:
         try:
             await tab.send(
                 protocol.Welcome(
+                    protocol=tab.hello.protocol,
                     version=VERSION,
                     daemon=self._id,
-                    rulebooks=rulebooks(),
+                    rulebooks=rulebooks(tab.hello.protocol),
                     notices=self._keeper.notices,
                 )
             )

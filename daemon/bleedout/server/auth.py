@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 from websockets.asyncio.server import ServerConnection
 
 from bleedout import VERSION
-from bleedout.engine.protocol import PROTOCOL, Hello, Problem
+from bleedout.engine.protocol import OLDEST_PROTOCOL, PROTOCOL, Hello, Problem
 from bleedout.rules.validation import complaint
 from bleedout.storage.data_folder import DataFolder
 
@@ -68,5 +68,5 @@ class Door:
             raise Problem("token", "That is not this daemon's token. `bleedout token` shows it.")
         if knock.protocol > PROTOCOL:
             raise Problem("upgrade_daemon", f"The module is newer than this daemon ({VERSION}).")
-        if knock.protocol < PROTOCOL:
+        if knock.protocol < OLDEST_PROTOCOL:
             raise Problem("upgrade_module", f"The module is older than this daemon ({VERSION}).")

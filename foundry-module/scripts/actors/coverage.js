@@ -40,6 +40,9 @@ export function covers(actor) {
   return wanted && adapter().hasHealth(actor);
 }
 
+/** A player's figure, or one that the GM has opted in by name. @param {Figure} actor */
+export const inParty = (actor) => actor.hasPlayerOwner || choices(actor).covered === true;
+
 /** The world's actors, and the unlinked tokens that hold data of ours. @returns {Figure[]} */
 export function everyFigure() {
   const tokens = /** @type {Loose[]} */ (game.scenes.contents).flatMap(

@@ -2,10 +2,10 @@
 import { read } from "../core/settings.js";
 import { asNumber, numberAt } from "../systems/adapter.js";
 import { adapter } from "../systems/current.js";
-import { choices, covers } from "./coverage.js";
+import { choices, covers, inParty } from "./coverage.js";
 import { stateOf } from "./state.js";
 import { hasStatus } from "./statuses.js";
-import { adjacent, appearance } from "./tokens.js";
+import { adjacent, appearance, combatantsOf } from "./tokens.js";
 
 /** @param {Figure} actor @returns {Record<string, number>} */
 function scores(actor) {
@@ -25,6 +25,7 @@ export function sheetOf(actor) {
     floor,
     ceiling: ceiling ?? null,
     scores: scores(actor),
+    offstage: !inParty(actor) && !combatantsOf(actor).length,
   };
 }
 

@@ -62,6 +62,7 @@ declare global {
       score: string | null;
       change: number;
       removable: boolean;
+      link: string | null;
     }
     interface Action {
       name: string;
@@ -98,13 +99,15 @@ declare global {
       offers: Offer[];
       ticking: boolean;
       in_danger: boolean;
+      own_turn: boolean;
     }
     interface Figure {
       hp: number;
       condition: Condition;
       injuries: string[];
-      losses: object[];
+      losses: { score: string; amount: number }[];
       notes: Record<string, object>;
+      links: object[];
     }
     interface OpenQuestion {
       question: Question;
@@ -116,6 +119,8 @@ declare global {
       revision: string;
       kind: string;
       amount: number | null;
+      action: string | null;
+      meant: number | null;
     }
     interface State {
       format: number;
@@ -130,6 +135,7 @@ declare global {
       question: OpenQuestion | null;
       undo: Undoable | null;
       card: string | null;
+      had_turn: boolean;
     }
     interface Sheet {
       name: string;
@@ -138,6 +144,7 @@ declare global {
       floor: 0 | null;
       ceiling: number | null;
       scores: Record<string, number>;
+      offstage: boolean;
     }
     interface Dose {
       item: string;

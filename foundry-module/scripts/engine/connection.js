@@ -7,7 +7,7 @@ import { fromNewerVersion, local, read, write } from "../core/settings.js";
 import { hopeless, likelyCauses } from "./diagnosis.js";
 import { DaemonError, Link, LinkClosed } from "./link.js";
 
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
 

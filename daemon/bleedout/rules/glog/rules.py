@@ -151,7 +151,7 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
         self._wind_clock()
 
     def _wind_clock(self) -> None:
-        modifier = self.moment.sheet.scores.get("con_mod")
+        modifier = self.scores.get("con_mod")
         if modifier is None:
             modifier = odds.con_modifier(self.score("con"))
         purpose = text("glog.roll.clock")
@@ -166,7 +166,7 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
         self._wear_off()
         if self.figure.condition == "dying":
             self._run_clock()
-        elif self.at_risk():
+        elif self.at_risk() and not self.moment.sheet.offstage:
             self.moment.title, self.moment.private = text("glog.title.exert"), True
             self.cite("glog.rule.exertion")
 
@@ -341,7 +341,7 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
         rounds = self.notes.rounds_left
         tried = bool(helper and helper.uuid in self.tried())
         if rounds is None:
-            scores = self.moment.sheet.scores
+            scores = self.scores
             modifier = scores.get("con_mod", odds.con_modifier(scores.get("con", 9)))
             return odds.fatal_wound_survival(modifier, self.options, chance, 1 - tried)
         attempts = rounds + self.in_grace() - tried

@@ -74,7 +74,7 @@ def _aid(rules: "DeathAndDismemberment") -> Aid:
 def _exertion(rules: "DeathAndDismemberment") -> Offer:
     if not rules.must_check():
         return Offer(action="exert", blocked=text("glog.checked"))
-    con = rules.moment.sheet.scores.get("con")
+    con = rules.scores.get("con")
     if con is None:
         return Offer(action="exert")
     chance = percent(odds.check_chance(con, False, rules.options.strictly_under))
