@@ -1,22 +1,37 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+SIDE_BY_SIDE := $(MAKE) --no-print-directory --jobs --keep-going
 
-.PHONY: run test lint table soak bench chromium
+.PHONY: run check test lint lint-python lint-js quick-tests table soak bench chromium
 
 run: .venv/.runs
 	$(BIN)/bleedout serve $(ARGS)
 
-test: chromium lint
+check:
+	$(SIDE_BY_SIDE) lint-python lint-js quick-tests
+
+test: chromium
+	$(MAKE) --no-print-directory lint
 	$(BIN)/pytest -n 2 $(ARGS)
 
-lint: .venv/.tests node_modules/.installed
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
+lint:
+	$(SIDE_BY_SIDE) lint-python lint-js
+
+lint-python: .venv/.tests
+	$(BIN)/ruff check --quiet .
+	$(BIN)/ruff format --quiet --check .
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
+
+lint-js: node_modules/.installed
 	npx eslint .
-	npx prettier --check "**/*.{js,ts}"
+	npx prettier --log-level warn --check "**/*.{js,ts}"
+	npx depcruise foundry-module/scripts
 	npx tsc
+
+quick-tests: .venv/.tests
+	$(BIN)/pytest --quiet -n 2 --ignore tests/browser $(ARGS)
 
 table: .venv/.tests node_modules/.installed
 	$(BIN)/python -m tests.standin $(ARGS)
