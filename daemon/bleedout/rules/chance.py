@@ -1,13 +1,93 @@
-"""Exact chances of dice totals."""
+"""Exact chances: of dice totals, and of whatever a rule does with its dice."""
 
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
+from math import prod
+from typing import TypeVar
+
+from bleedout.rules.cards import Roll, Text
+from bleedout.rules.dice import Source
+from bleedout.rules.model import Value
+from bleedout.rules.questions import Person
+
+T = TypeVar("T", bound=Hashable)
 
 
-@cache
+class TooManyOutcomes(Exception):
+    def __init__(self) -> None:
+        super().__init__("This rule can go too many ways to count them exactly.")
+
+
+class Budget:
+    """A limit on work. It counts steps, not seconds, so every machine gives the same answer."""
+
+    def __init__(self, steps: int = 5_000) -> None:
+        self.left = steps
+
+    def spend(self, steps: int = 1) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise TooManyOutcomes
+
+
+@lru_cache(maxsize=128)
 def totals(count: int, sides: int) -> dict[int, Fraction]:
     # Imported late: it would be a third of the daemon's start-up.
     import icepool
 
     pool = count @ icepool.d(sides)
     return {total: Fraction(ways, pool.denominator()) for total, ways in pool.items()}
+
+
+def outcomes(
+    play: Callable[[Source], T],
+    earlier: Iterable[Roll] = (),
+    answers: Mapping[str, Value] | None = None,
+    budget: Budget | None = None,
+) -> dict[T, Fraction]:
+    """Each result that `play` can give, with its chance.
+
+    `play` is called once for each total of each roll, so it must start afresh each time, and
+    must decide by totals and not by single faces. The `earlier` rolls keep their faces.
+    Whatever it raises passes through, `Unanswered` too.
+    """
+    budget, earlier = budget or Budget(), tuple(earlier)
+    results: dict[T, Fraction] = defaultdict(Fraction)
+    paths: list[tuple[int, ...]] = [()]
+    while paths:
+        budget.spend()
+        source = _Path(paths.pop(), paths, budget, earlier, answers)
+        result = play(source)
+        results[result] += prod(source.chances)
+    return dict(results)
+
+
+class _Path(Source):
+    """Throws the given totals, then the lowest. Those that it passes over go into `paths`."""
+
+    def __init__(
+        self,
+        given: tuple[int, ...],
+        paths: list[tuple[int, ...]],
+        budget: Budget,
+        earlier: Iterable[Roll],
+        answers: Mapping[str, Value] | None,
+    ) -> None:
+        super().__init__(lambda sides: 1, earlier, answers)
+        self.chances: list[Fraction] = []
+        self._totals, self._paths, self._budget = given, paths, budget
+
+    def _throw(
+        self, count: int, sides: int, purpose: Text, by: Person
+    ) -> tuple[tuple[int, ...], bool]:
+        if len(self.chances) == len(self._totals):
+            # Adding up many large dice is itself work, of about this much.
+            self._budget.spend(1 + (count * sides) ** 2 // 200 if count > 1 else 1 + sides // 200)
+            others = range(count + 1, count * sides + 1)
+            self._paths += [(*self._totals, total) for total in others]
+            self._totals += (count,)
+        total = self._totals[len(self.chances)]
+        self.chances.append(totals(count, sides)[total] if count > 1 else Fraction(1, sides))
+        return tuple((total + die) // count for die in range(count)), False
