@@ -6,7 +6,7 @@ import pytest
 from pydantic import BaseModel
 
 from bleedout.bundled import MODULE
-from bleedout.engine import protocol, state
+from bleedout.engine import protocol, rulebooks, state
 from bleedout.rules import cards, figure, questions, view
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.plain import Mutable, Plain
@@ -17,7 +17,7 @@ WIRE = (MODULE / "scripts" / "core" / "protocol.d.ts").read_text(encoding="utf-8
 INTERFACES = re.findall(r"^    interface (\w+) \{\n(.*?)^    \}", WIRE, re.M | re.S)
 MODELS = {
     name: model
-    for module in (cards, figure, questions, view, state, protocol)
+    for module in (cards, figure, questions, view, state, protocol, rulebooks)
     for name, model in vars(module).items()
     if isinstance(model, type) and issubclass(model, BaseModel | Plain | Mutable)
 }
@@ -38,7 +38,9 @@ def has_words(key):
 def test_the_modules_types_have_the_daemons_fields():
     assert len(INTERFACES) > 20
     for name, body in INTERFACES:
-        assert set(re.findall(r"^      (\w+):", body, re.M)) == set(fields_of(MODELS[name])), name
+        assert set(re.findall(r"^      (\w+)\??:", body, re.M)) == set(fields_of(MODELS[name])), (
+            name
+        )
 
 
 def test_every_key_in_the_module_has_words():
@@ -53,7 +55,8 @@ def test_every_key_in_the_module_has_words():
 def test_every_option_has_a_name_a_hint_and_its_choices(ruleset):
     for name, schema in ruleset.options_type.model_json_schema()["properties"].items():
         for part in ("name", "hint", *schema.get("enum", ())):
-            assert has_words(f"{ruleset.id}.option.{name}.{part}"), (name, part)
+            key = f"option.{name}.{part}"
+            assert key in ruleset.words or has_words(f"{ruleset.id}.{key}"), key
 
 
 def test_the_modules_logic_names_no_ruleset():

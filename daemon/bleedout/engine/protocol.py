@@ -13,12 +13,15 @@ from bleedout.rules.model import Condition, Count, Health, Id, Model, Name
 from bleedout.rules.plain import Plain
 from bleedout.rules.questions import Blank
 from bleedout.rules.tables import Table
-from bleedout.rules.view import Action, View
+from bleedout.rules.view import Action, Score, View
 
 PROTOCOL = 2
 # A module of this protocol knows only the rulesets whose words it came with.
 OLDEST_PROTOCOL = 1
 MAX_MESSAGE_BYTES = 1024 * 1024
+# With 600 KB of tables, these leave room in one message for the options.
+MAX_RULE_FILES = 20
+MAX_RULE_FILES_BYTES = 200 * 1024
 
 # To the daemon. A message with a `ref` gets one reply, with the same `ref`.
 
@@ -48,6 +51,9 @@ class Asks(Model):
     ref: Count
 
 
+RuleFiles = Annotated[dict[Id, str], Field(max_length=MAX_RULE_FILES)]
+
+
 class SetRules(Asks):
     """The world's rules. Sending them is also a tab's offer to lead."""
 
@@ -57,6 +63,8 @@ class SetRules(Asks):
     options: dict[Id, JsonValue] = Field(default_factory=dict)
     tables: dict[Id, Table] = Field(default_factory=dict)
     rolls: Literal["daemon", "owner"] = "daemon"
+    # The text of each rule file that was uploaded to the world, by its id.
+    files: RuleFiles = Field(default_factory=dict)
 
 
 class Request(Asks):
@@ -126,6 +134,13 @@ class Rulebook(Model):
     healing_blanks: tuple[Blank, ...]
     tables: tuple[str, ...]
     home_systems: tuple[str, ...]
+    offered_on: tuple[str, ...]
+    ships_tables: bool
+    # For each `BLEEDOUT.<id>.<key>` that no language file has. `name` and `credit` are among them.
+    words: dict[str, str]
+    scores: tuple[Score, ...]
+    counters: tuple[str, ...]
+    downloadable: bool
 
 
 class Welcome(Model):
@@ -140,6 +155,8 @@ class Welcome(Model):
 class RulesSet(Asks):
     type: Literal["rules_set"] = "rules_set"
     item_names: dict[str, str]
+    # Those of the world's rule files that can be read.
+    rulebooks: tuple[Rulebook, ...] = ()
 
 
 class HelperChange(Plain):
@@ -212,6 +229,8 @@ class Chances(Model):
     unaided: str
     aided: str
     rescuer: str | None
+    # Why the chances are "?".
+    why: Text | None = None
 
 
 class Forecast(Asks):
@@ -236,7 +255,7 @@ class Status(Asks):
 
 ErrorCode = Literal[
     "token", "upgrade_module", "upgrade_daemon", "malformed", "state", "rules", "table",
-    "not_leader", "journal", "internal",
+    "rule_file", "not_leader", "journal", "internal",
 ]  # fmt: skip
 
 

@@ -36,7 +36,8 @@ class WorldRules:
             raise Problem("rules", f"options.{cause}") from None
         if unknown := message.tables.keys() - set(ruleset.table_names):
             raise Problem("rules", f"{ruleset.id} has no table called {min(unknown)!r}.")
-        tables = {name: message.tables.get(name) or shipped(name) for name in ruleset.table_names}
+        names = ruleset.table_names if ruleset.ships_tables else message.tables
+        tables = {name: message.tables.get(name) or shipped(name) for name in names}
         return cls(ruleset, options, tables, message.stamp, people_roll)
 
     def receipt(self, ref: int) -> RulesSet:
@@ -60,15 +61,23 @@ def find_ruleset(name: str) -> type[AnyRuleset]:
 
 
 def rulebooks(protocol: int = PROTOCOL) -> tuple[Rulebook, ...]:
-    return tuple(
-        Rulebook(
-            id=ruleset.id,
-            options_schema=ruleset.options_type.model_json_schema(),
-            actions=ruleset.actions,
-            hit_blanks=ruleset.hit_blanks,
-            healing_blanks=ruleset.healing_blanks,
-            tables=ruleset.table_names,
-            home_systems=ruleset.home_systems,
-        )
-        for ruleset in RULESETS.values()
+    """A module of protocol 1 can't show a ruleset's own words, so it gets none that has some."""
+    return tuple(rulebook(each) for each in RULESETS.values() if protocol > 1 or not each.words)
+
+
+def rulebook(ruleset: type[AnyRuleset]) -> Rulebook:
+    return Rulebook(
+        id=ruleset.id,
+        options_schema=ruleset.options_type.model_json_schema(),
+        actions=ruleset.actions,
+        hit_blanks=ruleset.hit_blanks,
+        healing_blanks=ruleset.healing_blanks,
+        tables=ruleset.table_names,
+        home_systems=ruleset.home_systems,
+        offered_on=ruleset.offered_on,
+        ships_tables=ruleset.ships_tables,
+        words=dict(ruleset.words),
+        scores=ruleset.declared_scores(),
+        counters=ruleset.counters,
+        downloadable=ruleset.source is not None,
     )

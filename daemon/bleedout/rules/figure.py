@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, JsonValue
 from bleedout.rules.model import Amount, Condition, Count, Health, Id, Model, Name, shallow
 from bleedout.rules.plain import Mutable, Plain
 
-Scores = Annotated[dict[Id, Health], Field(max_length=20)]
+Scores = Annotated[dict[Id, Health], Field(max_length=60)]
 AllNotes = Annotated[dict[str, dict[str, JsonValue]], AfterValidator(shallow)]
 
 
@@ -50,6 +50,8 @@ class Sheet(Model):
     scores: Scores = Field(default_factory=dict)
     # It is not in the party and not in an encounter, so no one is to be prompted about it.
     offstage: bool = False
+    # The ruleset's counters that the sheet keeps, as they stand there.
+    counters: Scores = Field(default_factory=dict)
 
 
 class Dose(Model):

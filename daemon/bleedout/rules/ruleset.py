@@ -1,45 +1,21 @@
-"""What every ruleset has in common, and what each must supply."""
+"""What every ruleset has in common. Each replaces only the methods that are its own."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from bleedout.rules.cards import Line, Roll, Text, text
-from bleedout.rules.dice import Source
-from bleedout.rules.figure import Blow, Cure, Figure, Helper, ScoreLoss, Sheet
+from bleedout.rules.figure import Blow, Cure, Figure, Helper, ScoreLoss
 from bleedout.rules.model import MAX_AMOUNT, MAX_HEALTH, MAX_SCORE, Model
+from bleedout.rules.moment import Moment as Moment
 from bleedout.rules.plain import Mutable, from_data, without_defaults
 from bleedout.rules.questions import Blank, Person, Question, Refusal, number
-from bleedout.rules.tables import Table
-from bleedout.rules.view import Action, Effect, Offer, View
+from bleedout.rules.tables import SCORES, Table
+from bleedout.rules.view import Action, Effect, Help, Offer, Score, View, Way
 
 OptionsT = TypeVar("OptionsT", bound=Model)
 NotesT = TypeVar("NotesT", bound=Mutable)
-
-
-@dataclass
-class Moment:
-    """One event's surroundings, and what it did beyond the figure."""
-
-    figure: Figure
-    sheet: Sheet
-    turn: int
-    source: Source
-    helper: Helper | None = None
-    by_gm: bool = True
-    # Whether the figure has had its own turn in this one.
-    had_turn: bool = False
-    # The losses that the sheet's scores show. None means those that the figure starts with.
-    shown_losses: tuple[ScoreLoss, ...] | None = None
-    lines: list[Line] = field(default_factory=list)
-    title: Text | None = None
-    private: bool = False
-    dose_spent: bool = False
-    helper_prone: bool = False
-    halted_at: int | None = None
-    learned: list[tuple[Person, str, int]] = field(default_factory=list)
 
 
 @dataclass
@@ -69,16 +45,32 @@ COMMON_ACTIONS = (
 )
 
 
-class Ruleset(ABC, Generic[OptionsT, NotesT]):
+class NoNotes(Mutable):
+    pass
+
+
+class Ruleset(Generic[OptionsT, NotesT]):
     """One figure under one set of rules, for the length of one event."""
 
     id: ClassVar[str]
-    options_type: type[OptionsT]
-    notes_type: type[NotesT]
-    actions: ClassVar[tuple[Action, ...]]
+    options_type: type[OptionsT] = cast(Any, Model)
+    notes_type: type[NotesT] = cast(Any, NoNotes)
+    actions: ClassVar[tuple[Action, ...]] = COMMON_ACTIONS
+    # English for each key that starts with its id and that no language file has.
+    words: ClassVar[Mapping[str, str]] = {}
     # Game systems whose new worlds start with this ruleset.
     home_systems: ClassVar[tuple[str, ...]] = ()
+    # Game systems whose new worlds are asked whether they want it.
+    offered_on: ClassVar[tuple[str, ...]] = ()
     table_names: ClassVar[tuple[str, ...]] = ()
+    # If not, `tables` holds only those that the GM has loaded.
+    ships_tables: ClassVar[bool] = True
+    # The counters that a sheet may keep.
+    counters: ClassVar[tuple[str, ...]] = ()
+    # The notes that mean nothing once the turn has ended. Naming them lets the odds find loops.
+    turn_notes: ClassVar[tuple[str, ...] | None] = None
+    # The text of its rule file, if it has one.
+    source: ClassVar[str | None] = None
     # What Apply Hit and Apply Healing ask for, besides the amount.
     hit_blanks: ClassVar[tuple[Blank, ...]] = ()
     healing_blanks: ClassVar[tuple[Blank, ...]] = ()
@@ -94,43 +86,78 @@ class Ruleset(ABC, Generic[OptionsT, NotesT]):
         self._shown_losses = self.figure.losses if shown is None else shown
         self.notes = from_data(self.notes_type, self.figure.notes.get(self.id, {}))
 
-    @abstractmethod
-    def wound(self, blow: Blow) -> None: ...
+    # What happens to a figure. By default it is dying at 0 HP, until it is healed.
 
-    @abstractmethod
-    def heal(self, cure: Cure) -> None: ...
+    def wound(self, blow: Blow) -> None:
+        self.figure.hp = max(0, self.figure.hp - blow.amount)
+        if blow.amount and self.figure.hp == 0 and self.figure.condition != "dead":
+            self.figure.condition = "dying"
 
-    @abstractmethod
+    def heal(self, cure: Cure) -> None:
+        self.shift(self.healed(self.figure.hp, cure.amount))
+
     def shift(self, hp: int) -> None:
         """Move health to `hp` as no wound: nothing rolls and no one dies."""
+        if hp > max(0, self.figure.hp) and self.figure.condition != "dead":
+            self.figure.condition = "up"
+        self.figure.hp = hp
 
     def own_turn(self) -> None:
         """The start of the figure's turn. It comes once in each turn, before `end_turn`."""
 
-    @abstractmethod
-    def end_turn(self) -> None: ...
+    def end_turn(self) -> None:
+        """The end of everyone's turn. It comes only while the view is ticking."""
 
-    @abstractmethod
     def take_over(self) -> None:
         """Make the notes fit a condition that was reached elsewhere, or under other rules."""
+        self.notes = self.notes_type()
 
-    @abstractmethod
-    def stabilised(self) -> None: ...
+    def stabilised(self) -> None:
+        self.figure.condition = "stable"
 
-    @abstractmethod
-    def view(self) -> View: ...
+    def adopt(self, counters: Mapping[str, int]) -> None:
+        """Take counters from the sheet, where someone may have changed them by hand."""
 
-    @abstractmethod
-    def survival(self, helper: Helper | None) -> Fraction:
-        """The chance that this dying figure lives, with `helper` trying each turn."""
+    # What is shown and reported
 
-    @abstractmethod
+    def view(self) -> View:
+        figure = self.figure
+        health = text("standing.hp", hp=figure.hp, max=self.moment.sheet.max_hp)
+        dying = figure.condition == "dying"
+        return View(
+            standing=(Line(health, countdown=True),),
+            effects=tuple(self.loss_effects()),
+            offers=tuple(_plain_offers(self.actions)) if dying else (),
+            ticking=dying,
+            in_danger=figure.condition != "up",
+            own_turn=dying and type(self).own_turn is not Ruleset.own_turn,
+        )
+
     def vitals(self, doses: int) -> dict[str, int | None]:
         """What a scenario reports beside health and condition."""
+        return {"doses": doses}
+
+    def survival(self, helper: Helper | None) -> Fraction:
+        """The chance that this figure lives through its peril, with `helper` trying each turn."""
+        raise NotImplementedError
 
     @classmethod
-    @abstractmethod
-    def odds_tables(cls, options: OptionsT, tables: Mapping[str, Table]) -> list[OddsTable]: ...
+    def odds_tables(cls, options: OptionsT, tables: Mapping[str, Table]) -> list[OddsTable]:
+        raise NotImplementedError
+
+    @classmethod
+    def declared_scores(cls) -> tuple[Score, ...]:
+        labels = {name: text(f"score.{cls.score_names.get(name, name)}") for name in SCORES}
+        modifier = text("score.modifier", score=labels["con"])
+        return (
+            *(Score(name=name, label=label) for name, label in labels.items()),
+            Score(name="con_mod", label=modifier, low=-MAX_SCORE, optional=True),
+        )
+
+    @classmethod
+    def summary(cls, options: OptionsT) -> tuple[Text, ...]:
+        """The rule as these options make it, in plain sentences."""
+        return ()
 
     @classmethod
     def item_names(cls, options: OptionsT) -> dict[str, str]:
@@ -256,6 +283,16 @@ AnyRuleset = Ruleset[Any, Any]
 
 def _lost(losses: tuple[ScoreLoss, ...], score: str) -> int:
     return sum(loss.amount for loss in losses if loss.score == score)
+
+
+def _plain_offers(actions: tuple[Action, ...]) -> Iterator[Offer]:
+    for action in actions:
+        if action.by == "helper":
+            doses = (False, True) if action.blanks else (False,)
+            ways = (Way(action.label, (), {}, dose, carrying=dose or None) for dose in doses)
+            yield Offer(action=action.name, help=Help(tuple(ways)))
+        elif action not in COMMON_ACTIONS and action.kind == "action":
+            yield Offer(action=action.name, on_card=not action.blanks)
 
 
 def offer(action: str, **defaults: int) -> Offer:

@@ -4,7 +4,7 @@ from dataclasses import field
 from typing import Literal
 
 from bleedout.rules.cards import Line, Text
-from bleedout.rules.model import Model, Values
+from bleedout.rules.model import MAX_SCORE, Model, Values
 from bleedout.rules.plain import Plain
 from bleedout.rules.questions import Blank, Person
 
@@ -22,6 +22,9 @@ class Effect(Plain):
     removable: bool = False
     # The uuid of an Item or an Active Effect to put on the actor in its place.
     link: str | None = None
+    # The counter whose level it shows. A sheet that keeps that counter needs no effect for it.
+    counter: str | None = None
+    level: int | None = None
 
 
 class Action(Model):
@@ -41,10 +44,54 @@ class Action(Model):
     for_unhurt: bool = False
     # The blank that is cut short for the whole party when one figure halts.
     span: str | None = None
+    # Its blanks are minutes, hours and days, so it can be offered when the world's time moves.
+    passes_time: bool = False
+
+
+class Score(Model):
+    """A number that the rules read from a sheet."""
+
+    name: str
+    label: Text
+    low: int = 1
+    high: int = MAX_SCORE
+    # What the GM is offered when the sheet lacks it, and what a scenario's figure has.
+    default: int | None = None
+    # The GM is never asked for it: it is worked out from another score, or is the default.
+    optional: bool = False
+
+
+class Way(Plain):
+    """One way to help, with its odds for any helper."""
+
+    # Its `{bonus}` is the helper's bonus.
+    explain: Text
+    # The helper's bonus is a sum, each part of which is the best of some scores.
+    bonus: tuple[tuple[str, ...], ...]
+    odds: dict[int, str]
+    # The value to send as `dose`.
+    dose: bool = False
+    # Whether it is only for those who carry a dose, or only for those who don't.
+    carrying: bool | None = None
+
+
+class Derived(Plain):
+    """What a score comes to, by the value of another, on a sheet that lacks it."""
+
+    source: str
+    values: dict[int, int]
+
+
+class Help(Plain):
+    """All that a player's client needs to draw helpers' buttons, with no formula."""
+
+    ways: tuple[Way, ...]
+    derived: dict[str, Derived] = field(default_factory=dict)
+    tried: tuple[str, ...] = ()
 
 
 class Aid(Plain):
-    """All that a player's client needs to show a rescuer's dice and odds."""
+    """`Help` for a pool of dice. It is the only kind that a module of protocol 1 reads."""
 
     score: str
     explain: str
@@ -64,6 +111,7 @@ class Offer(Plain):
     blocked: Text | None = None
     defaults: Values = field(default_factory=dict)
     aid: Aid | None = None
+    help: Help | None = None
 
 
 class View(Plain):
@@ -75,3 +123,5 @@ class View(Plain):
     in_danger: bool = False
     # Whether the start of its own turn matters too. It must then also be ticking.
     own_turn: bool = False
+    # For a game system whose sheet has a place for them, such as its death-save marks.
+    counters: dict[str, int] = field(default_factory=dict)

@@ -63,6 +63,8 @@ declare global {
       change: number;
       removable: boolean;
       link: string | null;
+      counter: string | null;
+      level: number | null;
     }
     interface Action {
       name: string;
@@ -74,6 +76,31 @@ declare global {
       party: Text | null;
       for_unhurt: boolean;
       span: string | null;
+      passes_time: boolean;
+    }
+    interface Score {
+      name: string;
+      label: Text;
+      low: number;
+      high: number;
+      default: number | null;
+      optional: boolean;
+    }
+    interface Way {
+      explain: Text;
+      bonus: string[][];
+      odds: Record<string, string>;
+      dose: boolean;
+      carrying: boolean | null;
+    }
+    interface Derived {
+      source: string;
+      values: Record<string, number>;
+    }
+    interface Help {
+      ways: Way[];
+      derived: Record<string, Derived>;
+      tried: string[];
     }
     interface Aid {
       score: string;
@@ -92,6 +119,7 @@ declare global {
       blocked: Text | null;
       defaults: Values;
       aid: Aid | null;
+      help?: Help | null;
     }
     interface View {
       standing: Line[];
@@ -100,6 +128,7 @@ declare global {
       ticking: boolean;
       in_danger: boolean;
       own_turn: boolean;
+      counters?: Record<string, number>;
     }
     interface Figure {
       hp: number;
@@ -145,6 +174,7 @@ declare global {
       ceiling: number | null;
       scores: Record<string, number>;
       offstage: boolean;
+      counters?: Record<string, number>;
     }
     interface Dose {
       item: string;
@@ -198,6 +228,32 @@ declare global {
       healing_blanks: Blank[];
       tables: string[];
       home_systems: string[];
+      // A rulebook that release 1.0.0 stored has none of the rest.
+      offered_on?: string[];
+      ships_tables?: boolean;
+      words?: Record<string, string>;
+      scores?: Score[];
+      counters?: string[];
+      downloadable?: boolean;
+    }
+    interface RuleFileChecked {
+      ref: number;
+      type: "rule_file_checked";
+      rulebook: Rulebook;
+      source: string;
+    }
+    interface RuleFileExported {
+      ref: number;
+      type: "rule_file_exported";
+      name: string;
+      source: string;
+    }
+    interface RulesTried {
+      ref: number;
+      type: "rules_tried";
+      faults: Record<string, string>;
+      sentences: Text[];
+      chances: Chances[];
     }
     interface Welcome {
       type: "welcome";
@@ -211,6 +267,7 @@ declare global {
       unaided: string;
       aided: string;
       rescuer: string | null;
+      why: Text | null;
     }
   }
 

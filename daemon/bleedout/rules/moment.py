@@ -1,0 +1,31 @@
+"""What the rules are given for one event."""
+
+from dataclasses import dataclass, field
+
+from bleedout.rules.cards import Line, Text
+from bleedout.rules.dice import Source
+from bleedout.rules.figure import Figure, Helper, ScoreLoss, Sheet
+from bleedout.rules.questions import Person
+
+
+@dataclass
+class Moment:
+    """One event's surroundings, and what it did beyond the figure."""
+
+    figure: Figure
+    sheet: Sheet
+    turn: int
+    source: Source
+    helper: Helper | None = None
+    by_gm: bool = True
+    # Whether the figure has had its own turn in this one.
+    had_turn: bool = False
+    # The losses that the sheet's scores show. None means those that the figure starts with.
+    shown_losses: tuple[ScoreLoss, ...] | None = None
+    lines: list[Line] = field(default_factory=list)
+    title: Text | None = None
+    private: bool = False
+    dose_spent: bool = False
+    helper_prone: bool = False
+    halted_at: int | None = None
+    learned: list[tuple[Person, str, int]] = field(default_factory=list)
