@@ -152,7 +152,6 @@ def test_a_date_is_refused_with_the_row_that_the_spreadsheet_shows(date):
     [
         ("Total,DD\n9+,2\n\n1-6,1", "gap between row 4 (1 to 6) and row 2 (9+)"),
         ("Total,DD\n1-6,1\n5+,2", "overlap between row 2 (1 to 6) and row 3 (5+)"),
-        ("Total,DD\n2+,1", "starts at 2, in row 2"),
         ("Total,DD\n1,1\n,2", "In row 3, the total is missing"),
         ("Total,Text\n1+,Ouch", "no effects"),
         ("Total,Roll,DD\n1,1,1", "In row 1, the headings"),
@@ -254,7 +253,7 @@ def test_foundry_links_and_inline_rolls_are_prose():
         ("[2 DD", "no partner"),
         ("[21 DD]", "use 20 or fewer"),
         ("[Shaken, 0 rounds]", "use 1 to 999"),
-        ("x" * 1001, "use 1000 or fewer"),
+        ("x" * 2001, "use 2000 or fewer"),
     ],
 )
 def test_a_bad_tag_is_refused_with_its_result(text, cause):

@@ -1,14 +1,12 @@
-"""Injury tables: what each total of an injury roll does to a figure.
+"""Injury tables: what each total of a roll does to a figure.
 
 A table's JSON form is stored in users' worlds, so fields may be added but never renamed.
 """
 
 import re
 import unicodedata
-from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from operator import attrgetter
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import (
@@ -19,6 +17,8 @@ from pydantic import (
     field_validator,
     model_validator,
 )
+
+from bleedout.rules.table_dice import MAX_SIDES, Dice, Formula
 
 DAMAGE_TYPES = ("slashing", "piercing", "bludgeoning", "claws", "fire", "cold")
 
@@ -37,28 +37,47 @@ Status = Literal[
     "leg_disabled",
 ]
 Score = Literal["str", "dex", "con", "int", "wis", "cha"]
-Outcome = Literal["fatal", "dead"]
+Outcome = Literal["unconscious", "fatal", "dead"]
+# Whose dice are rolled on a table: the rule's, its own, or its own with the rule's bonus.
+RolledWith = Literal["rule", "table", "table_and_bonus"]
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 SCORES: tuple[Score, ...] = get_args(Score)
 
 MAX_ROWS = 200
 MAX_TOTAL = 999
-MAX_TEXT = 1000
+MAX_TEXT = 2000
 MAX_INJURY = 120
 MAX_DEATH_DICE = 20
 MAX_STATUSES = 12
 MAX_STATUS_NAME = 40
 MAX_ROUNDS = 999
 MAX_LOSS = 20
+MAX_GIFTS = 6
+MAX_GRID_COLUMNS = 20
+
+# Foundry's markup in a row's text.
+LINK = re.compile(
+    r"@(?P<kind>UUID|Compendium|Item|Actor|JournalEntry|RollTable|Macro|Scene)"
+    r"\[(?P<target>[^\[\]]{1,200})\](?:\{(?P<label>[^{}]*)\})?"
+)
+INLINE_ROLL = re.compile(
+    r"\[\[(?:/[a-z]{1,10} )?(?P<formula>[^\[\]#]*)(?:#[^\[\]]*)?\]\](?:\{(?P<label>[^{}]*)\})?"
+)
 
 # Word processors swap a typed hyphen for any of these.
 _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212, 0xFE58, 0xFE63, 0xFF0D], "-")
 
-_TOTAL = r"-?[0-9]{1,9}(?:[.,]0{1,2})?"
-_RANGE = re.compile(
-    rf"(?P<low>{_TOTAL}) ?(?:(?:-{{1,2}}|to|\.\.) ?(?P<high>{_TOTAL})"
-    r"|(?P<open>\+|(?:or|and) (?:more|over|up|above|higher)))?"
+_TOTAL = r"([-+]?[0-9]{1,9})(?:[.,]0{1,2})?"
+_BETWEEN = re.compile(rf"{_TOTAL}(?: ?(?:-|to|through|\.\.\.?|~) ?{_TOTAL})?")
+_UPWARDS = r" ?\+| (?:or|and|&) (?:more|over|up|above|higher|greater|better)"
+_DOWNWARDS = r" ?-| (?:or|and|&) (?:less|fewer|under|below|lower)"
+# Each open range, with how far its low and high ends lie from the number that is written.
+_OPEN_RANGES = (
+    (rf"{_TOTAL}(?:{_UPWARDS})|(?:>=|≥|at least) ?{_TOTAL}", 0, None),
+    (rf"(?:>|over|above|more than) ?{_TOTAL}", 1, None),
+    (rf"{_TOTAL}(?:{_DOWNWARDS})|(?:<=|≤|up to|at most) ?{_TOTAL}", None, 0),
+    (rf"(?:<|under|below|less than) ?{_TOTAL}", None, -1),
 )
 
 
@@ -71,12 +90,12 @@ class _Model(BaseModel):
 
 
 class Affliction(_Model):
-    """A status, for a number of rounds or (None) until the Death Dice are cleared."""
+    """A status, for a number of rounds or (None) until the rules clear it."""
 
     name: Annotated[
         str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_STATUS_NAME)
     ]
-    rounds: int | None = Field(default=None, ge=1, le=MAX_ROUNDS)
+    rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | Formula | None = None
 
     @field_validator("name")
     @classmethod
@@ -88,50 +107,110 @@ class Loss(_Model):
     """Points taken from a score."""
 
     score: Score
-    amount: int = Field(ge=1, le=MAX_LOSS)
+    amount: Annotated[int, Field(ge=1, le=MAX_LOSS)] | Formula
 
 
-class Row(_Model):
-    """The result for totals from `low` to `high`, or from `low` upwards if `high` is None."""
+class Gift(_Model):
+    """An Item or an Active Effect that a row puts on the actor."""
 
-    low: int = Field(ge=-MAX_TOTAL, le=MAX_TOTAL)
+    uuid: str = Field(min_length=1, max_length=200)
+    name: str = Field(max_length=200)
+
+
+class Cell(_Model):
+    """The result for totals from `low` to `high`. An end that is None is open."""
+
+    low: int | None = Field(ge=-MAX_TOTAL, le=MAX_TOTAL)
     high: int | None = Field(ge=-MAX_TOTAL, le=MAX_TOTAL)
     text: str = Field(default="", max_length=MAX_TEXT)
-    death_dice: int = Field(default=0, ge=0, le=MAX_DEATH_DICE)
+    death_dice: Annotated[int, Field(ge=0, le=MAX_DEATH_DICE)] | Formula = 0
     statuses: tuple[Affliction, ...] = Field(default=(), max_length=MAX_STATUSES)
     injury: str = Field(default="", max_length=MAX_INJURY)
     losses: tuple[Loss, ...] = Field(default=(), max_length=len(SCORES))
     outcome: Outcome | None = None
+    gifts: tuple[Gift, ...] = Field(default=(), max_length=MAX_GIFTS)
 
     @model_validator(mode="after")
     def _runs_upwards(self) -> Self:
-        if self.high is not None and self.high < self.low:
+        if self.low is None and self.high is None:
+            raise TableError("A range needs a lowest or a highest total.")
+        if self.low is not None and self.high is not None and self.high < self.low:
             raise TableError(f"The range {self.totals} runs backwards: put the lower total first.")
         return self
 
     @property
     def totals(self) -> str:
-        """The range in words: "7", "7 to 12" or "25+"."""
         return format_range(self.low, self.high)
 
     @property
+    def start(self) -> int:
+        """For putting rows in order."""
+        return -MAX_TOTAL - 1 if self.low is None else self.low
+
+    @property
     def has_effects(self) -> bool:
-        return bool(self.death_dice or self.statuses or self.injury or self.losses or self.outcome)
+        lasting = self.injury or self.losses or self.gifts
+        return bool(self.death_dice or self.statuses or self.outcome or lasting)
+
+
+class Row(Cell):
+    """In a grid, a second die picks one of the row's `columns`, and both results apply."""
+
+    columns: tuple[Cell, ...] = Field(default=(), max_length=MAX_GRID_COLUMNS)
 
 
 class Table(_Model):
-    """Rows in rising order that cover every total from 1 exactly once."""
+    """Rows in rising order, with no gap or overlap between them."""
 
     rows: tuple[Row, ...]
+    # The dice that it was published with, whether or not they are the ones rolled.
+    dice: Formula | None = None
+    rolled_with: RolledWith = "rule"
+    column_dice: Formula | None = None
+    # Whether a row with no effects is kept as a lasting injury.
+    keeps_prose: bool = False
 
     @model_validator(mode="after")
     def _covers_every_total(self) -> Self:
-        check_rows([(f"row {number}", row) for number, row in enumerate(self.rows, 1)])
+        check_rows([(f"row {n}", row) for n, row in enumerate(self.rows, 1)], self.dice)
+        for row in self.rows:
+            if row.columns:
+                check_rows([(f"column {n}", cell) for n, cell in enumerate(row.columns, 1)])
         return self
 
     def row_for(self, total: int) -> Row:
-        """The row for a total; totals beyond either end use the row at that end."""
-        return self.rows[max(0, bisect_right(self.rows, total, key=attrgetter("low")) - 1)]
+        return self.rows[index_for(self.rows, total)]
+
+    @property
+    def own_dice(self) -> Dice:
+        return Dice.of(self.dice) if self.dice else _one_die(self.rows)
+
+    def dice_for_columns(self, row: Row) -> Dice:
+        return Dice.of(self.column_dice) if self.column_dice else _one_die(row.columns)
+
+    def cells(self) -> Iterator[Cell]:
+        """Every row, each followed by its columns."""
+        for row in self.rows:
+            yield from (row, *row.columns)
+
+
+def index_for(rows: Sequence[Cell], total: int) -> int:
+    """Totals beyond either end use the row at that end."""
+    return sum(row.start <= total for row in rows[1:])
+
+
+def _one_die(rows: Sequence[Cell]) -> Dice:
+    ends = [end for row in rows for end in (row.low, row.high) if end is not None]
+    return Dice.spanning(ends[0], min(ends[-1], ends[0] + MAX_SIDES - 1))
+
+
+def unlinked(text: str) -> str:
+    """A row's text, with each link reduced to its label."""
+    return LINK.sub(link_label, text)
+
+
+def link_label(link: re.Match[str]) -> str:
+    return link["label"] or link["target"].rpartition(".")[2]
 
 
 def folded(words: str) -> str:
@@ -146,26 +225,56 @@ def known_status(name: str) -> Status | None:
     return next((status for status in STATUSES if status == key), None)
 
 
-def parse_range(text: str) -> tuple[int, int | None]:
-    """Read "7", "7-12", "7 to 12" or "25+" as (low, high); high is None for an open range."""
-    match = _RANGE.fullmatch(folded(text))
-    if not match:
+def parse_range(text: str) -> tuple[int | None, int | None]:
+    """Read "7", "7-12", "2 or lower", "25+" or "51-00" as (low, high). An open end is None."""
+    ends = range_in(text)
+    if ends is None:
         raise TableError(
-            f"{quoted(text)} is not a total or a range: write it like 7, 7 to 12 or 25+."
+            f"{quoted(text)} is not a total or a range: "
+            "write it like 7, 7 to 12, 2 or lower, or 25+."
         )
-    low, high = (int(re.split("[.,]", end)[0]) for end in (match[1], match["high"] or match[1]))
-    if max(abs(low), abs(high)) > MAX_TOTAL:
+    low, high = ends
+    if max(abs(low or 0), abs(high or 0)) > MAX_TOTAL:
         raise TableError(
             f"{quoted(text)} is out of bounds: keep totals within {MAX_TOTAL}, "
             "and write the last row like 25+."
         )
-    if high < low:
+    if low is not None and high is not None and high < low:
         raise TableError(f"{quoted(text)} runs backwards: put the lower total first.")
-    return low, None if match["open"] else high
+    return ends
 
 
-def format_range(low: int, high: int | None) -> str:
+def range_in(text: str) -> tuple[int | None, int | None] | None:
+    """The ends of the range that this text is, unchecked, or None if it isn't one."""
+    plain = folded(text[:100]).removesuffix(")").removesuffix(":")
+    # Between two totals, "--" is a dash unless the first is negative, as in "-5--1".
+    plain = re.sub(r"^([0-9]+) ?-{2,3} ?", r"\1-", plain)
+    if match := _BETWEEN.fullmatch(plain):
+        low, high = _total(match[1]), _total(match[2] or match[1])
+        # On percentile dice 00 is 100, but a table from 00 to 99 starts at 0.
+        return (0 if low == 100 and high < 100 and match[1] == "00" else low), high
+    for pattern, above, below in _OPEN_RANGES:
+        if match := re.fullmatch(pattern, plain):
+            total = _total(match[1] or match[2])
+            return (
+                None if above is None else total + above,
+                None if below is None else total + below,
+            )
+    if re.fullmatch(r"[0-9]{1,3}(?:(?:, ?| or | ?& ?)[0-9]{1,3})+", plain):
+        totals = [int(each) for each in re.findall("[0-9]+", plain)]
+        if totals == list(range(totals[0], totals[-1] + 1)):
+            return totals[0], totals[-1]
+    return None
+
+
+def _total(digits: str) -> int:
+    return 100 if digits == "00" else int(digits)
+
+
+def format_range(low: int | None, high: int | None) -> str:
     """The reverse of `parse_range`, with "to" because spreadsheets take 7-12 for a date."""
+    if low is None:
+        return f"{high} or lower"
     if high is None:
         return f"{low}+"
     return str(low) if low == high else f"{low} to {high}"
@@ -179,37 +288,30 @@ def quoted(value: str) -> str:
 
 def check_row_count(count: int) -> None:
     if not count:
-        raise TableError("The table has no rows: add one for each total or range, from 1 up.")
+        raise TableError("The table has no rows: add one for each total or range.")
     if count > MAX_ROWS:
         raise TableError(
             f"The table has {count} rows and the limit is {MAX_ROWS}: join some into ranges."
         )
 
 
-def check_rows(rows: Sequence[tuple[str, Row]]) -> None:
+def check_rows(rows: Sequence[tuple[str, Cell]], dice: str | None = None) -> None:
     """Refuse rows that miss or repeat a total. Each comes with its name, such as "row 4"."""
     check_row_count(len(rows))
-    name, first = rows[0]
-    if first.low > 1:
-        raise TableError(
-            f"The table starts at {first.low}, in {name}, so nothing covers "
-            f"{format_range(1, first.low - 1)}: start it at 1."
-        )
-    for earlier, later in pairwise(rows):
-        _check_neighbours(*earlier, *later)
-
-
-def _check_neighbours(earlier_name: str, earlier: Row, later_name: str, later: Row) -> None:
-    both = f"{earlier_name} ({earlier.totals}) and {later_name} ({later.totals})"
-    if later.low < earlier.low:
-        raise TableError(f"The order of {both} is wrong: put the lower totals first.")
-    if earlier.high is None or later.low <= earlier.high:
-        raise TableError(
-            f"There is an overlap between {both}: both cover {later.low}. "
-            "Change one so that each total has one row."
-        )
-    if later.low > earlier.high + 1:
-        raise TableError(
-            f"There is a gap between {both}: nothing covers "
-            f"{format_range(earlier.high + 1, later.low - 1)}. Add a row or widen one of them."
-        )
+    by_digits = bool(dice and Dice.of(dice).by_digits)
+    for (earlier_name, earlier), (later_name, later) in pairwise(rows):
+        both = f"{earlier_name} ({earlier.totals}) and {later_name} ({later.totals})"
+        if later.start < earlier.start:
+            raise TableError(f"The order of {both} is wrong: put the lower totals first.")
+        if earlier.high is None or later.start <= earlier.high:
+            shared = later.high if later.low is None else later.low
+            raise TableError(
+                f"There is an overlap between {both}: both cover {shared}. "
+                "Change one so that each total has one row."
+            )
+        missed = range(earlier.high + 1, later.start)
+        if any(not by_digits or 1 <= total % 10 <= 6 for total in missed):
+            raise TableError(
+                f"There is a gap between {both}: nothing covers "
+                f"{format_range(missed[0], missed[-1])}. Add a row or widen one of them."
+            )

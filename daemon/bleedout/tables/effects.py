@@ -116,7 +116,7 @@ class Draft:
             if not self._try_effect(part):
                 raise _not_an_effect(part)
 
-    def row(self, low: int, high: int | None) -> Row:
+    def row(self, low: int | None, high: int | None) -> Row:
         injury = "; ".join(self.injuries)
         _at_most(len(self.text), tables.MAX_TEXT, f"characters in {quoted(self.text)}")
         _at_most(len(injury), tables.MAX_INJURY, f"characters in the injury {quoted(injury)}")
@@ -228,7 +228,7 @@ def reading(place: str) -> Iterator[None]:
 
 def assemble(rows: Sequence[tuple[str, Row]], how_to_add_effects: str) -> Table:
     """Make a table of named rows, given in any order."""
-    ordered = sorted(rows, key=lambda named: named[1].low)
+    ordered = sorted(rows, key=lambda named: named[1].start)
     tables.check_rows(ordered)
     if not any(row.has_effects for _, row in ordered):
         raise TableError(

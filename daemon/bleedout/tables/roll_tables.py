@@ -33,7 +33,11 @@ def read_results(results: Sequence[Result]) -> Table:
 def write_results(table: Table) -> list[Result]:
     # A RollTable's range must have an upper end.
     return [
-        Result(low=row.low, high=MAX_TOTAL if row.high is None else row.high, text=_write_text(row))
+        Result(
+            low=max(row.start, -MAX_TOTAL),
+            high=MAX_TOTAL if row.high is None else row.high,
+            text=_write_text(row),
+        )
         for row in table.rows
     ]
 

@@ -204,7 +204,7 @@ def _read_cell(draft: Draft, kind: str, cell: str) -> None:
         _EFFECT_COLUMNS[kind](draft, words)
 
 
-def _read_totals(cells: dict[str, str]) -> tuple[int, int | None]:
+def _read_totals(cells: dict[str, str]) -> tuple[int | None, int | None]:
     for cell in cells.values():
         if _is_date(cell):
             raise TableError(

@@ -4,22 +4,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bleedout.rules.model import MAX_DEATH_DICE, Amount, Count, Id, Name
-from bleedout.rules.plain import Mutable, Plain
+from bleedout.rules.injuries import InjuryNotes
+from bleedout.rules.model import MAX_DEATH_DICE, Amount, Count, Id
 
 MAX_ROUNDS = 99
 
 
-class HeldStatus(Plain):
-    name: Name
-    gained: Count
-    # None lasts until the Death Dice are cleared.
-    rounds: Count | None
-
-
-class Notes(Mutable):
+class Notes(InjuryNotes):
     death_dice: Annotated[int, Field(ge=0, le=MAX_DEATH_DICE)] = 0
-    statuses: tuple[HeldStatus, ...] = ()
     # None while dying means that the figure fell under other rules and has no clock yet.
     rounds_left: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | None = None
     became_dying: Count | None = None
@@ -29,3 +21,5 @@ class Notes(Mutable):
     tried_by: tuple[Id, ...] = ()
     # The last healing, while it could still turn out to have been magical.
     unexplained_healing: Amount = 0
+    # Only a table's row makes anyone unconscious under these rules.
+    knocked_out: bool = False

@@ -1,33 +1,35 @@
 """The rules, in the order of the rulebook."""
 
-import itertools
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from bleedout.rules.cards import Line, percent, text
-from bleedout.rules.figure import Blow, Cure, Helper, ScoreLoss
-from bleedout.rules.glog import odds, statuses
+from bleedout.rules.cards import Line, Text, percent, text
+from bleedout.rules.figure import Blow, Cure
+from bleedout.rules.glog import odds
 from bleedout.rules.glog.blanks import ACTIONS, DAMAGE_TYPE, table_name
-from bleedout.rules.glog.notes import MAX_ROUNDS, HeldStatus, Notes
+from bleedout.rules.glog.facts import Facts
+from bleedout.rules.glog.notes import MAX_ROUNDS, Notes
 from bleedout.rules.glog.options import Options
 from bleedout.rules.glog.view import view_of
 from bleedout.rules.model import MAX_AMOUNT, MAX_DEATH_DICE
 from bleedout.rules.questions import Person, Refusal, number, tick
-from bleedout.rules.ruleset import OddsTable, Ruleset
-from bleedout.rules.tables import DAMAGE_TYPES, Row, Table
+from bleedout.rules.ruleset import OddsTable
+from bleedout.rules.table_dice import Dice
+from bleedout.rules.tables import DAMAGE_TYPES, Cell, Table, folded
 from bleedout.rules.view import View
 
 LONG_REST_HOURS = 6
 
 
-class DeathAndDismemberment(Ruleset[Options, Notes]):
+class DeathAndDismemberment(Facts):
     id = "glog"
     options_type = Options
     notes_type = Notes
     actions = ACTIONS
     home_systems = ("glog", "glog2d6")
     table_names = DAMAGE_TYPES
+    reads_tables = "rule_dice"
+    table_rule = text("glog.tableRule")
     hit_blanks = (tick("critical"), tick("maximum"), DAMAGE_TYPE)
     healing_blanks = (tick("magical"),)
 
@@ -85,42 +87,38 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
     def _injury(self, label: str, table: str, bonus: int, cause: str) -> None:
         dice = 1 + self.notes.death_dice
         purpose = text(f"glog.roll.{cause}", dice=dice, bonus=bonus)
-        roll = self.roll(label, dice, 6, purpose)
-        self.show(Line(text=purpose, roll=roll, bonus=bonus))
         self.moment.title = text("glog.title.injured")
-        self._suffer(self.tables[table].row_for(roll.total + bonus))
+        self.roll_on(table, label, purpose, Dice(dice, 6), bonus)
 
-    def _suffer(self, row: Row) -> None:
-        figure, notes = self.figure, self.notes
-        if row.text:
-            self.show(Line(text("asTyped", text=row.text), style="aloud"))
-        if row.outcome == "dead":
-            figure.condition, notes.rounds_left, self.moment.title = "dead", None, None
-            return
-        if row.death_dice:
-            notes.death_dice = min(MAX_DEATH_DICE, notes.death_dice + row.death_dice)
-            self.say("glog.gains", count=row.death_dice)
-        for status in row.statuses:
-            self._afflict(
-                HeldStatus(name=status.name, gained=self.moment.turn, rounds=status.rounds)
-            )
-        if row.injury:
-            figure.injuries += (row.injury,)
-            self.say("glog.lastingInjury", injury=row.injury)
-        for loss in row.losses:
-            taken = {each.number for each in figure.losses}
-            next_number = next(n for n in itertools.count(1) if n not in taken)
-            figure.losses += (ScoreLoss(next_number, loss.score, loss.amount, cause=row.injury),)
-            self.say("glog.loses", amount=loss.amount, score=self.score_label(loss.score))
-        if row.outcome == "fatal":
-            self._fatal_wound()
+    def gain_death_dice(self, count: int) -> None:
+        self.notes.death_dice = min(MAX_DEATH_DICE, self.notes.death_dice + count)
+        self.say("glog.gains", count=count)
 
-    def _afflict(self, status: HeldStatus) -> None:
-        held = {each.name: each for each in self.notes.statuses}
-        held[status.name] = statuses.longer(held.get(status.name), status)
-        self.notes.statuses = tuple(held.values())
-        key = "glog.afflicted" if status.rounds is None else "glog.afflictedFor"
-        self.say(key, status=statuses.status_name(status.name), count=status.rounds or 0)
+    def untimed_words(self) -> tuple[str, str]:
+        if self.notes.death_dice:
+            return "glog.afflicted", "glog.lasts.untilCleared"
+        return "glog.afflictedUntilHealed", "glog.lasts.untilHealed"
+
+    def knock_out(self) -> None:
+        if self.figure.condition == "up":
+            self.figure.condition, self.notes.knocked_out = "unconscious", True
+            self.moment.title = None
+            self.cite("glog.rule.unconscious")
+
+    def come_round(self) -> None:
+        if self.figure.condition == "unconscious":
+            self.figure.condition, self.notes.knocked_out = "up", False
+            kept = (s for s in self.notes.statuses if folded(s.name) != "unconscious")
+            self.notes.statuses = tuple(kept)
+
+    def die(self) -> None:
+        self.figure.condition, self.notes.rounds_left, self.moment.title = "dead", None, None
+
+    @classmethod
+    def table_warnings(cls, table: Table, possible: Iterable[Cell]) -> list[Text]:
+        if any(cell.outcome in ("fatal", "dead") for cell in possible):
+            return []
+        return [text("glog.noOneDies")]
 
     def exert(self) -> None:
         if self.figure.condition != "up":
@@ -132,16 +130,9 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
         if passed:
             self.moment.title = text("glog.title.pressesOn")
         else:
-            self._fatal_wound()
+            self.fatal_wound()
 
-    def must_check(self) -> bool:
-        return self.at_risk() and self.notes.exerted != self.moment.turn
-
-    def at_risk(self) -> bool:
-        up = self.figure.condition == "up"
-        return up and self.notes.death_dice > 0 and self.options.exertion_checks
-
-    def _fatal_wound(self) -> None:
+    def fatal_wound(self) -> None:
         self.moment.title = None
         self.say("glog.fatalWound")
         if self.figure.condition != "dying":
@@ -151,7 +142,7 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
         self._wind_clock()
 
     def _wind_clock(self) -> None:
-        modifier = self.scores.get("con_mod")
+        modifier = self._sheet_modifier()
         if modifier is None:
             modifier = odds.con_modifier(self.score("con"))
         purpose = text("glog.roll.clock")
@@ -163,21 +154,12 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
     def end_turn(self) -> None:
         if self.dead():
             return
-        self._wear_off()
+        self.wear_off()
         if self.figure.condition == "dying":
             self._run_clock()
         elif self.at_risk() and not self.moment.sheet.offstage:
             self.moment.title, self.moment.private = text("glog.title.exert"), True
             self.cite("glog.rule.exertion")
-
-    def _wear_off(self) -> None:
-        kept = []
-        for status in self.notes.statuses:
-            if status.rounds is None or status.gained == self.moment.turn:
-                kept.append(status)
-            elif status.rounds > 1:
-                kept.append(replace(status, rounds=status.rounds - 1))
-        self.notes.statuses = tuple(kept)
 
     def _run_clock(self) -> None:
         notes = self.notes
@@ -230,7 +212,12 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
             return
         regained = self._regain(cure.amount)
         points = cure.amount if self.options.count_overheal else regained
-        if self.dead() or points == 0:
+        if self.dead() or cure.amount == 0:
+            return
+        self._recover()
+        if points == 0:
+            if cure.magical and self.notes.death_dice:
+                self.cite("glog.rule.fullHealth")
             return
         if self.notes.death_dice or self.figure.condition != "up":
             self.say("glog.healed", amount=regained)
@@ -249,10 +236,6 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
         self.notes.unexplained_healing = 0
         self._wake()
 
-    def could_be_magical(self) -> bool:
-        notes = self.notes
-        return notes.unexplained_healing >= 2 and notes.death_dice > 0 and not self.dead()
-
     def rest(self, hours: int, hp: int) -> None:
         if self.figure.condition in ("dying", "dead"):
             raise Refusal("glog.refused.cannotRest")
@@ -263,11 +246,17 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
         notes.exerted, notes.tried_in, notes.tried_by = None, None, ()
         notes.unexplained_healing = 0
         notes.statuses = tuple(status for status in notes.statuses if status.rounds is None)
+        self._recover()
         if hours >= LONG_REST_HOURS:
             self._clear_dice(notes.death_dice, "glog.rule.longRest")
         elif notes.death_dice:
             self.cite("glog.rule.shortRest")
         self._wake()
+
+    def _recover(self) -> None:
+        """Any healing or rest ends what no Death Dice are keeping in place."""
+        self.come_round()
+        self._hold(self.notes.death_dice)
 
     def _regain(self, amount: int) -> int:
         before = max(0, self.figure.hp)
@@ -299,11 +288,6 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
         self.figure.hp = max(0, hp)
         self._wake()
 
-    def lift(self, effect: str) -> None:
-        super().lift(effect)
-        kept = (s for s in self.notes.statuses if statuses.status_effect(s).id != effect)
-        self.notes.statuses = tuple(kept)
-
     def take_over(self) -> None:
         notes, dying = self.notes, self.figure.condition == "dying"
         notes.became_dying = self.moment.turn if dying else None
@@ -311,7 +295,8 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
         if not dying:
             notes.rounds_left, notes.rolled_to_stabilise = None, False
         # Under these rules, having no HP puts no one down.
-        if self.figure.condition == "unconscious":
+        notes.knocked_out &= self.figure.condition == "unconscious"
+        if self.figure.condition == "unconscious" and not notes.knocked_out:
             self.figure.condition = "up"
 
     def _check(self, label: str, score: int, by: Person, half: bool = False) -> bool:
@@ -322,31 +307,8 @@ class DeathAndDismemberment(Ruleset[Options, Notes]):
         self.show(Line(text=purpose, roll=roll, passed=roll.total <= target))
         return roll.total <= target
 
-    def dead(self) -> bool:
-        return self.figure.condition == "dead"
-
-    def in_grace(self) -> bool:
-        return self.notes.became_dying == self.moment.turn
-
-    def tried(self) -> tuple[str, ...]:
-        return self.notes.tried_by if self.notes.tried_in == self.moment.turn else ()
-
     def view(self) -> View:
         return view_of(self)
-
-    def survival(self, helper: Helper | None) -> Fraction:
-        chance = Fraction()
-        if helper and "int" in helper.scores:
-            chance = odds.check_chance(helper.scores["int"], True, self.options.strictly_under)
-        rounds = self.notes.rounds_left
-        tried = bool(helper and helper.uuid in self.tried())
-        if rounds is None:
-            scores = self.scores
-            modifier = scores.get("con_mod", odds.con_modifier(scores.get("con", 9)))
-            return odds.fatal_wound_survival(modifier, self.options, chance, 1 - tried)
-        attempts = rounds + self.in_grace() - tried
-        rolls = odds.self_rolls(rounds, self.options, self.notes.rolled_to_stabilise)
-        return odds.survival(rolls, attempts, chance)
 
     def vitals(self, doses: int) -> dict[str, int | None]:
         return {"death_dice": self.notes.death_dice, "rounds_left": self.notes.rounds_left}

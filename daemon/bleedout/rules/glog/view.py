@@ -1,30 +1,28 @@
 """What a figure looks like under these rules: its standing, its effects and its buttons."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from bleedout.rules.cards import Line, percent, text
-from bleedout.rules.glog import odds, statuses
+from bleedout.rules.glog import odds
+from bleedout.rules.glog.facts import Facts
 from bleedout.rules.ruleset import offer
 from bleedout.rules.view import Aid, Effect, Offer, View
 
-if TYPE_CHECKING:
-    from bleedout.rules.glog.rules import DeathAndDismemberment
+MOST_DICE_DRAWN = 12
 
 
-def view_of(rules: "DeathAndDismemberment") -> View:
+def view_of(rules: Facts) -> View:
     notes, condition = rules.notes, rules.figure.condition
-    timed = not rules.dead() and any(status.rounds is not None for status in notes.statuses)
     return View(
         standing=tuple(_standing(rules)),
         effects=(*_effects(rules), *rules.loss_effects()),
         offers=tuple(_offers(rules)),
-        ticking=condition == "dying" or rules.at_risk() or timed,
+        ticking=condition == "dying" or rules.at_risk() or rules.has_timed_status,
         in_danger=condition != "up" or notes.death_dice > 0,
     )
 
 
-def _standing(rules: "DeathAndDismemberment") -> Iterator[Line]:
+def _standing(rules: Facts) -> Iterator[Line]:
     notes, hp = rules.notes, max(0, rules.figure.hp)
     yield Line(text("glog.standing.hp", hp=hp, max=rules.moment.sheet.max_hp))
     if notes.death_dice and not rules.dead():
@@ -36,15 +34,19 @@ def _standing(rules: "DeathAndDismemberment") -> Iterator[Line]:
         yield Line(unaided, countdown=True)
 
 
-def _effects(rules: "DeathAndDismemberment") -> Iterator[Effect]:
-    if rules.dead():
-        return
-    if rules.notes.death_dice:
-        yield statuses.death_dice_effect(rules.notes.death_dice)
-    yield from map(statuses.status_effect, rules.notes.statuses)
+def _effects(rules: Facts) -> Iterator[Effect]:
+    count = rules.notes.death_dice
+    if count and not rules.dead():
+        yield Effect(
+            id="death-dice",
+            name=text("glog.deathDice", count=count),
+            reminder=text("glog.deathDiceReminder"),
+            icon=f"death-dice-{count if count <= MOST_DICE_DRAWN else 'many'}",
+        )
+    yield from rules.status_effects()
 
 
-def _offers(rules: "DeathAndDismemberment") -> Iterator[Offer]:
+def _offers(rules: Facts) -> Iterator[Offer]:
     notes = rules.notes
     if rules.figure.condition == "dying":
         yield Offer(action="rescue", aid=_aid(rules))
@@ -59,7 +61,7 @@ def _offers(rules: "DeathAndDismemberment") -> Iterator[Offer]:
     yield offer("set_clock", rounds=notes.rounds_left or 1)
 
 
-def _aid(rules: "DeathAndDismemberment") -> Aid:
+def _aid(rules: Facts) -> Aid:
     return Aid(
         score="int",
         explain="glog.aid",
@@ -71,7 +73,7 @@ def _aid(rules: "DeathAndDismemberment") -> Aid:
     )
 
 
-def _exertion(rules: "DeathAndDismemberment") -> Offer:
+def _exertion(rules: Facts) -> Offer:
     if not rules.must_check():
         return Offer(action="exert", blocked=text("glog.checked"))
     con = rules.scores.get("con")

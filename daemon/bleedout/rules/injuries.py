@@ -1,0 +1,263 @@
+"""How any ruleset rolls on an injury table and applies the row.
+
+Many of the words here have keys under `glog`, because stored cards and statuses name them.
+"""
+
+import itertools
+import re
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import ClassVar, Literal, TypeVar
+
+from bleedout.rules.cards import Line, Text, text
+from bleedout.rules.figure import Link, ScoreLoss
+from bleedout.rules.model import MAX_AMOUNT, Count, Name
+from bleedout.rules.plain import Mutable, Plain
+from bleedout.rules.ruleset import OptionsT, Ruleset
+from bleedout.rules.table_dice import Dice
+from bleedout.rules.tables import (
+    INLINE_ROLL,
+    MAX_INJURY,
+    STATUSES,
+    Cell,
+    Table,
+    folded,
+    index_for,
+    unlinked,
+)
+from bleedout.rules.view import Effect
+
+# With owners rolling, each is a question, so a row's text can't ask for more than this.
+MOST_INLINE_ROLLS = 10
+REPEATED = "injury.repeated"
+
+
+class HeldStatus(Plain):
+    name: Name
+    gained: Count
+    # None lasts until the rules clear it.
+    rounds: Count | None
+
+
+class InjuryNotes(Mutable):
+    statuses: tuple[HeldStatus, ...] = ()
+
+
+NotesT = TypeVar("NotesT", bound=InjuryNotes)
+
+
+class RollsOnTables(Ruleset[OptionsT, NotesT]):
+    """A ruleset with tables. It calls `roll_on` or `read_at`, and fills in the hooks."""
+
+    # How its tables are read unless the GM chooses otherwise, for the preview to say.
+    reads_tables: ClassVar[Literal["table_dice", "rule_dice", "number"]] = "table_dice"
+    # The rule's dice or its number, in words.
+    table_rule: ClassVar[Text | None] = None
+
+    # Hooks
+
+    @abstractmethod
+    def fatal_wound(self) -> None: ...
+
+    def knock_out(self) -> None:
+        if self.figure.condition == "up":
+            self.figure.condition = "unconscious"
+
+    def come_round(self) -> None:
+        """A row's rounds of unconsciousness have passed."""
+        if self.figure.condition == "unconscious" and self.figure.hp > 0:
+            self.figure.condition = "up"
+
+    def die(self) -> None:
+        self.figure.condition = "dead"
+        self.take_over()
+
+    def gain_death_dice(self, count: int) -> None:
+        """Most rules have none."""
+
+    def untimed_words(self) -> tuple[str, str]:
+        """The keys that say how long a status with no rounds lasts: on a card, and on a token."""
+        return "injury.afflicted", "injury.lasts"
+
+    @classmethod
+    def table_warnings(cls, table: Table, possible: Iterable[Cell]) -> list[Text]:
+        """What a GM should know before using a table, given the rows that can come up."""
+        return []
+
+    # Reading a table
+
+    def roll_on(
+        self, name: str, label: str, purpose: Text, dice: Dice | None = None, bonus: int = 0
+    ) -> None:
+        """Roll the rule's `dice` and `bonus`, unless there are none or the GM chose the table's."""
+        table, first_roll = self.tables[name], len(self.moment.source.rolled)
+        if dice is None or table.rolled_with != "rule":
+            bonus = 0 if table.rolled_with == "table" else bonus
+            dice = table.own_dice
+            key = "injury.rollWithBonus" if bonus else "injury.roll"
+            purpose = text(key, dice=str(dice), bonus=bonus)
+        self._read(table, self._throw(label, dice, purpose, bonus), first_roll)
+
+    def read_at(self, name: str, total: int) -> None:
+        self._read(self.tables[name], total, None)
+
+    def _read(self, table: Table, total: int, first_roll: int | None) -> None:
+        row = table.row_for(total)
+        cells: list[Cell] = [row]
+        words = self._read_aloud(row.text)
+        if row.columns:
+            first_roll = len(self.moment.source.rolled) if first_roll is None else first_roll
+            dice = table.dice_for_columns(row)
+            column = self._throw("column", dice, text("injury.column", dice=str(dice)))
+            cells.append(row.columns[index_for(row.columns, column)])
+            words = self._read_aloud(cells[-1].text) or words
+        if table.keeps_prose and not cells[-1].has_effects:
+            cells[-1] = cells[-1].model_copy(update={"injury": _shortened(words)})
+        self._suffer(cells, first_roll)
+
+    def _read_aloud(self, written: str) -> str:
+        rolled = INLINE_ROLL.sub(self._roll_inline, written, count=MOST_INLINE_ROLLS)
+        plain = unlinked(rolled)
+        if plain:
+            # The module draws links only from `linked`, so no other text can become one.
+            links = {"linked": rolled} if plain != rolled else {}
+            self.show(Line(text("asTyped", text=plain, **links), style="aloud"))
+        return plain
+
+    def _roll_inline(self, inline: re.Match[str]) -> str:
+        dice, label = Dice.read(inline["formula"]), inline["label"]
+        if dice is None:
+            return label or inline["formula"].strip()
+        total = self._throw("inline", dice, text("injury.inline", dice=str(dice)))
+        return f"{total} ({label})" if label else str(total)
+
+    def _throw(self, label: str, dice: Dice, purpose: Text, bonus: int = 0) -> int:
+        if dice.by_digits:
+            tens = self._throw(label, Dice(1, 6), text("injury.tens", roll=purpose))
+            return 10 * tens + self._throw(label, Dice(1, 6), text("injury.units"), bonus)
+        roll, added = self.roll(label, dice.count, dice.sides, purpose), dice.plus + bonus
+        self.show(Line(text=purpose, roll=roll, bonus=added if dice.times == 1 else 0))
+        return roll.total * dice.times + added
+
+    def _amount(self, amount: int | str, of: Text, least: int = 1) -> int:
+        if isinstance(amount, int):
+            return amount
+        total = self._throw("amount", Dice.of(amount), text("injury.amount", of=of, dice=amount))
+        return max(least, min(MAX_AMOUNT, total))
+
+    # Applying a row
+
+    def _suffer(self, cells: list[Cell], first_roll: int | None) -> None:
+        outcomes = {cell.outcome for cell in cells}
+        if "dead" in outcomes:
+            self.die()
+            return
+        for cell in cells:
+            if count := self._amount(cell.death_dice, text("blank.death_dice"), least=0):
+                self.gain_death_dice(count)
+        for cell in cells:
+            self._take_effects(cell, first_roll)
+        # The outcome comes last, so that its rolls use the lowered scores.
+        if "fatal" in outcomes:
+            self.fatal_wound()
+        elif "unconscious" in outcomes:
+            self.knock_out()
+
+    def _take_effects(self, cell: Cell, first_roll: int | None) -> None:
+        figure = self.figure
+        for status in cell.statuses:
+            of = text("injury.roundsOf", status=status_name(status.name))
+            self.afflict(status.name, self._amount(status.rounds, of) if status.rounds else None)
+        if cell.injury:
+            self._injure(cell.injury, first_roll)
+        for loss in cell.losses:
+            score = self.score_label(loss.score)
+            amount = self._amount(loss.amount, text("injury.lossOf", score=score))
+            figure.losses += (ScoreLoss(_unused(figure.losses), loss.score, amount, cell.injury),)
+            self.say("glog.loses", amount=amount, score=score)
+        for gift in cell.gifts:
+            if all(link.uuid != gift.uuid for link in figure.links):
+                figure.links += (Link(_unused(figure.links), gift.uuid, gift.name),)
+                self.say("injury.given", given=gift.name)
+
+    def _injure(self, injury: str, first_roll: int | None) -> None:
+        if folded(injury) not in map(folded, self.figure.injuries):
+            self.figure.injuries += (injury,)
+            self.say("glog.lastingInjury", injury=injury)
+        elif first_roll is None:
+            self.say("injury.alreadyHeld", injury=injury)
+        else:
+            self.say(REPEATED, injury=injury, first_roll=first_roll)
+
+    # Statuses
+
+    def afflict(self, name: str, rounds: int | None) -> None:
+        """A second helping of a status never shortens the first."""
+        held = {each.name: each for each in self.notes.statuses}
+        old = held.get(name)
+        if not (old and rounds and (old.rounds is None or old.rounds > rounds)):
+            held[name] = HeldStatus(name=name, gained=self.moment.turn, rounds=rounds)
+        self.notes.statuses = tuple(held.values())
+        key = "glog.afflictedFor" if rounds else self.untimed_words()[0]
+        self.say(key, status=status_name(name), count=rounds or 0)
+
+    def wear_off(self) -> None:
+        """Call this at the end of each turn. A status doesn't count the turn that it came in."""
+        kept, wakes = [], False
+        for status in self.notes.statuses:
+            if status.rounds is None or status.gained == self.moment.turn:
+                kept.append(status)
+            elif status.rounds > 1:
+                kept.append(replace(status, rounds=status.rounds - 1))
+            else:
+                wakes |= folded(status.name) == "unconscious"
+        self.notes.statuses = tuple(kept)
+        if wakes:
+            self.come_round()
+
+    @property
+    def has_timed_status(self) -> bool:
+        """If so, the view must be ticking."""
+        timed = any(status.rounds is not None for status in self.notes.statuses)
+        return timed and self.figure.condition != "dead"
+
+    def status_effects(self) -> Iterator[Effect]:
+        for status in () if self.figure.condition == "dead" else self.notes.statuses:
+            name, known = status.name, status.name in STATUSES
+            lasts = self.untimed_words()[1] if status.rounds is None else "glog.lasts.rounds"
+            meaning = text(f"glog.status.{name if known else 'other'}.reminder")
+            yield Effect(
+                id=f"status-{name}",
+                name=status_name(name),
+                reminder=text(lasts, meaning=meaning, count=status.rounds or 0),
+                icon=name if known else "status",
+                status=name,
+                removable=True,
+            )
+
+    def lift(self, effect: str) -> None:
+        super().lift(effect)
+        self.notes.statuses = tuple(s for s in self.notes.statuses if f"status-{s.name}" != effect)
+
+
+def status_name(name: str) -> Text:
+    return text(f"glog.status.{name}.name") if name in STATUSES else text("asTyped", text=name)
+
+
+def reroll_from(lines: Iterable[Line]) -> int | None:
+    """If a row repeated a lasting injury: how many of the event's rolls came before that row's."""
+    firsts = (line.text.values["first_roll"] for line in lines if line.text.key == REPEATED)
+    return next((first for first in firsts if isinstance(first, int)), None)
+
+
+def _unused(held: Iterable[ScoreLoss | Link]) -> int:
+    taken = {each.number for each in held}
+    return next(number for number in itertools.count(1) if number not in taken)
+
+
+def _shortened(words: str) -> str:
+    """The card puts its own full stop after an injury."""
+    if len(words) > MAX_INJURY:
+        return words[: MAX_INJURY - 1].rsplit(" ", 1)[0] + "…"
+    return words.removesuffix(".")
