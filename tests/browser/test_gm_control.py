@@ -125,7 +125,7 @@ async def test_owners_roll_or_type_real_dice_and_the_gm_can_answer(play):
     await owner.page.fill("#chat [data-blank=dice]", "3 3 7")
     await game.screenshot(owner, "real-dice")
     await owner.page.keyboard.press("Enter")
-    await game.told(owner, "Type 3 faces, each from 1 to 6")
+    assert "Type 3 faces, each from 1 to 6" in await owner.page.inner_text("#chat [role=alert]")
     await owner.page.fill("#chat [data-blank=dice]", "3, 3, 4")
     await game.changing(owner.page.keyboard.press("Enter"))
     assert game.standing("Grom") == (-4, "dying")

@@ -6,9 +6,13 @@ import { appearance } from "../actors/tokens.js";
 import { say, t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
 import { actionCalled } from "../core/rulebook.js";
-import { sendAndTell } from "../engine/clicks.js";
+import { send, sendAndTell } from "../engine/clicks.js";
 import { blanksHtml, numberBlank, readBlanks } from "../forms/blanks.js";
-import { askInDialog } from "../forms/dialog.js";
+import { openForm } from "../forms/dialog.js";
+import { submitted } from "../forms/fields.js";
+
+/** The second half of a double click, which would act again or hit whatever is drawn next. @param {Event} [event] */
+export const isSecondClick = (event) => /** @type {UIEvent} */ (event)?.detail > 1;
 
 /** @type {WeakSet<HTMLElement>} */
 const listening = new WeakSet();
@@ -23,8 +27,7 @@ export function listenForPresses(root, press = pressForFigure) {
   let busy = false;
   root.addEventListener("click", async (event) => {
     const button = /** @type {HTMLElement} */ (event.target).closest("button[data-press]");
-    // The second half of a double click would land on whichever button is drawn next.
-    if (!button || event.detail > 1 || busy) return;
+    if (!button || isSecondClick(event) || busy) return;
     busy = true;
     button.setAttribute("aria-busy", "true");
     try {
@@ -60,25 +63,27 @@ async function pressForFigure(button) {
     case "action":
       return act(actor, String(name), helper, dose ? { dose: true } : {});
     case "answer": {
-      const filled = readBlanks(/** @type {HTMLElement} */ (button.closest(".bleedout-question")));
-      const values = name && value ? { ...filled, [name]: value } : filled;
-      return sendAndTell({ kind: "answer", uuid, revision: card, values });
+      const question = /** @type {HTMLElement} */ (button.closest(".bleedout-question"));
+      const values = { ...readBlanks(question), ...(name && value && { [name]: value }) };
+      return submitted(
+        question,
+        async () => void (await sendAndTell({ kind: "answer", uuid, revision: card, values })),
+        (field) => field.name !== name,
+      );
     }
     case "withdraw":
       return sendAndTell({ kind: "withdraw", uuid, revision: card });
     case "undo":
       return sendAndTell({ kind: "undo", uuid, revision });
-    case "correct": {
-      const fields = blanksHtml([numberBlank("amount", 0, MAX_AMOUNT)], {
-        values: { amount: Number(value) },
+    case "correct":
+      return openForm({
+        id: `correct ${uuid} ${revision}`,
+        title: t("card.correctFor", { name: appearance(actor).name }),
+        content: blanksHtml([numberBlank("amount", 0, MAX_AMOUNT)], {
+          values: { amount: Number(value) },
+        }),
+        save: (form) => send({ kind: "correct", uuid, revision, values: readBlanks(form) }),
       });
-      const values = await askInDialog(
-        t("card.correctFor", { name: appearance(actor).name }),
-        fields,
-        readBlanks,
-      );
-      return values && sendAndTell({ kind: "correct", uuid, revision, values });
-    }
   }
 }
 
@@ -86,20 +91,16 @@ async function pressForFigure(button) {
 async function act(actor, name, helper, given) {
   const action = actionCalled(name);
   if (!action) return;
-  let values = /** @type {Wire.Values | null} */ (given);
-  if (!helper && action.blanks.length) {
-    const state = stateOf(actor);
-    const defaults = state?.view.offers.find((offer) => offer.action === name)?.defaults;
-    const fields = blanksHtml(action.blanks, {
-      values: { health: state?.figure.hp ?? "", ...defaults },
-    });
-    values = await askInDialog(
-      `${say(action.label)}: ${appearance(actor).name}`,
-      fields,
-      readBlanks,
-    );
-  }
-  return values && sendAndTell(actionClick(actor, action, values, helper));
+  if (helper || !action.blanks.length)
+    return sendAndTell(actionClick(actor, action, given, helper));
+  const state = stateOf(actor);
+  const defaults = state?.view.offers.find((offer) => offer.action === name)?.defaults;
+  openForm({
+    id: `${name} ${actor.uuid}`,
+    title: `${say(action.label)}: ${appearance(actor).name}`,
+    content: blanksHtml(action.blanks, { values: { health: state?.figure.hp ?? "", ...defaults } }),
+    save: (form) => send(actionClick(actor, action, readBlanks(form))),
+  });
 }
 
 /** @param {Figure} actor @param {Wire.Action} action @param {Wire.Values} values @param {string} [helper] */

@@ -1,19 +1,26 @@
 // Things for a person to fill in, on a card or in a dialog.
 import { say } from "../core/i18n.js";
 import { drawn } from "../core/templates.js";
+import { facesIn, fieldsIn, isEdited } from "./fields.js";
 
 /**
  * @param {Wire.Blank[]} blanks
- * @param {{ values?: Wire.Values, buttons?: boolean }} [how] With `buttons`, a choice is one click.
+ * @param {{ values?: Wire.Values, buttons?: boolean, optional?: boolean, focus?: boolean }} [how] With `buttons`, a
+ *   choice is one click. With `optional`, a number or a choice may be left empty.
  */
-export function blanksHtml(blanks, { values = {}, buttons = false } = {}) {
+export function blanksHtml(
+  blanks,
+  { values = {}, buttons = false, optional = false, focus = !buttons } = {},
+) {
   const described = blanks.map((blank, index) => {
     const value = values[blank.name] ?? blank.default ?? "";
     return {
       ...blank,
       value,
+      optional,
+      unchosen: optional || !value,
       // A card must never take the focus from someone who is typing.
-      focus: index === 0 && !buttons,
+      focus: index === 0 && focus,
       label: say(blank.label),
       is: { [blank.kind === "choice" && buttons ? "buttons" : blank.kind]: true },
       choices: blank.choices.map((each) => ({
@@ -26,25 +33,19 @@ export function blanksHtml(blanks, { values = {}, buttons = false } = {}) {
   return drawn("blanks", { blanks: described });
 }
 
-/** The daemon checks the values, and says what is wrong. @param {ParentNode} root @returns {Wire.Values} */
-export function readBlanks(root) {
-  const inputs = /** @type {NodeListOf<HTMLInputElement>} */ (
-    root.querySelectorAll("[data-blank]")
+/** @param {Element} root @param {{ editedOnly?: boolean }} [which] @returns {Wire.Values} */
+export function readBlanks(root, { editedOnly = false } = {}) {
+  const fields = fieldsIn(root).filter(
+    (field) => field.dataset.blank && (!editedOnly || isEdited(field)),
   );
-  return Object.fromEntries([...inputs].map((input) => [input.name, valueOf(input)]));
+  return Object.fromEntries(fields.map((field) => [field.name, valueOf(field)]));
 }
 
 /** @param {HTMLInputElement} input */
 function valueOf({ dataset, value, checked }) {
-  const whole = (/** @type {string} */ typed) =>
-    /^-?\d{1,9}$/.test(typed.trim()) ? Number(typed) : null;
   if (dataset.blank === "tick") return checked;
-  if (dataset.blank === "number") return whole(value) ?? value;
-  if (dataset.blank !== "dice") return value;
-  return value
-    .split(/[\s,+;]+/)
-    .filter(Boolean)
-    .map((face) => whole(face) ?? 0);
+  if (dataset.blank === "number") return value && Number(value);
+  return dataset.blank === "dice" ? facesIn(value) : value;
 }
 
 /** @param {string} name @param {number} low @param {number} high @param {string} [label] @returns {Wire.Blank} */

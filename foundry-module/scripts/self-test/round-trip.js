@@ -12,7 +12,7 @@ import { expect, NotChecked, until } from "./expect.js";
 
 /** @param {Loose} token @returns {Promise<Loose>} */
 async function covered(token) {
-  if (!connection.connected || !rulesetId()) throw new Error(t("selfTest.noRules"));
+  if (!connection.connected || !rulesetId()) throw new NotChecked(t("selfTest.noRules"));
   await choose(token.actor, { covered: true });
   return token.actor;
 }

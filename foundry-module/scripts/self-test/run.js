@@ -34,7 +34,11 @@ export async function selfTest() {
     await removeScratch();
     expect(leftovers().length, 0);
   });
-  return { failures, report: [...surroundings(), "", ...lines].join("\n") };
+  return {
+    failures,
+    reachedDaemon: connection.connected && Boolean(rulesetId()),
+    report: [...surroundings(), "", ...lines].join("\n"),
+  };
 }
 
 const surroundings = () => [

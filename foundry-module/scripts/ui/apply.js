@@ -7,27 +7,36 @@ import { t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
 import { rulebook } from "../core/rulebook.js";
 import { blanksHtml, numberBlank, readBlanks } from "../forms/blanks.js";
-import { askInDialog } from "../forms/dialog.js";
+import { openForm } from "../forms/dialog.js";
 
 /** @param {"hit" | "heal"} kind @param {Figure[]} figures @param {Wire.Values} [known] */
-export async function openApply(kind, figures, known = {}) {
+export function openApply(kind, figures, known = {}) {
   const details = rulebook()?.[kind === "hit" ? "hit_blanks" : "healing_blanks"] ?? [];
-  const fields = blanksHtml([numberBlank("amount", 0, MAX_AMOUNT), ...details], { values: known });
   const names = figures.map((actor) => appearance(actor).name).join(", ");
-  const given = await askInDialog(
-    `${t(`apply.${kind}`)}: ${names}`,
-    fields,
-    readBlanks,
-    t(`apply.${kind}`),
-  );
-  if (!given) return;
-  const { amount, ...rest } = /** @type {Loose} */ (given);
-  for (const actor of figures)
-    await { hit, heal }[kind](actor, amount, rest).catch((error) => notify("warn", causeOf(error)));
+  // After a refusal part of the way through, a second press must not hit anyone twice.
+  const remaining = new Set(figures);
+  openForm({
+    id: JSON.stringify([kind, figures.map(({ uuid }) => uuid), known]),
+    title: `${t(`apply.${kind}`)}: ${names}`,
+    label: t(`apply.${kind}`),
+    content:
+      blanksHtml([numberBlank("amount", 0, MAX_AMOUNT)], { values: known }) +
+      blanksHtml(details, { values: known, optional: true, focus: false }),
+    async save(form) {
+      const { amount, ...rest } = /** @type {Loose} */ (readBlanks(form));
+      const causes = new Set();
+      for (const actor of remaining)
+        await { hit, heal }[kind](actor, amount, rest).then(
+          () => remaining.delete(actor),
+          (error) => causes.add(`${appearance(actor).name}: ${causeOf(error)}`),
+        );
+      return { ok: !causes.size, message: [...causes].join(" ") };
+    },
+  });
 }
 
 /** The dialog comes up filled in, since armour or a save may change the amount. @param {Loose} message */
-export async function applyRoll(message) {
+export function applyRoll(message) {
   const figures = selectedFigures();
   if (!figures.length) return notify("warn", t("apply.selectFirst"));
   const rolls = /** @type {Loose[]} */ (message.rolls);
@@ -35,7 +44,7 @@ export async function applyRoll(message) {
   /** @param {Loose} die */
   const atTop = (die) =>
     die.results.every((/** @type {Loose} */ { active, result }) => !active || result === die.faces);
-  await openApply("hit", figures, {
+  openApply("hit", figures, {
     amount: Math.max(0, Math.trunc(rolls.reduce((sum, roll) => sum + roll.total, 0))),
     maximum: dice.length > 0 && dice.every(atTop),
     critical: rolls.some(({ options }) => options.isCritical || options.criticalHit),

@@ -3,10 +3,13 @@ import { everyFigure } from "../actors/coverage.js";
 import { inbox } from "../actors/state.js";
 import { t } from "../core/i18n.js";
 import { notify, warnOnce } from "../core/notices.js";
+import { pause } from "../core/pause.js";
 import { local, setLocal } from "../core/settings.js";
 import { drawn, loadTemplates } from "../core/templates.js";
 import { connection } from "../engine/connection.js";
-import { askInDialog } from "../forms/dialog.js";
+import { hopeless } from "../engine/diagnosis.js";
+import { openForm } from "../forms/dialog.js";
+import { FieldError } from "../forms/fields.js";
 
 const LONG_INBOX = 100;
 const BLINK_MS = 2000;
@@ -80,23 +83,30 @@ export async function openConnection() {
     address: local("address"),
     hasToken: Boolean(local("token")),
   });
-  /** @param {Loose} form */
-  const readForm = ({ elements }) => ({
-    address: elements.address.value.trim(),
-    token: elements.token.value.trim() || local("token"),
-    adopt: Boolean(elements.adopt?.checked),
-  });
-  const given = await askInDialog(
-    t("connection.title"),
-    content,
-    readForm,
-    t("connection.connect"),
-  );
-  if (!given) return;
-  if (given.adopt) await connection.adoptDaemon();
-  await setLocal("address", given.address);
-  await setLocal("token", given.token);
+  const [title, label] = [t("connection.title"), t("connection.connect")];
+  openForm({ id: "connection", title, label, content, save: connect });
+}
+
+/** @param {Loose} form */
+async function connect({ elements }) {
+  const address = elements.address.value.trim();
+  const token = elements.token.value.trim() || local("token");
+  const flaw = hopeless(address, location);
+  if (flaw) throw new FieldError(t(`cause.${flaw}`, { address }), elements.address);
+  if (!token) throw new FieldError(t("connection.noToken"), elements.token);
+  if (elements.adopt?.checked) await connection.adoptDaemon();
+  await setLocal("address", address);
+  await setLocal("token", token);
   [announce, troubleTold] = [true, ""];
   connection.status = { standing: "unset", causes: [] };
   await connection.open();
+  const { standing, causes } = await outcome();
+  // Another daemon is a choice for the GM, and the light's dialog offers it.
+  if (standing === "refused" || standing === "offline") throw new Error(causes.join(" "));
+}
+
+/** The status once this attempt has connected or failed. The link gives up by itself. */
+async function outcome() {
+  while (connection.status.standing === "connecting") await pause(50);
+  return connection.status;
 }

@@ -1,24 +1,25 @@
 // Our entries in Foundry's own menus.
 import { covers } from "../actors/coverage.js";
+import { isSecondClick } from "../cards/presses.js";
 import { t } from "../core/i18n.js";
 import { MODULE } from "../core/module.js";
 import { rulesetId } from "../core/rulebook.js";
-import { launcher } from "../forms/window.js";
+import { launcher, showWindow } from "../forms/window.js";
 import { stepTurn } from "../turns/clock.js";
 import { applyRoll, openApply } from "./apply.js";
 import { openConnection } from "./connection.js";
 import { openFigure } from "./figure.js";
 import { PathsWindow } from "./paths.js";
 import { removeData } from "./removal.js";
-import { RulesWindow } from "./rules.js";
+import { openRules } from "./rules.js";
 import { openSelfTest } from "./self-test.js";
 import { openTriage } from "./triage.js";
 
 export function registerMenus() {
   const menus = {
-    rules: ["fa-book-skull", RulesWindow],
+    rules: ["fa-book-skull", launcher(openRules)],
     connection: ["fa-plug", launcher(openConnection)],
-    paths: ["fa-route", PathsWindow],
+    paths: ["fa-route", launcher(() => showWindow("paths", PathsWindow))],
     selfTest: ["fa-stethoscope", launcher(openSelfTest)],
     removal: ["fa-broom", launcher(removeData)],
   };
@@ -50,7 +51,7 @@ export function addSceneTools(controls) {
       order,
       button: true,
       visible: game.user.isGM,
-      onChange: () => press(),
+      onChange: (/** @type {Event} */ event) => isSecondClick(event) || press(),
     };
   };
   add("bleedoutTriage", "BLEEDOUT.triage.title", "fa-heart-pulse", openTriage);
@@ -79,7 +80,7 @@ export function addHudButtons(hud, html) {
     add("heal", t("apply.heal"), "fa-kit-medical", () => openApply("heal", [actor]));
   }
   if (game.user.isGM && rulesetId())
-    add("figure", t("figure.menu"), "fa-notes-medical", () => openFigure(actor));
+    add("figure", t("figure.menu"), "fa-notes-medical", () => openFigure(actor, openTriage));
 }
 
 /**
@@ -130,7 +131,7 @@ export function addActorEntry(_directory, entries) {
       "BLEEDOUT.figure.menu",
       "fa-notes-medical",
       (item) => hasRecord(actor(item)),
-      (item) => openFigure(actor(item)),
+      (item) => openFigure(actor(item), openTriage),
     ),
   );
 }

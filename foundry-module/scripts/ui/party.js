@@ -6,9 +6,9 @@ import { say, t } from "../core/i18n.js";
 import { notify } from "../core/notices.js";
 import { actionCalled, rulesetId } from "../core/rulebook.js";
 import { drawn } from "../core/templates.js";
-import { sendAndTell } from "../engine/clicks.js";
+import { send } from "../engine/clicks.js";
 import { blanksHtml, readBlanks } from "../forms/blanks.js";
-import { askInDialog } from "../forms/dialog.js";
+import { openForm } from "../forms/dialog.js";
 
 /** @param {string} name */
 export async function openParty(name) {
@@ -38,15 +38,25 @@ export async function openParty(name) {
       ),
     })),
   });
-  const chosen = await askInDialog(say(action.party), content, (form) => ({
-    values: readBlanks(/** @type {HTMLElement} */ (form.querySelector(".shared"))),
-    figures: [...form.querySelectorAll(".member")].flatMap((member, index) => {
-      const actor = figures[index];
-      const joins = member.querySelector("[name=joins]:checked");
-      return joins
-        ? [{ uuid: actor.uuid, revision: kept(actor).state?.revision, values: readBlanks(member) }]
-        : [];
-    }),
-  }));
-  if (chosen?.figures.length) await sendAndTell({ kind: "party", action: name, ...chosen });
+  openForm({
+    id: `party ${name}`,
+    title: say(action.party),
+    content,
+    save(form) {
+      const values = readBlanks(/** @type {HTMLElement} */ (form.querySelector(".shared")));
+      const joining = [...form.querySelectorAll(".member")].flatMap((member, index) => {
+        const actor = figures[index];
+        return member.querySelector("[name=joins]:checked")
+          ? [
+              {
+                uuid: actor.uuid,
+                revision: kept(actor).state?.revision,
+                values: readBlanks(member),
+              },
+            ]
+          : [];
+      });
+      return send({ kind: "party", action: name, values, figures: joining });
+    },
+  });
 }

@@ -7,7 +7,8 @@ import { causeOf, notify } from "../core/notices.js";
 import { rulebook } from "../core/rulebook.js";
 import { read, write } from "../core/settings.js";
 import { confirmed } from "../forms/dialog.js";
-import { openWindow, windowCalled } from "../forms/window.js";
+import { forgetEdits } from "../forms/fields.js";
+import { openWindow, showWindow, windowCalled } from "../forms/window.js";
 import {
   createStarter,
   downloadStarter,
@@ -84,7 +85,7 @@ export class RulesWindow extends windowCalled("rules", 620) {
   async #change(input) {
     const { name, value, dataset } = input;
     const { ruleset, options } = read("rules");
-    if (name === "ruleset") return (await switchRuleset(value || null)) || this.render();
+    if (name === "ruleset") return (await switchRuleset(value || null)) || forgetEdits(input);
     if (name in TABLE_CHOICES) return write("rules", { [name]: value });
     if (!ruleset) return;
     if (dataset.table) return this.#replaceTable(ruleset, dataset.table, input);
@@ -118,6 +119,7 @@ export class RulesWindow extends windowCalled("rules", 620) {
       });
       notify("warn", this.refusal);
     }
+    forgetEdits(input);
     this.render();
   }
 
@@ -125,6 +127,7 @@ export class RulesWindow extends windowCalled("rules", 620) {
   async #press({ dataset: { press, table = "" } }) {
     const { ruleset, options } = read("rules");
     if (!ruleset) return;
+    forgetEdits(this.element);
     if (press === "asWritten") return write("rules", { options: { ...options, [ruleset]: {} } });
     if (press === "upload")
       return this.element.querySelector(`input[data-table="${table}"]`).click();
@@ -198,6 +201,5 @@ function tableRow(ruleset, name) {
   };
 }
 
-export const openRules = () =>
-  void (openWindow("rules") ?? new RulesWindow()).render({ force: true });
+export const openRules = () => showWindow("rules", RulesWindow);
 export const redrawRules = () => void openWindow("rules")?.render();

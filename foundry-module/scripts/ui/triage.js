@@ -11,7 +11,7 @@ import { say, t } from "../core/i18n.js";
 import { rulebook } from "../core/rulebook.js";
 import { loadTemplates } from "../core/templates.js";
 import { connection } from "../engine/connection.js";
-import { openWindow, windowCalled } from "../forms/window.js";
+import { openWindow, showWindow, windowCalled } from "../forms/window.js";
 import { presentTurn, stepTurn } from "../turns/clock.js";
 import { openConnection } from "./connection.js";
 import { openFigure } from "./figure.js";
@@ -29,8 +29,6 @@ const PRESSES = {
 };
 
 export class TriageWindow extends windowCalled("triage", 640) {
-  /** The folded parts that the GM has opened, which a redraw must not shut. @type {Set<string>} */
-  #unfolded = new Set();
   /** Those who were in danger stay listed while the panel is open, so that their undo does. @type {Set<string>} */
   listed = new Set();
 
@@ -64,12 +62,6 @@ export class TriageWindow extends windowCalled("triage", 640) {
       listenForPresses(/** @type {HTMLElement} */ (place), ({ dataset }) =>
         PRESSES[String(dataset.press)](dataset),
       );
-    }
-    for (const details of root.querySelectorAll("details")) {
-      const key = `${details.closest("[data-uuid]")?.getAttribute("data-uuid")} ${details.className}`;
-      details.open = this.#unfolded.has(key);
-      details.ontoggle = () =>
-        details.open ? this.#unfolded.add(key) : this.#unfolded.delete(key);
     }
   }
 }
@@ -126,6 +118,7 @@ function row(actor, chances) {
   const waiting = inbox(actor).entries.length - Number(Boolean(state?.question));
   return {
     uuid: actor.uuid,
+    card: state?.card,
     name,
     img,
     condition,
@@ -157,9 +150,7 @@ function row(actor, chances) {
 /** @param {Figure} [actor] A figure to list, even if it is in no danger. */
 export function openTriage(actor) {
   if (!game.user.isGM) return;
-  const panel = openWindow("triage") ?? new TriageWindow();
-  if (actor?.uuid) panel.listed.add(actor.uuid);
-  panel.render({ force: true });
+  showWindow("triage", TriageWindow, ({ listed }) => actor?.uuid && listed.add(actor.uuid));
 }
 
 export const redrawTriage = () => void openWindow("triage")?.render();
