@@ -6,8 +6,8 @@ from itertools import combinations_with_replacement, permutations
 
 import pytest
 
-from bleedout.engine.forecast import chances_of
-from bleedout.engine.protocol import Patient
+from bleedout.engine.forecast import forecast
+from bleedout.engine.protocol import AskForecast, Patient
 from bleedout.rules.cards import percent
 from bleedout.rules.dice import Source
 from bleedout.rules.plain import to_json
@@ -188,7 +188,8 @@ def test_the_forecast_names_the_best_rescuer_who_is_up():
     game = dying_lorens(2)
     allies = [Ally("Dim", 6), Ally("Keen", 16), Ally("Out", 18, condition="stable"), Ally("No", 0)]
     patient = Patient(state=game.state, sheet=game.sheet)
-    chances = chances_of(patient, [ally.as_helper() for ally in allies], game.rules)
+    asked = AskForecast(ref=0, patients=[patient], helpers=[ally.as_helper() for ally in allies])
+    chances = forecast(asked, game.rules).chances[game.uuid]
     assert chances.rescuer == "Keen"
     assert chances.aided == percent(chance_to_live(game, allies[1]))
     assert chances.unaided == percent(chance_to_live(dying_lorens(2)))

@@ -1,36 +1,68 @@
 """The triage panel's chances of surviving."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from random import SystemRandom
 
-from bleedout.engine.protocol import AskForecast, Chances, Forecast, Patient
+from bleedout.engine.protocol import AskForecast, Chances, Forecast, Patient, Problem
 from bleedout.engine.world_rules import WorldRules
 from bleedout.rules.cards import percent
+from bleedout.rules.chance import Budget, TooManyOutcomes
 from bleedout.rules.dice import Source, random_roller
 from bleedout.rules.figure import Helper
-from bleedout.rules.ruleset import Moment
+from bleedout.rules.odds.survival import NoOdds, best_help, survival
+from bleedout.rules.ruleset import Moment, Ruleset
+
+# For one whole forecast. What was counted is remembered, so the next one gets further.
+MOST_WORK = 20_000
+UNKNOWN = "?"
+Lives = Callable[[Helper | None], Fraction]
 
 
 def forecast(message: AskForecast, rules: WorldRules) -> Forecast:
-    chances = {
-        each.state.uuid: chances_of(each, message.helpers, rules) for each in message.patients
+    work = Budget(MOST_WORK)
+    patients = {each.state.uuid: partial(_lives, each, rules, work) for each in message.patients}
+    # Every unaided chance comes first, so that one patient's helpers can't use up all the work.
+    alone = {uuid: chances(lives, ()) for uuid, lives in patients.items()}
+    found = {
+        uuid: alone[uuid] if alone[uuid].why else _with_help(alone[uuid], lives, message.helpers)
+        for uuid, lives in patients.items()
     }
-    return Forecast(ref=message.ref, chances=chances)
+    return Forecast(ref=message.ref, chances=found)
 
 
-def chances_of(patient: Patient, helpers: Sequence[Helper], world_rules: WorldRules) -> Chances:
+def chances(lives: Lives, helpers: Sequence[Helper]) -> Chances:
+    """In words for a window. What can't be worked out is marked as unknown, with the reason."""
+    unaided = UNKNOWN
+    try:
+        unaided = percent(lives(None))
+        aided, rescuer = best_help(lives, helpers)
+    except NoOdds as error:
+        return Chances(unaided=unaided, aided=UNKNOWN, rescuer=None, why=error.reason)
+    return Chances(unaided=unaided, aided=percent(aided), rescuer=rescuer.name if rescuer else None)
+
+
+def _with_help(alone: Chances, lives: Lives, helpers: Sequence[Helper]) -> Chances:
+    return chances(lives, helpers).model_copy(update={"unaided": alone.unaided})
+
+
+def _lives(patient: Patient, world: WorldRules, work: Budget, helper: Helper | None) -> Fraction:
     state = patient.state
-    if state.figure.condition != "dying":
-        certain = percent(Fraction(state.figure.condition != "dead"))
-        return Chances(unaided=certain, aided=certain, rescuer=None)
+    if helper and helper.uuid == state.uuid:
+        helper = None
     source = Source(random_roller(SystemRandom()))
-    rules = world_rules.at(Moment(state.figure, patient.sheet, state.turn, source))
-    # Unaided comes first, so that a helper who adds nothing isn't named.
-    candidates = [None, *(helper for helper in helpers if helper.condition == "up")]
-    best = max(candidates, key=rules.survival)
-    return Chances(
-        unaided=percent(rules.survival(None)),
-        aided=percent(rules.survival(best)),
-        rescuer=best.name if best else None,
-    )
+    moment = Moment(state.figure, patient.sheet, state.turn, source, had_turn=state.had_turn)
+    try:
+        rules = world.at(moment)
+        if type(rules).survival is Ruleset.survival:
+            return survival(rules, helper, work=work)
+        # A ruleset's own formula is only for the dying.
+        if state.figure.condition != "dying":
+            return Fraction(state.figure.condition != "dead")
+        work.spend()
+        return rules.survival(helper)
+    except TooManyOutcomes:
+        raise NoOdds("odds.tooLarge") from None
+    except (Problem, ArithmeticError, ValueError) as error:
+        raise NoOdds("odds.broken", cause=str(error)) from None

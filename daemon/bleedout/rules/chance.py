@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from math import prod
@@ -13,6 +14,14 @@ from bleedout.rules.model import Value
 from bleedout.rules.questions import Person
 
 T = TypeVar("T", bound=Hashable)
+
+
+@dataclass
+class OddsTable:
+    title: str
+    corner: str
+    columns: list[str]
+    rows: dict[str, list[Fraction]]
 
 
 class TooManyOutcomes(Exception):
@@ -30,6 +39,13 @@ class Budget:
         self.left -= steps
         if self.left < 0:
             raise TooManyOutcomes
+
+
+def _never(sides: int) -> int:
+    raise RuntimeError("Rules that are only being looked at must not roll.")
+
+
+NO_DICE = Source(_never)
 
 
 @lru_cache(maxsize=128)
@@ -58,13 +74,13 @@ def outcomes(
     paths: list[tuple[int, ...]] = [()]
     while paths:
         budget.spend()
-        source = _Path(paths.pop(), paths, budget, earlier, answers)
+        source = Replay(paths.pop(), paths, budget, earlier, answers)
         result = play(source)
         results[result] += prod(source.chances)
     return dict(results)
 
 
-class _Path(Source):
+class Replay(Source):
     """Throws the given totals, then the lowest. Those that it passes over go into `paths`."""
 
     def __init__(

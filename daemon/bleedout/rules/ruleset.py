@@ -1,14 +1,16 @@
 """What every ruleset has in common. Each replaces only the methods that are its own."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from bleedout.rules.cards import Line, Roll, Text, text
+from bleedout.rules.chance import OddsTable as OddsTable
 from bleedout.rules.figure import Blow, Cure, Figure, Helper, ScoreLoss
 from bleedout.rules.model import MAX_AMOUNT, MAX_HEALTH, MAX_SCORE, Model
 from bleedout.rules.moment import Moment as Moment
+from bleedout.rules.odds.fall import odds_tables
+from bleedout.rules.odds.survival import survival
 from bleedout.rules.plain import Mutable, from_data, without_defaults
 from bleedout.rules.questions import Blank, Person, Question, Refusal, number
 from bleedout.rules.tables import SCORES, Table
@@ -16,14 +18,6 @@ from bleedout.rules.view import Action, Effect, Help, Offer, Score, View, Way
 
 OptionsT = TypeVar("OptionsT", bound=Model)
 NotesT = TypeVar("NotesT", bound=Mutable)
-
-
-@dataclass
-class OddsTable:
-    title: str
-    corner: str
-    columns: list[str]
-    rows: dict[str, list[Fraction]]
 
 
 def override(name: str, *blanks: Blank) -> Action:
@@ -139,11 +133,11 @@ class Ruleset(Generic[OptionsT, NotesT]):
 
     def survival(self, helper: Helper | None) -> Fraction:
         """The chance that this figure lives through its peril, with `helper` trying each turn."""
-        raise NotImplementedError
+        return survival(self, helper)
 
     @classmethod
     def odds_tables(cls, options: OptionsT, tables: Mapping[str, Table]) -> list[OddsTable]:
-        raise NotImplementedError
+        return odds_tables(cls, options, tables)
 
     @classmethod
     def declared_scores(cls) -> tuple[Score, ...]:

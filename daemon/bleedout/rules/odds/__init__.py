@@ -1,0 +1,1 @@
+"""Exact odds for any ruleset, counted by playing its own rules."""

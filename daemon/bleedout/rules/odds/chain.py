@@ -1,0 +1,88 @@
+"""The least chance of reaching one state, in a chain of chances and choices that may loop."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from fractions import Fraction
+from typing import TypeVar
+
+from bleedout.rules.chance import Budget
+
+State = TypeVar("State", bound=Hashable)
+# The chance of each next state, by its number.
+Row = dict[int, Fraction]
+TARGET = -1
+
+
+def least_chance(
+    start: State,
+    target: State,
+    choices: Callable[[State], Sequence[Mapping[State, Fraction]]],
+    budget: Budget,
+) -> Fraction:
+    """`choices` gives the ways on from a state, and at least one. An empty one ends the chain.
+
+    A later choice is taken only where it is strictly better than the first, so no one can stay
+    safe by choosing to go round in a circle.
+    """
+    if start == target:
+        return Fraction(1)
+    states = _explore(start, target, choices)
+    chosen = [rows[0] for rows in states]
+    while True:
+        chances = _solve(chosen, budget)
+        if not _improve(chosen, states, chances):
+            return chances[len(states) - 1]
+
+
+def _explore(
+    start: State, target: State, choices: Callable[[State], Sequence[Mapping[State, Fraction]]]
+) -> list[list[Row]]:
+    """Each state's choices. But for loops, a state comes after all those that it leads to."""
+    found: dict[State, Sequence[Mapping[State, Fraction]]] = {}
+    numbers = {target: TARGET}
+    stack = [(start, False)]
+    while stack:
+        state, finished = stack.pop()
+        if finished:
+            numbers[state] = len(numbers) - 1
+        elif state != target and state not in found:
+            found[state] = choices(state)
+            stack += [(state, True), *((each, False) for way in found[state] for each in way)]
+    return [
+        [{numbers[each]: chance for each, chance in way.items()} for way in found[state]]
+        for state in numbers
+        if state != target
+    ]
+
+
+def _solve(rows: Sequence[Row], budget: Budget) -> Row:
+    """Gaussian elimination: each row is rewritten to name only the target and later states."""
+    reduced: list[Row] = []
+    for state, row in enumerate(map(dict, rows)):
+        while earlier := [each for each in row if TARGET < each < state]:
+            weight = row.pop(via := min(earlier))
+            budget.spend((1 + len(reduced[via])) * (1 + weight.denominator.bit_length() // 256))
+            for each, chance in reduced[via].items():
+                row[each] = row.get(each, 0) + weight * chance
+        # A state that only returns to itself is left with an empty row, so nothing divides by 0.
+        if stays := row.pop(state, 0):
+            row = {each: chance / (1 - stays) for each, chance in row.items()}
+        reduced.append(row)
+    chances = {TARGET: Fraction(1)}
+    for state in reversed(range(len(reduced))):
+        chances[state] = _expected(reduced[state], chances)
+    return chances
+
+
+def _improve(chosen: list[Row], states: Sequence[Sequence[Row]], chances: Row) -> bool:
+    """Take every better choice. Each gain is passed on at once, so one pass does for no loops."""
+    improved = False
+    for state, rows in enumerate(states):
+        chances[state] = _expected(chosen[state], chances)
+        for row in rows:
+            if row is not chosen[state] and (chance := _expected(row, chances)) < chances[state]:
+                chosen[state], chances[state], improved = row, chance, True
+    return improved
+
+
+def _expected(row: Row, chances: Row) -> Fraction:
+    return sum((chance * chances[each] for each, chance in row.items()), Fraction())

@@ -1,0 +1,116 @@
+"""The chance of living through a fall: for one sheet, and in tables for a sample figure."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+from bleedout.rules.chance import NO_DICE, Budget, OddsTable
+from bleedout.rules.figure import Blow, Dose, Figure, Helper, Sheet
+from bleedout.rules.model import MAX_AMOUNT, Model
+from bleedout.rules.moment import Moment
+from bleedout.rules.odds.playable import Playable
+from bleedout.rules.odds.survival import best_help, survival
+from bleedout.rules.tables import SCORES, Table
+
+SAMPLE_HP = 10
+SAMPLE_SCORE = 10
+EXCESSES = (0, 1, 2, 4, 6, 8, 10)
+ALLIES = (6, 10, 14, 18)
+ABILITIES = (3, 6, 8, 10, 12, 14, 16, 18)
+# For any other score, such as a level.
+RANKS = (0, 1, 2, 3, 4, 5, 10)
+
+
+class Chances(NamedTuple):
+    unaided: Fraction
+    aided: Fraction
+    rescuer: Helper | None
+
+
+def fall_odds(
+    ruleset: type[Playable],
+    options: Model,
+    tables: Mapping[str, Table],
+    sheet: Sheet,
+    helpers: Iterable[Helper] = (),
+    work: Budget | None = None,
+) -> Chances:
+    """After one blow from full health to 0, or to 1 below where 0 is safe. Raises `NoOdds`."""
+    fall = _Fall(ruleset, options, tables, work)
+    lives = partial(fall.lives, sheet, fall.least_excess(sheet))
+    return Chances(lives(None), *best_help(lives, helpers))
+
+
+def odds_tables(
+    ruleset: type[Playable], options: Model, tables: Mapping[str, Table]
+) -> list[OddsTable]:
+    """One table by the blow, and one for each score that makes a difference. Raises `NoOdds`."""
+    fall, helpers = _Fall(ruleset, options, tables), _sample_helpers(ruleset, options)
+    usual = _sample_scores(ruleset, SAMPLE_SCORE)
+
+    def sheet(changes: Mapping[str, int]) -> Sheet:
+        return Sheet(name="", hp=SAMPLE_HP, max_hp=SAMPLE_HP, scores={**usual, **changes})
+
+    def row(excess: int, changes: Mapping[str, int]) -> list[Fraction]:
+        return [fall.lives(sheet(changes), excess, helper) for helper in helpers.values()]
+
+    allies = "; an ally, with all scores as shown, tries each round" * (len(helpers) > 1)
+    title = f"Living through a blow, with {SAMPLE_HP} HP and scores of {SAMPLE_SCORE}{allies}"
+    by_blow = {str(SAMPLE_HP + excess): row(excess, {}) for excess in EXCESSES}
+    found = [OddsTable(title, "Damage", list(helpers), by_blow)]
+    excess = fall.least_excess(sheet({}))
+    for score in ruleset.declared_scores():
+        samples = ABILITIES if score.name in SCORES else RANKS
+        values = [value for value in samples if score.low <= value <= score.high]
+        if score.optional or not values:
+            continue
+        if row(excess, {score.name: values[0]}) != row(excess, {score.name: values[-1]}):
+            name = score.name.upper() if score.name in SCORES else score.name
+            title = f"Living through a blow of {SAMPLE_HP + excess}, by {name}"
+            rows = {str(value): row(excess, {score.name: value}) for value in values}
+            found.append(OddsTable(title, name, list(helpers), rows))
+    return found
+
+
+@dataclass
+class _Fall:
+    ruleset: type[Playable]
+    options: Model
+    tables: Mapping[str, Table]
+    work: Budget | None = None
+
+    def lives(self, sheet: Sheet, excess: int, helper: Helper | None) -> Fraction:
+        hp = max(1, min(sheet.max_hp, MAX_AMOUNT - excess))
+        rules = self.ruleset(Moment(Figure(hp=hp), sheet, 0, NO_DICE), self.options, self.tables)
+        blow = Blow(amount=hp + excess, type="slashing", critical=False, maximum=False)
+        return survival(rules, helper, blow, self.work)
+
+    def least_excess(self, sheet: Sheet) -> int:
+        return int(self.lives(sheet, 0, None) == 1)
+
+
+def _sample_scores(ruleset: type[Playable], value: int) -> dict[str, int]:
+    return {
+        score.name: max(score.low, min(value, score.high))
+        if score.default is None or score.name in SCORES
+        else score.default
+        for score in ruleset.declared_scores()
+        if not score.optional
+    }
+
+
+def _sample_helpers(ruleset: type[Playable], options: Model) -> dict[str, Helper | None]:
+    """By the heading of each one's column."""
+
+    def ally(score: int, dose: Dose | None = None) -> Helper:
+        return Helper(uuid="ally", name="Ally", scores=_sample_scores(ruleset, score), dose=dose)
+
+    helpers: dict[str, Helper | None] = {"Unaided": None}
+    if any(action.by == "helper" for action in ruleset.actions):
+        helpers |= {f"Ally {score}": ally(score) for score in ALLIES}
+        if ruleset.item_names(options).get("dose"):
+            dose = Dose(item="dose", name="dose", carried=1)
+            helpers[f"Ally {SAMPLE_SCORE} + dose"] = ally(SAMPLE_SCORE, dose)
+    return helpers

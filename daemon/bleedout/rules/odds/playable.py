@@ -1,0 +1,42 @@
+"""What counting needs of a ruleset. `Ruleset` calls this package, so it can't be named here."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Protocol
+
+from bleedout.rules.figure import Blow, Figure
+from bleedout.rules.moment import Moment
+from bleedout.rules.tables import Table
+from bleedout.rules.view import Action, Score, View
+
+
+class Playable(Protocol):
+    id: ClassVar[str]
+    actions: ClassVar[tuple[Action, ...]]
+    turn_notes: ClassVar[tuple[str, ...] | None]
+    notes_type: Any
+    moment: Moment
+    figure: Figure
+    notes: Any
+    options: Any
+    tables: Mapping[str, Table]
+
+    def __init__(self, moment: Moment, options: Any, tables: Mapping[str, Table]) -> None: ...
+
+    def wound(self, blow: Blow) -> None: ...
+
+    def own_turn(self) -> None: ...
+
+    def end_turn(self) -> None: ...
+
+    def view(self) -> View: ...
+
+    def settled(self) -> Figure: ...
+
+    @property
+    def scores(self) -> dict[str, int]: ...
+
+    @classmethod
+    def declared_scores(cls) -> tuple[Score, ...]: ...
+
+    @classmethod
+    def item_names(cls, options: Any) -> dict[str, str]: ...
