@@ -22,7 +22,8 @@ Lives = Callable[[Helper | None], Fraction]
 
 def forecast(message: AskForecast, rules: WorldRules) -> Forecast:
     work = Budget(MOST_WORK)
-    patients = {each.state.uuid: partial(_lives, each, rules, work) for each in message.patients}
+    readable = (each for each in message.patients if isinstance(each, Patient))
+    patients = {each.state.uuid: partial(_lives, each, rules, work) for each in readable}
     # Every unaided chance comes first, so that one patient's helpers can't use up all the work.
     alone = {uuid: chances(lives, ()) for uuid, lives in patients.items()}
     found = {

@@ -1,17 +1,15 @@
 """The chance of living through a fall: for one sheet, and in tables for a sample figure."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
-from typing import NamedTuple
 
 from bleedout.rules.chance import NO_DICE, Budget, OddsTable
 from bleedout.rules.figure import Blow, Dose, Figure, Helper, Sheet
 from bleedout.rules.model import MAX_AMOUNT, Model
 from bleedout.rules.moment import Moment
 from bleedout.rules.odds.playable import Playable
-from bleedout.rules.odds.survival import best_help, survival
+from bleedout.rules.odds.survival import survival
 from bleedout.rules.tables import SCORES, Table
 
 SAMPLE_HP = 10
@@ -23,24 +21,16 @@ ABILITIES = (3, 6, 8, 10, 12, 14, 16, 18)
 RANKS = (0, 1, 2, 3, 4, 5, 10)
 
 
-class Chances(NamedTuple):
-    unaided: Fraction
-    aided: Fraction
-    rescuer: Helper | None
-
-
-def fall_odds(
+def after_a_fall(
     ruleset: type[Playable],
     options: Model,
     tables: Mapping[str, Table],
     sheet: Sheet,
-    helpers: Iterable[Helper] = (),
     work: Budget | None = None,
-) -> Chances:
-    """After one blow from full health to 0, or to 1 below where 0 is safe. Raises `NoOdds`."""
+) -> Callable[[Helper | None], Fraction]:
+    """By helper, the chance of living through a blow to 0 HP, or to 1 below where 0 is safe."""
     fall = _Fall(ruleset, options, tables, work)
-    lives = partial(fall.lives, sheet, fall.least_excess(sheet))
-    return Chances(lives(None), *best_help(lives, helpers))
+    return lambda helper: fall.lives(sheet, fall.least_excess(sheet), helper)
 
 
 def odds_tables(
