@@ -18,6 +18,7 @@ from bleedout.rules.view import Action, Effect, Help, Offer, Score, View, Way
 
 OptionsT = TypeVar("OptionsT", bound=Model)
 NotesT = TypeVar("NotesT", bound=Mutable)
+SCORE_LIMITS = {"low", "high", "default"}
 
 
 def override(name: str, *blanks: Blank) -> Action:
@@ -111,6 +112,9 @@ class Ruleset(Generic[OptionsT, NotesT]):
 
     def adopt(self, counters: Mapping[str, int]) -> None:
         """Take counters from the sheet, where someone may have changed them by hand."""
+
+    def act(self, action: str, values: Mapping[str, Any]) -> None:
+        getattr(self, action)(**values)
 
     # What is shown and reported
 
@@ -226,7 +230,9 @@ class Ruleset(Generic[OptionsT, NotesT]):
         if name in scores:
             return scores[name]
         label = self.score_label(name)
-        blank = Blank(name=f"score_{name}", kind="number", label=label, low=1, high=MAX_SCORE)
+        declared = (each for each in self.declared_scores() if each.name == name)
+        limits = next(declared, Score(name=name, label=label)).model_dump(include=SCORE_LIMITS)
+        blank = Blank(name=f"score_{name}", kind="number", label=label, **limits)
         prompt = text("ask.helperScore" if of else "ask.score", score=label)
         value: int = self.ask(prompt, blank)[blank.name]
         self.moment.learned.append(("helper" if of else "owner", name, value))
