@@ -106,9 +106,7 @@ def fill_journal(folder: Path, size: int) -> None:
     """Through the real handling, in the two worlds that are then measured."""
     folder.mkdir()
     random = Random(size)
-    with closing(Journal(DataFolder(folder).journal)) as journal:
-        # A sync for each event would take minutes, and nothing is being timed yet.
-        journal._db.execute("BEGIN")
+    with closing(Journal()) as journal:
         for number, ruleset in enumerate(fights.RULESETS):
             rules, frames = (
                 WorldRules.read(fights.rules_message(ruleset), shipped),
@@ -122,7 +120,8 @@ def fill_journal(folder: Path, size: int) -> None:
                 )
                 if answer.record:
                     journal.store(address, answer.record, answer.stage)
-        journal._db.execute("COMMIT")
+        # It was filled in memory, since a sync for each event would take minutes.
+        journal.database.run("VACUUM INTO ?", str(DataFolder(folder).journal))
 
 
 async def undo_time(tab: Tab) -> float:

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import sqlite3
 import sys
 from pathlib import Path
 from random import Random
@@ -10,6 +9,7 @@ from random import Random
 from bleedout.server.app import Daemon
 from bleedout.server.logs import start_logging
 from bleedout.storage.data_folder import DataFolder
+from bleedout.storage.database import JournalFault
 
 ROOT = Path(__file__).parents[1]
 
@@ -82,7 +82,7 @@ def fill_disk_on_demand(journal, marker):
 
     def store_unless_full(*arguments):
         if marker.exists():
-            raise sqlite3.OperationalError("database or disk is full")
+            raise JournalFault("The journal can't be written: database or disk is full.")
         store(*arguments)
 
     journal.store = store_unless_full

@@ -7,7 +7,9 @@ from click.testing import CliRunner
 
 from bleedout.cli import main
 from bleedout.engine import events
+from bleedout.install.checks import check_journal
 from bleedout.rules.cards import text
+from bleedout.server.errors import UserError
 from bleedout.storage.data_folder import DataFolder
 from bleedout.storage.journal import Journal
 from tests.rules.game import Ally, Game
@@ -97,11 +99,27 @@ class TestHistory:
         assert "Hob\\n\\x1b[2J is unconscious" in output
 
     @pytest.mark.parametrize(
-        ("options", "count"),
-        [([], 4), (["--last", 2], 2), (["--figure", "GROM"], 3), (["--figure", "Actor.hob"], 1)],
+        ("options", "listed"),
+        [
+            ([], ["wound", "rescue", "undo", "wound"]),
+            (["--last", 0], ["wound", "rescue", "undo", "wound"]),
+            (["--last", 2], ["undo", "wound"]),
+            (["--figure", "GROM", "--last", 2], ["rescue", "undo"]),
+            (["--figure", "Actor.hob"], ["wound"]),
+        ],
     )
-    def test_it_can_be_narrowed(self, history, options, count):
-        assert len(history("--json", *options).stdout.splitlines()) == count
+    def test_it_can_be_narrowed(self, history, options, listed):
+        lines = history("--json", *options).stdout.splitlines()
+        assert [json.loads(line)["event"] for line in lines] == listed
+
+    @pytest.mark.parametrize("damage", ["record = '{'", "stage = 9", "at = 'noon'", "at = 1e30"])
+    def test_it_goes_on_past_a_damaged_record_and_doctor_counts_it(self, game, history, damage):
+        game.journal.database.run(f"UPDATE events SET {damage} WHERE seq = 3")
+        result = history("--json")
+        assert (result.exit_code, len(result.stdout.splitlines())) == (0, 3)
+        assert result.stderr == "Damaged records that were left out: 1.\n"
+        with pytest.raises(UserError, match="has 1 damaged record"):
+            check_journal(DataFolder(game.journal.database.path.parent))
 
     def test_an_unknown_world_lists_the_known_ones(self, history):
         result = history("--world", "prequel")

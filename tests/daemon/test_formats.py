@@ -11,7 +11,8 @@ from bleedout.engine.state import State
 from bleedout.rules.plain import from_json, to_data
 from bleedout.scenario.wording import card_text
 from bleedout.storage.journal import Journal
-from tests.rules.game import WORLD, Ally, Game
+from tests.daemon.wire import history_in
+from tests.rules.game import Ally, Game
 
 FORMATS = Path(__file__).parent / "formats"
 
@@ -26,10 +27,15 @@ def holds_all_of(read, stored):
 
 
 @pytest.fixture
-def journal(tmp_path):
+def path(tmp_path):
     path = tmp_path / "journal.sqlite3"
     with closing(sqlite3.connect(path)) as db:
         db.executescript((FORMATS / "journal-1.sql").read_text("utf-8"))
+    return path
+
+
+@pytest.fixture
+def journal(path):
     with closing(Journal(path)) as opened:
         yield opened
 
@@ -53,13 +59,17 @@ def test_a_format_1_state_opens_whole(ruleset, journal):
     assert holds_all_of(to_data(game.notes), stored["figure"]["notes"][ruleset])
 
 
-def test_a_format_1_journal_opens_whole(journal):
-    rows = journal._db.execute("SELECT record FROM events ORDER BY seq DESC").fetchall()
-    records = [entry.record for entry in journal.history(WORLD)]
-    assert len(records) == 8
-    assert holds_all_of(to_data(records), [json.loads(r) for (r,) in rows])
-    assert card_text(records[-1].result)[0] == "Grom is dying"
-    assert next(journal.history(WORLD)).at.isoformat() == "2026-01-01T20:00:00+00:00"
+def test_a_format_1_journal_is_read_whole_and_left_as_it_was(path):
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA journal_mode = WAL")
+        rows = db.execute("SELECT record FROM events ORDER BY seq").fetchall()
+    before = path.read_bytes()
+    entries = history_in(path)
+    assert len(entries) == 8
+    assert holds_all_of([to_data(e.record) for e in entries], [json.loads(r) for (r,) in rows])
+    assert card_text(entries[0].record.result)[0] == "Grom is dying"
+    assert entries[-1].at.isoformat() == "2026-01-01T20:00:00+00:00"
+    assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
 
 
 def test_its_open_question_can_be_answered(journal):

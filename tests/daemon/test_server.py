@@ -1,4 +1,4 @@
-"""The door, the limits and the leaders, on the real server."""
+"""Authentication, limits and elections, on the real server."""
 
 import hmac
 import json
@@ -7,15 +7,17 @@ import socket
 import subprocess
 import sys
 from contextlib import suppress
+from threading import Event
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from bleedout.engine.dispatch import Engine
 from bleedout.engine.protocol import MAX_MESSAGE_BYTES, PROTOCOL
-from bleedout.server import app, auth
+from bleedout.server import auth, limits
 from bleedout.server.election import SILENT_LEADER
 from bleedout.storage.data_folder import DataFolder
-from tests.daemon.wire import SECONDS, Host, Tabs, blow, event, hello, rules, undo
+from tests.daemon.wire import SECONDS, Host, Tabs, blow, event, hello, history_in, rules, undo
 
 POLICY_VIOLATION, TOO_BIG = 1008, 1009
 
@@ -30,7 +32,7 @@ def was_dropped(stranger):
     return True
 
 
-class TestTheDoor:
+class TestAuthentication:
     @pytest.mark.parametrize(
         ("first", "code"),
         [
@@ -48,7 +50,7 @@ class TestTheDoor:
         stranger = host.stranger()
         assert stranger.ask(first)["code"] == code
         assert stranger.close_code() == POLICY_VIOLATION
-        assert host.inside(lambda daemon: daemon.journal.worlds()) == []
+        assert history_in(host.folder.journal) == []
 
     def test_the_token_is_compared_in_constant_time(self, host, monkeypatch):
         compared = []
@@ -56,10 +58,12 @@ class TestTheDoor:
         assert host.stranger().ask(hello(host.token))["code"] == "token"
         assert compared == [(host.token.encode(),) * 2]
 
-    @pytest.mark.parametrize(("step", "code"), [(1, "upgrade_daemon"), (-PROTOCOL, "upgrade_module")])
+    @pytest.mark.parametrize(
+        ("step", "code"), [(1, "upgrade_daemon"), (-PROTOCOL, "upgrade_module")]
+    )
     def test_a_version_mismatch_says_which_side_to_upgrade(self, host, step, code):
-        knock = {"token": host.token, "protocol": PROTOCOL + step, "future": True}
-        assert host.stranger().ask(knock)["code"] == code
+        first = {"token": host.token, "protocol": PROTOCOL + step, "future": True}
+        assert host.stranger().ask(first)["code"] == code
 
     def test_a_replaced_token_stops_working_and_its_tabs_are_dropped(self, host):
         old, tab = host.token, host.leader()
@@ -68,18 +72,18 @@ class TestTheDoor:
         host.leader()
         assert tab.close_code() is None
 
-    def test_silent_strangers_are_dropped_with_or_without_a_handshake(self, tmp_path, monkeypatch):
-        monkeypatch.setattr(auth, "SECONDS_TO_KNOCK", 0.5)
-        monkeypatch.setattr(app, "SECONDS_TO_KNOCK", 0.5)
+    def test_silent_connections_are_dropped_with_or_without_a_handshake(
+        self, tmp_path, monkeypatch
+    ):
+        monkeypatch.setattr(auth, "SECONDS_TO_SAY_HELLO", 0.5)
         with Host(tmp_path) as host:
             raw = silent_socket(host)
             assert host.stranger().close_code() == POLICY_VIOLATION
             assert was_dropped(raw)
 
-    def test_a_crowd_makes_room_for_the_gm_and_never_displaces_one(self, tmp_path, monkeypatch):
-        monkeypatch.setattr(auth, "MOST_WAITING", 5)
-        monkeypatch.setattr(auth, "SECONDS_TO_KNOCK", 600)
-        monkeypatch.setattr(app, "SECONDS_TO_KNOCK", 600)
+    def test_idle_connections_never_keep_a_gm_out(self, tmp_path, monkeypatch):
+        monkeypatch.setattr(limits, "MOST_UNAUTHENTICATED", 5)
+        monkeypatch.setattr(auth, "SECONDS_TO_SAY_HELLO", 600)
         with Host(tmp_path) as host:
             early = host.leader("early")
             talker = host.stranger()
@@ -100,13 +104,13 @@ def test_logs_and_errors_never_hold_the_token_and_names_stay_text(tmp_path):
                 tabs.address = re.search(r"ws://\S+", process.stdout.readline())[0]
                 tabs.token = token = DataFolder(tmp_path).token()
                 cut_short = json.dumps(hello(token))[:-1]
-                knocks = [
+                hellos = [
                     hello(token + "x"),
                     hello([token]),
                     hello(token, protocol=token),
                     cut_short,
                 ]
-                replies = [tabs.stranger().ask(knock) for knock in knocks]
+                replies = [tabs.stranger().ask(first) for first in hellos]
                 tab = tabs.leader(name)
                 replies += [tab.ask(hello(token)), tab.ask(cut_short), tab.ask(blow() | {name: 1})]
                 tab.ask(blow(name=name))
@@ -133,18 +137,22 @@ def one_row_each(count):
 
 
 class TestLimits:
-    def test_an_oversized_message_closes_only_its_own_connection(self, host):
+    def test_an_oversized_first_message_is_not_read(self, host):
+        stranger = host.stranger()
+        with suppress(ConnectionClosed):
+            stranger.tell("x" * (MAX_MESSAGE_BYTES + 1))
+        assert stranger.close_code() in (TOO_BIG, None)
+
+    def test_a_frame_too_big_to_read_closes_only_its_own_connection(self, host):
         tab, other = host.leader(), host.leader("other")
         with suppress(ConnectionClosed):
-            tab.tell("x" * (MAX_MESSAGE_BYTES + 1))
+            tab.tell("x" * (limits.MOST_FRAME_BYTES + 1))
         assert tab.close_code() in (TOO_BIG, None)
         assert other.ask(blow())["type"] == "result"
 
     @pytest.mark.parametrize(
         ("message", "code", "cause"),
         [
-            ("[" * 100_000, "malformed", "recursion limit"),
-            ('{"type": "status", "ref": ' + "9" * 100_000 + "}", "malformed", "out of range"),
             (blow(10_000), "malformed", "amount: Input should be less than or equal to 9999"),
             (blow(-1), "malformed", "amount: Input should be greater than or equal to 0"),
             (blow(1.5), "malformed", "amount: Input should be a valid integer"),
@@ -198,12 +206,12 @@ class TestLimits:
         assert tab.ask(blow(state=tab.state_after(blow()) | {"format": 2}))["code"] == "state"
 
     def test_a_world_key_cannot_hide_part_of_an_address(self, host):
-        knock = hello(host.token)
-        knock["world"]["key"] = "a/b"
-        assert "world.key" in host.stranger().ask(knock)["message"]
+        first = hello(host.token)
+        first["world"]["key"] = "a/b"
+        assert "world.key" in host.stranger().ask(first)["message"]
 
 
-class TestLeaders:
+class TestElections:
     def test_only_the_leader_sends_events_or_a_roster(self, host):
         host.leader()
         for tab in (host.candidate(), host.tab()):
@@ -234,7 +242,7 @@ class TestLeaders:
 
     def test_so_is_one_that_has_stopped_reading_altogether(self, tmp_path):
         def clog(daemon):
-            daemon._lines["campaign/key"].tabs[0].connection.pause_writing()
+            daemon.worlds.elections["campaign/key"].tabs[0].connection.pause_writing()
 
         with Host(tmp_path, patience=0.2) as host:
             host.leader()
@@ -250,6 +258,59 @@ class TestLeaders:
                 assert first.next() == {"type": "ping"}
                 first.tell({"type": "pong"})
             assert first.ask(blow())["type"] == "result"
+
+
+class TestSlowWork:
+    @pytest.fixture
+    def stall(self, monkeypatch):
+        """After it is called, the engine stalls in the world "campaign" until it is released."""
+        receive, reached, released = Engine.receive, Event(), Event()
+
+        def stalling(engine, message):
+            if engine.world == "campaign/key" and not reached.is_set():
+                reached.set()
+                assert released.wait(SECONDS)
+            return receive(engine, message)
+
+        def stall(tab, message):
+            monkeypatch.setattr(Engine, "receive", stalling)
+            tab.tell(message)
+            assert reached.wait(SECONDS)
+            return released
+
+        yield stall
+        released.set()
+
+    @pytest.mark.parametrize(
+        "message",
+        [
+            blow(),
+            rules("glog"),
+            {"type": "forecast", "ref": 1, "patients": [], "helpers": []},
+        ],
+        ids=lambda message: message["type"],
+    )
+    def test_it_holds_up_no_other_world(self, host, stall, message):
+        slow = host.leader()
+        released = stall(slow, message)
+        assert host.leader("other").ask(blow())["type"] == "result"
+        released.set()
+        assert slow.next()["type"] != "error"
+
+    def test_it_does_not_cost_the_leader_its_lead(self, tmp_path, stall):
+        with Host(tmp_path, patience=0.2) as host:
+            first = host.leader()
+            released = stall(first, blow())
+            host.candidate()
+            assert [first.next(), first.next()] == [{"type": "ping"}] * 2
+            released.set()
+
+    def test_nothing_is_stored_for_a_tab_that_lost_the_lead_meanwhile(self, host, stall):
+        first = host.leader()
+        released = stall(first, blow())
+        host.inside(lambda daemon: daemon.worlds.elections["campaign/key"].tabs.clear())
+        released.set()
+        assert (first.next()["code"], history_in(host.folder.journal)) == ("not_leader", [])
 
 
 def test_many_worlds_keep_their_own_rules_leaders_and_history(host):

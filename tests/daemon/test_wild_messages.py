@@ -11,7 +11,7 @@ from bleedout.engine import events
 from bleedout.engine.protocol import Resolved
 from bleedout.rules.plain import from_data, to_data
 from bleedout.scenario.wording import card_text
-from tests.daemon.wire import Host, rules
+from tests.daemon.wire import Host, history_in, rules
 from tests.rules.game import GM, Ally, Game, dying_grom, dying_lorens, stable_grom
 
 WILD = [
@@ -106,7 +106,7 @@ def edited_samples(draw):
 def tab(tmp_path_factory):
     with Host(tmp_path_factory.mktemp("wild")) as host:
         yield host.leader()
-        history = host.inside(lambda daemon: list(daemon.journal.history("campaign/key")))
+        history = history_in(host.folder.journal)
         assert all(len(card_text(e.record.result)) > 1 for e in history if e.record.result.card)
 
 

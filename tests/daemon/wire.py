@@ -12,6 +12,8 @@ from websockets.sync.client import connect
 from bleedout.engine.protocol import PROTOCOL
 from bleedout.server.app import Daemon
 from bleedout.storage.data_folder import DataFolder
+from bleedout.storage.database import read_only
+from bleedout.storage.history import History
 
 SECONDS = 20
 
@@ -46,6 +48,11 @@ def blow(amount=19, id="blow", **fields):
 
 def undo(state):
     return event(state, kind="undo", id="undo", by={"gm": True}, revision=state["revision"])
+
+
+def history_in(path):
+    with read_only(path) as connection:
+        return list(History(connection).entries())
 
 
 class Tab:
@@ -121,7 +128,7 @@ class Host(Tabs):
         return self.folder.token()
 
     def inside(self, work):
-        """SQLite's connection belongs to the daemon's thread."""
+        """Runs on the daemon's own thread."""
 
         async def run():
             return work(self._daemon)

@@ -6,7 +6,7 @@ import pytest
 from bleedout.bundled import CONFIG
 from bleedout.cli import COMMANDS
 from bleedout.server.config import Config, load_config
-from bleedout.server.trouble import Trouble
+from bleedout.server.errors import UserError
 
 EXAMPLE = CONFIG / "bleedout.toml"
 
@@ -74,7 +74,7 @@ def test_options_win_and_each_path_is_relative_to_where_it_was_written(file, mon
 )
 def test_a_mistake_is_named(file, source, said):
     file.write_bytes(source)
-    with pytest.raises(Trouble, match=f"^{re.escape(str(file))}: .*{re.escape(said)}"):
+    with pytest.raises(UserError, match=f"^{re.escape(str(file))}: .*{re.escape(said)}"):
         load_config(file)
 
 

@@ -1,9 +1,10 @@
 import json
+import shutil
 import signal
 import socket
 import sqlite3
 import ssl
-from contextlib import closing
+from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 import structlog
@@ -13,6 +14,7 @@ from websockets.exceptions import ConnectionClosed
 from bleedout import VERSION
 from bleedout.engine.protocol import AskStatus, Down, Problem
 from bleedout.server import logs
+from bleedout.server.client import Client
 from tests.install.user import linux_only
 from tests.install.world import open_world
 
@@ -171,3 +173,43 @@ def test_a_wrong_certificate_is_named(user, options, said):
     certify(user, trustme.CA())
     certify(user, trustme.CA(), "other")
     assert said in user.run("serve", "--port", 0, *options.split(), code=1)
+
+
+def delete(folder):
+    shutil.rmtree(folder)
+
+
+def put_back_a_copy(folder):
+    shutil.copytree(folder, folder.with_name("copy"))
+    folder.rename(folder.with_name("old"))
+    folder.with_name("copy").rename(folder)
+
+
+@contextmanager
+def paused(daemon):
+    daemon.process.send_signal(signal.SIGSTOP)
+    yield
+    daemon.process.send_signal(signal.SIGCONT)
+
+
+@pytest.mark.parametrize("change", [delete, put_back_a_copy])
+def test_a_folder_deleted_or_replaced_is_taken_back_and_play_goes_on(user, change):
+    with user.serving() as daemon, open_world(daemon.address, token := user.token) as tab:
+        with paused(daemon):
+            change(user.data)
+        tab.ask(AskStatus(ref=3))
+        assert "The Long Ride" in user.run("status")
+        assert f"(process {daemon.process.pid})" in user.run("serve", "--port", 0, code=1)
+        with Client.connect(daemon.address, token) as second:
+            assert second.welcome.daemon == tab.welcome.daemon
+    assert "data folder deleted or replaced" in (user.data / "bleedout.log").read_text()
+
+
+def test_an_idle_daemon_stops_if_another_has_its_folder_first(user):
+    with user.serving() as first, ExitStack() as stack:
+        with paused(first):
+            delete(user.data)
+            second = stack.enter_context(user.serving())
+        assert first.process.wait() == 1
+        assert "was deleted or replaced, and is now in use" in first.process.stderr.read()
+        assert second.address in user.run("status")

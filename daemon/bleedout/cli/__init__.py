@@ -7,7 +7,7 @@ from io import TextIOWrapper
 import click
 
 from bleedout import VERSION
-from bleedout.server.trouble import Trouble, explain
+from bleedout.server.errors import UserError, explain
 
 # Each command is the function of that name in the file given, loaded only when it is used.
 COMMANDS = {
@@ -41,8 +41,8 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except Trouble as trouble:
-            raise click.ClickException(str(trouble)) from None
+        except UserError as error:
+            raise click.ClickException(str(error)) from None
         except BrokenPipeError:
             # Click ends quietly when the output goes to something like `head`.
             raise

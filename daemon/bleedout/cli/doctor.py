@@ -9,7 +9,7 @@ from bleedout.cli.options import config_option, data_dir_option, foundry_data_op
 from bleedout.install import checks
 from bleedout.scenario.wording import printable
 from bleedout.server.config import load_config, usual_file
-from bleedout.server.trouble import Trouble, explain
+from bleedout.server.errors import UserError, explain
 
 
 @click.command()
@@ -20,9 +20,9 @@ def doctor(foundry_data: Path | None, data_dir: Path | None, config_file: Path |
     """Check the installation, and say how to mend what is wrong."""
     try:
         config = load_config(config_file, data_dir=data_dir)
-    except Trouble as trouble:
+    except UserError as error:
         # The other checks would be of the wrong port and folder.
-        report(False, "Config", f"{trouble} Mend that, then run this again.")
+        report(False, "Config", f"{error} Mend that, then run this again.")
         raise SystemExit(1) from None
     file = config_file or usual_file()
     well = [
@@ -41,8 +41,8 @@ def doctor(foundry_data: Path | None, data_dir: Path | None, config_file: Path |
 def examine(subject: str, check: Callable[[], str]) -> bool:
     try:
         well, words = True, check()
-    except Trouble as trouble:
-        well, words = False, str(trouble)
+    except UserError as error:
+        well, words = False, str(error)
     except OSError as error:
         well, words = False, explain(error)
     return report(well, subject, words)

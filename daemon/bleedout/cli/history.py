@@ -2,20 +2,19 @@
 
 import json
 import sqlite3
-from contextlib import closing
-from heapq import merge
-from itertools import islice
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import click
-from pydantic import ValidationError
 
 from bleedout.cli.files import BadInput
 from bleedout.cli.options import config_option, data_dir_option
 from bleedout.rules.plain import to_data
 from bleedout.scenario.wording import card_text, printable
 from bleedout.server.config import load_config
-from bleedout.storage.journal import Entry, Journal, NewerJournal
+from bleedout.storage.database import JournalFault, read_only
+from bleedout.storage.history import Entry, History
 
 
 @click.command()
@@ -41,29 +40,31 @@ def history(
 ) -> None:
     """List what has happened, with the dice, oldest first."""
     path = load_config(config_file, data_dir=data_dir).folder.journal
-    try:
-        entries = read_history(path, world, figure, last) if path.exists() else []
-    except (sqlite3.Error, ValidationError, NewerJournal) as error:
-        raise BadInput(path, f"the journal can't be read: {error}") from None
-    if not entries:
-        click.echo(f"No such events in {path}.", err=True)
-    for entry in reversed(entries):
+    shown = 0
+    for entry in read_history(path, world, figure, last) if path.exists() else ():
         click.echo(as_json_line(entry) if as_json else as_text(entry))
+        shown += 1
+    if not shown:
+        click.echo(f"No such events in {path}.", err=True)
 
 
-def read_history(path: Path, world: str | None, figure: str | None, last: int) -> list[Entry]:
-    with closing(Journal(path)) as journal:
-        known = journal.worlds()
-        chosen = [each for each in known if world in (None, world_id(each))]
-        if known and not chosen:
-            names = ", ".join(sorted(set(map(world_id, known))))
-            raise BadInput("--world", f"no world is called {world!r}. The journal has: {names}.")
-        entries = merge(*map(journal.history, chosen), key=lambda entry: entry.at, reverse=True)
-        return list(islice((each for each in entries if wanted(each, figure)), last or None))
+def read_history(path: Path, world: str | None, figure: str | None, last: int) -> Iterator[Entry]:
+    try:
+        with read_only(path) as connection:
+            events = History(connection)
+            if world is not None:
+                check_world(world, events.worlds())
+            yield from events.entries(world, partial(wanted, figure=figure), last)
+    except (sqlite3.Error, JournalFault) as error:
+        raise BadInput(path, f"the journal can't be read: {error}") from None
+    if events.damaged:
+        click.echo(f"Damaged records that were left out: {len(events.damaged):,}.", err=True)
 
 
-def world_id(address: str) -> str:
-    return address.rpartition("/")[0]
+def check_world(world: str, known: list[str]) -> None:
+    if known and world not in known:
+        names = ", ".join(known)
+        raise BadInput("--world", f"no world is called {world!r}. The journal has: {names}.")
 
 
 def wanted(entry: Entry, figure: str | None) -> bool:
@@ -87,7 +88,7 @@ def as_text(entry: Entry) -> str:
     amount = f" {record.played.amount}" if hasattr(record.played, "amount") else ""
     change = f"{before.hp} -> {after.hp}" if before.hp != after.hp else str(after.hp)
     heading = (
-        f"{entry.at.astimezone():%Y-%m-%d %H:%M:%S}  {world_id(entry.world)}  {record.name}: "
+        f"{entry.at.astimezone():%Y-%m-%d %H:%M:%S}  {entry.world}  {record.name}: "
         f"{what(entry).replace('_', ' ')}{amount}; health {change}, {after.condition}"
     )
     return "\n    ".join([printable(heading), *card_text(record.result)[:-1]])
@@ -99,7 +100,7 @@ def as_json_line(entry: Entry) -> str:
     return json.dumps(
         {
             "at": entry.at.isoformat(),
-            "world": world_id(entry.world),
+            "world": entry.world,
             "figure": record.name,
             "uuid": state.uuid,
             "revision": state.revision,

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from bleedout.bundled import MODULE
+from bleedout.cli.module_zip import ARCHIVE, MANIFEST, web_folder, write_archive
 from bleedout.cli.options import PATH
-from bleedout.install.archive import ARCHIVE, MANIFEST, web_folder, write_archive
 
 
 @click.command()

@@ -14,10 +14,10 @@ from bleedout.install.autostart import autostart
 from bleedout.install.foundry import WHERE, find_foundry, named_foundry, remember
 from bleedout.install.module import InstalledModule
 from bleedout.server.config import Config, load_config, usual_file
+from bleedout.server.errors import UserError
 from bleedout.server.ports import check_port
 from bleedout.server.running import Running, find
 from bleedout.server.tls import server_tls
-from bleedout.server.trouble import Trouble
 
 SECONDS_TO_START = 20
 
@@ -57,7 +57,7 @@ def setup(
 def choose_module(named: Path | None, config: Config, yes: bool) -> InstalledModule | None:
     foundry = find_foundry(named, config.folder)
     if foundry is None and yes:
-        raise Trouble(
+        raise UserError(
             f"Foundry's user data folder wasn't found. Name it with --foundry-data. {WHERE} "
             "If Foundry is hosted elsewhere, add --no-module."
         )
@@ -76,8 +76,8 @@ def ask_for_foundry() -> Path | None:
     while typed := click.prompt(question, default="", show_default=False).strip(" \"'"):
         try:
             return named_foundry(Path(typed))
-        except Trouble as trouble:
-            click.echo(trouble)
+        except UserError as error:
+            click.echo(error)
     return None
 
 
@@ -111,8 +111,8 @@ def start_at_login(config: Config, file: Path) -> bool:
     by_hand = before is not None and not autostart().file.exists()
     try:
         autostart().enable(file, config.data_dir)
-    except Trouble as trouble:
-        click.secho(f"Start at login couldn't be set up. {trouble}", fg="yellow", err=True)
+    except UserError as error:
+        click.secho(f"Start at login couldn't be set up. {error}", fg="yellow", err=True)
         return False
     click.echo("Bleedout will start whenever you log in.")
     if by_hand or wait_for_new_daemon(config, before) or find(config.folder):
@@ -134,14 +134,16 @@ def why_not_started(config: Config) -> str:
     try:
         server_tls(config)
         check_port(config)
-    except Trouble as trouble:
-        return str(trouble)
+    except UserError as error:
+        return str(error)
     return f"Run `bleedout doctor`, and see {config.log}."
 
 
 def print_ending(config: Config, module: InstalledModule | None) -> None:
     running = find(config.folder)
     click.echo(f"{running}." if running else "Before you play, start Bleedout: `bleedout serve`")
+    if running and not running.is_current:
+        click.echo("It was started before this upgrade. Stop it, then run `bleedout serve`.")
     if module is None:
         click.echo("For a hosted Foundry, `bleedout module --zip` makes the module to upload.")
     planned = Running(host=config.host, port=config.port, certificate=config.certificate)

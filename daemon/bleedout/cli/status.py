@@ -12,8 +12,9 @@ from bleedout.rules.cards import text
 from bleedout.rules.catalogue import RULESETS
 from bleedout.scenario.wording import printable, say
 from bleedout.server.config import load_config
-from bleedout.server.running import ask_status, find
-from bleedout.server.trouble import Trouble
+from bleedout.server.errors import UserError
+from bleedout.server.running import RESTART, find
+from bleedout.server.status import ask_status
 
 
 @click.command()
@@ -25,7 +26,7 @@ def status(as_json: bool, data_dir: Path | None, config_file: Path | None) -> No
     folder = load_config(config_file, data_dir=data_dir).folder
     running = find(folder)
     if running is None:
-        raise Trouble(
+        raise UserError(
             f"Bleedout isn't running with the data folder {folder.path}. "
             "`bleedout serve` starts it now, and `bleedout setup` at every login."
         )
@@ -35,6 +36,8 @@ def status(as_json: bool, data_dir: Path | None, config_file: Path | None) -> No
         click.echo(json.dumps(facts | {"worlds": [world.model_dump() for world in worlds]}))
         return
     click.echo(f"{running}.")
+    if not running.is_current:
+        click.echo(f"It was started before an upgrade. To restart it, {RESTART}.")
     if not worlds:
         click.echo("No world is connected. A world connects while a GM has it open.")
     for world in worlds:

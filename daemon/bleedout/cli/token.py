@@ -6,7 +6,8 @@ import click
 
 from bleedout.cli.options import config_option, data_dir_option
 from bleedout.server.config import load_config
-from bleedout.server.running import ask_status, find
+from bleedout.server.running import find
+from bleedout.server.status import ask_status
 
 
 @click.command()
@@ -20,7 +21,7 @@ def token(replace: bool, data_dir: Path | None, config_file: Path | None) -> Non
         click.echo(folder.token())
         return
     click.echo(folder.replace_token())
-    # Hearing the new token makes the daemon drop whoever came in with the old one.
+    # A connection with the new token makes the daemon drop those that used the old one.
     if running := find(folder):
         ask_status(folder, running)
     click.echo(

@@ -13,7 +13,8 @@ from bleedout.install.autostart import autostart
 from bleedout.install.foundry import find_foundry
 from bleedout.install.module import InstalledModule
 from bleedout.server.config import load_config, usual_file
-from bleedout.server.running import find, sole_use
+from bleedout.server.folder_lock import FolderLock
+from bleedout.server.running import find
 from bleedout.storage.data_folder import DataFolder
 
 Step = tuple[str, Callable[[], None]]
@@ -59,7 +60,7 @@ def plan(folder: DataFolder, foundry: Path | None, delete_data: bool) -> Iterato
 
 
 def delete(folder: DataFolder) -> None:
-    with sole_use(folder):
+    with FolderLock(folder):
         for file in set(folder.our_files()) - {folder.lock}:
             file.unlink()
     # Windows can't delete a lock that is held.

@@ -1,1 +1,1 @@
-"""Putting Bleedout on a computer, running it there, and taking it off."""
+"""What `setup`, `doctor` and `uninstall` do to a computer."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 from pydantic import BaseModel, Field, ValidationError
 
-from bleedout.server.trouble import Trouble
+from bleedout.server.errors import UserError
 from bleedout.storage.data_folder import DataFolder
 
 WHERE = "Foundry shows it as User Data Path, under Configure on its Setup screen."
@@ -30,7 +30,7 @@ def named_foundry(path: Path) -> Path:
     above = [each.parent for each in (path, path.parent) if each.name.lower() == "data"]
     found = next(filter(_is_foundry, [path, *above]), None)
     if found is None:
-        raise Trouble(f"{path} isn't Foundry's user data folder: it has no Data in it. {WHERE}")
+        raise UserError(f"{path} isn't Foundry's user data folder: it has no Data in it. {WHERE}")
     return found
 
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from pydantic import BaseModel, ValidationError
 
 from bleedout.bundled import MODULE
-from bleedout.server.trouble import Trouble
+from bleedout.server.errors import UserError
 
 ID = "bleedout"
 
@@ -42,7 +42,7 @@ class InstalledModule:
     def check_replaceable(self) -> None:
         vacant = not self.path.exists() or (self.path.is_dir() and not any(self.path.iterdir()))
         if not vacant and self.version() is None:
-            raise Trouble(
+            raise UserError(
                 f"{self.path} isn't Bleedout's module, so it has been left alone. "
                 "Move it out of the way, then run `bleedout setup`."
             )

@@ -1,4 +1,4 @@
-"""The daemon's settings: a TOML file, under whatever the command line says."""
+"""The daemon's settings: a TOML file, which the command line's options override."""
 
 import os.path
 import tomllib
@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from bleedout.rules.validation import complaint, nearest
-from bleedout.server.trouble import Trouble, explain
+from bleedout.server.errors import UserError, explain
 from bleedout.storage.data_folder import DataFolder
 
 MOST_BYTES = 64 * 1024
@@ -66,13 +66,18 @@ class Config(BaseModel):
     def log(self) -> Path:
         return self.log_file or self.folder.log
 
+    @property
+    def is_exposed(self) -> bool:
+        """Whether the token would cross a network unencrypted."""
+        return self.certificate is None and not ip_address(self.host).is_loopback
+
 
 def usual_file() -> Path:
     return user_config_path("bleedout", appauthor=False) / "bleedout.toml"
 
 
 def load_config(file: Path | None, **options: object) -> Config:
-    """A file that was named must exist; the usual one needn't. An option of None isn't given."""
+    """A file that was named must exist; the usual one needn't. Options of None are ignored."""
     path = file or usual_file()
     written = _read(path) if file or path.exists() else {}
     config = _check(written, f"{path}: ", path.parent)
@@ -85,15 +90,15 @@ def _read(path: Path) -> dict[str, Any]:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
         if len(data) > MOST_BYTES:
-            raise Trouble(f"{path}: this is too big to be Bleedout's config file.")
+            raise UserError(f"{path}: this is too big to be Bleedout's config file.")
         source = data.decode("utf-8-sig")
         return tomllib.loads(source)
     except OSError as error:
-        raise Trouble(explain(error)) from None
+        raise UserError(explain(error)) from None
     except UnicodeDecodeError:
-        raise Trouble(f"{path}: this isn't UTF-8 text. Save it again as UTF-8.") from None
+        raise UserError(f"{path}: this isn't UTF-8 text. Save it again as UTF-8.") from None
     except (ValueError, RecursionError) as error:
-        raise Trouble(f"{path}: this isn't valid TOML: {error}. {_toml_hint(source)}") from None
+        raise UserError(f"{path}: this isn't valid TOML: {error}. {_toml_hint(source)}") from None
 
 
 def _toml_hint(source: str) -> str:
@@ -104,11 +109,11 @@ def _toml_hint(source: str) -> str:
 
 def _check(values: dict[str, Any], source: str, base: Path) -> Config:
     if isinstance(values.get("format"), int) and values["format"] > 1:
-        raise Trouble(f"{source}format: this file is for a newer Bleedout. Upgrade Bleedout.")
+        raise UserError(f"{source}format: this file is for a newer Bleedout. Upgrade Bleedout.")
     try:
         return Config.model_validate(values, context=base)
     except ValidationError as error:
-        raise Trouble(source + complaint(error, Config.model_fields) + _hint(error)) from None
+        raise UserError(source + complaint(error, Config.model_fields) + _hint(error)) from None
 
 
 def _hint(error: ValidationError) -> str:

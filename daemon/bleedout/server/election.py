@@ -1,34 +1,20 @@
 """Which of a world's GM tabs leads."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 import structlog
-from websockets.asyncio.server import ServerConnection
-from websockets.exceptions import ConnectionClosed
 
-from bleedout.engine.dispatch import Engine
-from bleedout.engine.messages import Outgoing
-from bleedout.engine.protocol import Down, Hello, Lead, Ping
-from bleedout.rules.plain import to_json
+from bleedout.engine.protocol import Down, Lead, Ping
+from bleedout.server.tab import Tab
+from bleedout.storage.database import JournalFault
+from bleedout.storage.journal import Journal
 
 log = structlog.get_logger()
 SILENT_LEADER = 4000
 TAKEN_OVER = "Another tab has taken over."
-
-
-@dataclass(eq=False)
-class Tab:
-    connection: ServerConnection
-    hello: Hello
-    engine: Engine
-    answered: bool = True
-
-    async def send(self, message: Outgoing) -> None:
-        with suppress(ConnectionClosed):
-            await self.connection.send(to_json(message), text=True)
 
 
 @dataclass
@@ -36,9 +22,11 @@ class Election:
     """A world's tabs that have offered to lead, in the order that they came. The first leads."""
 
     address: str
-    lead_message: Callable[[], Lead]
+    journal: Journal
+    # The seconds that a leader has to answer a ping while another tab waits.
     patience: float
     tabs: list[Tab] = field(default_factory=list)
+    # Who is down, as a leader last reported it.
     down: tuple[Down, ...] = ()
     _watch: asyncio.Task[None] | None = None
 
@@ -63,7 +51,12 @@ class Election:
 
     async def _appoint(self) -> None:
         log.info("tab leads", world=self.address, tabs=len(self.tabs))
-        await self.tabs[0].send(self.lead_message())
+        try:
+            unfinished = self.journal.unfinished(self.address)
+        except JournalFault as fault:
+            log.warning("unfinished result not read", cause=str(fault))
+            unfinished = None
+        await self.tabs[0].send(Lead(unfinished=unfinished))
 
     async def _watch_leader(self) -> None:
         """A frozen tab's browser still answers websocket pings, so its script is asked instead.
@@ -73,14 +66,18 @@ class Election:
         while len(self.tabs) > 1:
             leader = self.tabs[0]
             leader.answered = False
-            await asyncio.gather(self._briefly(leader.send(Ping())), asyncio.sleep(self.patience))
-            if self.leads(leader) and not leader.answered and len(self.tabs) > 1:
+            await asyncio.gather(
+                self._within_patience(leader.send(Ping())), asyncio.sleep(self.patience)
+            )
+            # Its answer isn't read while the engine is working on an earlier message.
+            silent = not (leader.answered or leader.waiting_for_engine)
+            if silent and self.leads(leader) and len(self.tabs) > 1:
                 log.warning("leader stopped answering", world=self.address)
-                await self._briefly(self.leave(leader))
-                await self._briefly(leader.connection.close(SILENT_LEADER, TAKEN_OVER))
+                await self._within_patience(self.leave(leader))
+                await self._within_patience(leader.connection.close(SILENT_LEADER, TAKEN_OVER))
                 leader.connection.transport.abort()
 
-    async def _briefly(self, sending: Awaitable[None]) -> None:
+    async def _within_patience(self, sending: Awaitable[None]) -> None:
         """A tab that has stopped reading would hold up a send for ever."""
         with suppress(TimeoutError):
             await asyncio.wait_for(sending, self.patience)

@@ -40,7 +40,7 @@ def start_logging(style: Style = "text", level: str = "info", file: Path | None 
     )
     # A log that can't be written must not disturb a game.
     logging.raiseExceptions = False
-    # A browser or a port scanner that knocks without a websocket isn't worth a traceback.
+    # A browser or a port scanner that connects without a websocket isn't worth a traceback.
     logging.getLogger("websockets").setLevel(logging.CRITICAL)
 
 

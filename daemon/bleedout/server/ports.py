@@ -6,8 +6,8 @@ from contextlib import closing
 from http.client import HTTPConnection, HTTPException
 
 from bleedout.server.config import Config
+from bleedout.server.errors import UserError
 from bleedout.server.running import local_host
-from bleedout.server.trouble import Trouble
 
 
 def check_port(config: Config) -> None:
@@ -15,32 +15,32 @@ def check_port(config: Config) -> None:
     try:
         socket.create_server((config.host, config.port), family=family).close()
     except OSError as error:
-        raise port_trouble(config, error) from None
+        raise port_error(config, error) from None
 
 
-def port_trouble(config: Config, error: OSError) -> Trouble:
+def port_error(config: Config, error: OSError) -> UserError:
     host, port = config.host, config.port
     another = "another port with --port, or `port` in the config file"
     if error.errno == errno.EACCES:
-        return Trouble(f"This user isn't allowed to listen on port {port}. Choose {another}.")
+        return UserError(f"This user isn't allowed to listen on port {port}. Choose {another}.")
     if error.errno != errno.EADDRINUSE:
-        return Trouble(
+        return UserError(
             f"Bleedout can't listen on {host}, which must be one of this computer's own addresses. "
             "127.0.0.1 is this computer only, and 0.0.0.0 is all of them."
         )
     if version := _bleedout_at(local_host(host), port):
-        return Trouble(
+        return UserError(
             f"Bleedout {version} is already running on port {port}, with a data folder other "
             f"than {config.data_dir}. Use that one, stop it, or choose {another}."
         )
-    return Trouble(
+    return UserError(
         f"Port {port} is in use by another program, or by a Bleedout with a certificate. "
         f"Stop it, or choose {another}."
     )
 
 
 def _bleedout_at(host: str, port: int) -> str | None:
-    """Its version. Asked over plain HTTP, so that a stranger is never sent the token."""
+    """Its version. Asked over plain HTTP, so that another program is never sent the token."""
     try:
         with closing(HTTPConnection(host, port, timeout=1)) as connection:
             connection.request("GET", "/")

@@ -1,21 +1,14 @@
-"""One daemon to a data folder, and how other commands find it."""
+"""The file that says where a data folder's daemon is listening, and how commands find it."""
 
 import os
-import ssl
-from collections.abc import Iterator
-from contextlib import contextmanager
 from ipaddress import ip_address
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
-from websockets.exceptions import WebSocketException
 
 from bleedout import VERSION
-from bleedout.engine.protocol import AskStatus, Problem, Status
-from bleedout.server.client import Client
-from bleedout.server.tls import trusting
-from bleedout.server.trouble import Trouble
+from bleedout.engine.protocol import PROTOCOL
 from bleedout.storage.data_folder import DataFolder
 
 RESTART = "run `bleedout setup` again, or stop and start `bleedout serve`"
@@ -29,6 +22,13 @@ class Running(BaseModel):
     certificate: Path | None
     version: str = VERSION
     pid: int = os.getpid()
+    # 1.0.0 didn't write this.
+    protocol: int = 1
+
+    @property
+    def is_current(self) -> bool:
+        """False for a daemon that was started before an upgrade."""
+        return (self.version, self.protocol) == (VERSION, PROTOCOL)
 
     @property
     def address(self) -> str:
@@ -53,61 +53,19 @@ def local_host(host: str) -> str:
     return "::1" if ":" in host else "127.0.0.1"
 
 
-@contextmanager
-def sole_use(folder: DataFolder) -> Iterator[None]:
-    folder.make()
-    try:
-        # Long enough for a daemon that is stopping, or for `find` to let go.
-        held = FileLock(folder.lock).acquire(timeout=2)
-    except Timeout:
-        raise Trouble(
-            f"The data folder {folder.path} is already in use: "
-            f"{_recorded(folder) or 'another Bleedout is starting'}. One is enough for every world."
-        ) from None
-    with held:
-        folder.running.unlink(missing_ok=True)
-        try:
-            yield
-        finally:
-            folder.running.unlink(missing_ok=True)
-
-
-def record(folder: DataFolder, running: Running) -> None:
-    folder.running.write_text(running.model_dump_json(), encoding="utf-8")
-
-
 def find(folder: DataFolder) -> Running | None:
-    """The lock is the proof of life: a daemon that is killed leaves its record behind."""
+    """A daemon that is killed leaves the file behind, so it counts only while the lock is held."""
     if not folder.running.exists():
         return None
     try:
         with FileLock(folder.lock, blocking=False):
             return None
     except Timeout:
-        return _recorded(folder)
+        return recorded(folder)
 
 
-def _recorded(folder: DataFolder) -> Running | None:
+def recorded(folder: DataFolder) -> Running | None:
     try:
         return Running.model_validate_json(folder.running.read_bytes())
-    except (FileNotFoundError, ValidationError):
+    except (OSError, ValidationError):
         return None
-
-
-def ask_status(folder: DataFolder, running: Running) -> Status:
-    try:
-        tls = trusting(running.certificate) if running.certificate else None
-        with Client.connect(running.local_address, folder.token(), tls=tls) as client:
-            reply = client.ask(AskStatus(ref=0))
-    except ssl.SSLCertVerificationError as error:
-        raise Trouble(
-            f"{running}, but its certificate is refused: {error.verify_message}. "
-            f"Renew {running.certificate} if it has expired, then {RESTART}."
-        ) from None
-    except (OSError, WebSocketException, Problem, ValidationError) as error:
-        cause = str(error).partition("\n")[0].rstrip(".")
-        raise Trouble(
-            f"{running}, but doesn't answer properly ({cause}). To restart it, {RESTART}."
-        ) from None
-    assert isinstance(reply, Status)
-    return reply

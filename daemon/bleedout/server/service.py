@@ -1,23 +1,22 @@
-"""The daemon's life, from taking its data folder to a clean stop."""
+"""Runs the daemon, from locking its data folder to a clean stop."""
 
 import asyncio
 import signal
-import sqlite3
-import ssl
 from collections.abc import Callable
-from contextlib import closing
-from ipaddress import ip_address
+from contextlib import closing, suppress
 
 import structlog
 
+from bleedout.engine.protocol import PROTOCOL
 from bleedout.server.app import Daemon
 from bleedout.server.config import Config
+from bleedout.server.errors import UserError, explain
+from bleedout.server.folder_lock import FolderLock
 from bleedout.server.logs import CANT_RUN, start_logging
-from bleedout.server.ports import port_trouble
-from bleedout.server.running import Running, record, sole_use
+from bleedout.server.ports import port_error
+from bleedout.server.running import Running
 from bleedout.server.tls import server_tls
-from bleedout.server.trouble import Trouble, explain
-from bleedout.storage.journal import NewerJournal
+from bleedout.storage.database import JournalFault
 
 log = structlog.get_logger()
 
@@ -25,57 +24,52 @@ UNENCRYPTED = (
     "listening beyond this computer without TLS: anyone on the network can read the token. "
     "Set a certificate and a key"
 )
+SECONDS_BETWEEN_FOLDER_CHECKS = 1.0
 
 
 def run_daemon(config: Config, announce: Callable[[Running], None]) -> None:
-    # The lock comes first, since two daemons would spoil each other's log.
-    with sole_use(config.folder):
+    def open_log() -> None:
         start_logging(config.log_format, config.log_level, config.log)
+
+    # The lock comes first, since two daemons would spoil each other's log.
+    with FolderLock(config.folder, on_renewal=open_log) as lock:
+        open_log()
         try:
-            tls = server_tls(config)
-            with closing(_open(config)) as daemon:
-                asyncio.run(_listen(daemon, config, tls, announce))
-        except (Trouble, OSError) as error:
-            # Started at login, it has only the log to say this in.
-            log.error(CANT_RUN, cause=explain(error) if isinstance(error, OSError) else str(error))
-            raise
+            asyncio.run(_serve(config, lock, announce))
+        except (UserError, JournalFault, OSError) as error:
+            cause = explain(error) if isinstance(error, OSError) else str(error)
+            # A daemon that was started at login has only its log to say this in.
+            log.error(CANT_RUN, cause=cause)
+            raise UserError(cause) from None
 
 
-def is_exposed(config: Config) -> bool:
-    return config.certificate is None and not ip_address(config.host).is_loopback
-
-
-def _open(config: Config) -> Daemon:
-    try:
-        config.folder.token()
-        return Daemon(config.folder)
-    except NewerJournal as error:
-        raise Trouble(str(error)) from None
-    except sqlite3.Error as error:
-        raise Trouble(
-            f"The journal {config.folder.journal} can't be written: {error}. "
-            "Check that the disk has space and that the file belongs to you."
-        ) from None
-
-
-async def _listen(
-    daemon: Daemon, config: Config, tls: ssl.SSLContext | None, announce: Callable[[Running], None]
-) -> None:
-    stop = _told_to_stop()
-    try:
-        server = await daemon.listen(config.host, config.port, tls)
-    except OSError as error:
-        raise port_trouble(config, error) from None
-    async with server:
-        port = next(iter(server.sockets)).getsockname()[1]
-        running = Running(host=config.host, port=port, certificate=config.certificate)
-        record(config.folder, running)
-        announce(running)
-        log.info("listening", address=running.address, version=running.version)
-        if is_exposed(config):
-            log.warning(UNENCRYPTED)
-        await stop.wait()
+async def _serve(config: Config, lock: FolderLock, announce: Callable[[Running], None]) -> None:
+    stop, tls = _told_to_stop(), server_tls(config)
+    with closing(Daemon(lock.folder, check_folder=lock.renew)) as daemon:
+        try:
+            server = await daemon.listen(config.host, config.port, tls)
+        except OSError as error:
+            raise port_error(config, error) from None
+        async with server:
+            port = next(iter(server.sockets)).getsockname()[1]
+            running = Running(
+                host=config.host, port=port, certificate=config.certificate, protocol=PROTOCOL
+            )
+            lock.record(running)
+            announce(running)
+            log.info("listening", address=running.address, version=running.version)
+            if config.is_exposed:
+                log.warning(UNENCRYPTED)
+            await _keep_folder(lock, until=stop)
     log.info("stopped")
+
+
+async def _keep_folder(lock: FolderLock, until: asyncio.Event) -> None:
+    """An idle daemon must also notice that its folder has gone, or a second one could start."""
+    while not until.is_set():
+        lock.renew()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(until.wait(), SECONDS_BETWEEN_FOLDER_CHECKS)
 
 
 def _told_to_stop() -> asyncio.Event:

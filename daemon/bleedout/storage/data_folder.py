@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 OUR_FILES = (
@@ -15,6 +15,8 @@ OUR_FILES = (
 @dataclass(frozen=True)
 class DataFolder:
     path: Path
+    # The token and id as they were last read, for `restore`.
+    _last_read: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def journal(self) -> Path:
@@ -46,22 +48,28 @@ class DataFolder:
         return [file for pattern in OUR_FILES for file in self.path.glob(pattern)]
 
     def token(self) -> str:
-        """Read afresh each time, so that replacing it needs no restart."""
-        return self._kept("token")
+        """Read from its file each time, so that replacing it needs no restart."""
+        return self._read_or_make("token")
 
     def replace_token(self) -> str:
-        return self._renew("token")
+        return self._write("token", secrets.token_hex(16))
 
     def daemon_id(self) -> str:
-        return self._kept("daemon-id")
+        return self._read_or_make("daemon-id")
 
-    def _kept(self, name: str) -> str:
+    def restore(self) -> None:
+        """Put back a deleted token and id, so that worlds can still connect."""
+        for name, secret in self._last_read.items():
+            if not (self.path / name).exists():
+                self._write(name, secret)
+
+    def _read_or_make(self, name: str) -> str:
         file = self.path / name
-        kept = file.read_text("utf-8-sig", errors="replace").strip() if file.exists() else ""
-        return kept or self._renew(name)
+        stored = file.read_text("utf-8-sig", errors="replace").strip() if file.exists() else ""
+        self._last_read[name] = stored or self._write(name, secrets.token_hex(16))
+        return self._last_read[name]
 
-    def _renew(self, name: str) -> str:
-        secret = secrets.token_hex(16)
+    def _write(self, name: str, secret: str) -> str:
         self.make()
         draft = self.path / f"{name}.new"
         descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
@@ -69,3 +77,11 @@ class DataFolder:
             file.write(f"{secret}\n")
         draft.replace(self.path / name)
         return secret
+
+
+def file_id(path: Path) -> int | None:
+    """It changes when an open file is deleted or replaced."""
+    try:
+        return path.stat().st_ino
+    except (FileNotFoundError, NotADirectoryError):
+        return None

@@ -5,7 +5,7 @@ import sys
 from abc import ABC, abstractmethod
 from pathlib import Path
 
-from bleedout.server.trouble import Trouble, explain
+from bleedout.server.errors import UserError, explain
 
 
 class Autostart(ABC):
@@ -41,7 +41,7 @@ class Autostart(ABC):
         self.file.write_bytes(self.definition(command))
         try:
             self.register()
-        except Trouble:
+        except UserError:
             if not was_on:
                 self.disable()
             raise
@@ -57,6 +57,6 @@ def run(*command: str) -> None:
             command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
         )
     except OSError as error:
-        raise Trouble(f"`{command[0]}` can't be run: {explain(error)}") from None
+        raise UserError(f"`{command[0]}` can't be run: {explain(error)}") from None
     if done.returncode:
-        raise Trouble(f"`{' '.join(command)}` failed: {(done.stderr or done.stdout).strip()}")
+        raise UserError(f"`{' '.join(command)}` failed: {(done.stderr or done.stdout).strip()}")

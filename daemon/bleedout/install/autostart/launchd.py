@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from bleedout.install.autostart.base import Autostart, run
-from bleedout.server.trouble import Trouble
+from bleedout.server.errors import UserError
 
 LABEL = "local.bleedout"
 
@@ -34,5 +34,5 @@ class Launchd(Autostart):
         run("launchctl", "load", "-w", str(self.file))
 
     def unregister(self) -> None:
-        with suppress(Trouble):
+        with suppress(UserError):
             run("launchctl", "unload", str(self.file))

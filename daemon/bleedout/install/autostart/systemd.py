@@ -6,7 +6,7 @@ from pathlib import Path
 from platformdirs import user_config_path
 
 from bleedout.install.autostart.base import Autostart, run
-from bleedout.server.trouble import Trouble
+from bleedout.server.errors import UserError
 
 UNIT = "bleedout.service"
 # The colon turns off the expansion of $ in the command.
@@ -42,7 +42,7 @@ class Systemd(Autostart):
         run("systemctl", "--user", "restart", UNIT)
 
     def unregister(self) -> None:
-        with suppress(Trouble):
+        with suppress(UserError):
             run("systemctl", "--user", "disable", "--now", UNIT)
 
 

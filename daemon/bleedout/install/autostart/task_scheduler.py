@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape
 
 from bleedout.install.autostart.base import Autostart, run
 from bleedout.server.config import usual_file
-from bleedout.server.trouble import Trouble
+from bleedout.server.errors import UserError
 
 # RestartOnFailure covers only a failure to launch. So the task is also due every minute, and is
 # skipped while it is running. Left unsaid, Windows would stop it on battery and after three days.
@@ -71,15 +71,15 @@ class TaskScheduler(Autostart):
         ).encode("utf-16")
 
     def register(self) -> None:
-        with suppress(Trouble):
+        with suppress(UserError):
             _schtasks("/End")
         _schtasks("/Create", "/XML", str(self.file), "/F")
         _schtasks("/Run")
 
     def unregister(self) -> None:
-        with suppress(Trouble):
+        with suppress(UserError):
             _schtasks("/End")
-        with suppress(Trouble):
+        with suppress(UserError):
             _schtasks("/Delete", "/F")
 
 

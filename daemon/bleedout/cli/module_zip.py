@@ -7,7 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from bleedout.bundled import MODULE
 from bleedout.install.module import ID, Manifest, module_files
-from bleedout.server.trouble import Trouble
+from bleedout.server.errors import UserError
 
 ARCHIVE = f"{ID}.zip"
 MANIFEST = "module.json"
@@ -26,7 +26,7 @@ def write_archive(output: Path, url: str | None) -> None:
 
 def web_folder(url: str) -> str:
     if not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url):
-        raise Trouble(f"--url must be a web folder, like https://example.com/files, not {url!r}.")
+        raise UserError(f"--url must be a web folder, like https://example.com/files, not {url!r}.")
     return url.removesuffix(f"/{MANIFEST}").removesuffix(f"/{ARCHIVE}").rstrip("/")
 
 
@@ -43,4 +43,4 @@ def _check_ours(file: Path) -> None:
     except ValueError:
         ours = False
     if not ours or file.resolve().is_relative_to(MODULE):
-        raise Trouble(f"{file} is not to be overwritten. Choose another folder with --output.")
+        raise UserError(f"{file} is not to be overwritten. Choose another folder with --output.")

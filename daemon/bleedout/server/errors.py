@@ -1,4 +1,4 @@
-"""Faults that the user can mend."""
+"""Faults that the user can mend, in words that say how."""
 
 import errno
 
@@ -10,7 +10,7 @@ ADVICE = {
 }
 
 
-class Trouble(Exception):
+class UserError(Exception):
     """Its message names the cause and the cure, and is shown with no traceback."""
 
 
