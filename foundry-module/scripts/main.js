@@ -24,8 +24,10 @@ import {
   addSceneTools,
   registerMenus,
 } from "./ui/menus.js";
+import { removeLateData } from "./ui/removal.js";
 import { openRules, redrawRules } from "./ui/rules.js";
 import { redrawTriage } from "./ui/triage.js";
+import { discountCombatTime, worldTimeMoved } from "./ui/world-time.js";
 
 /** @param {string} names @param {(...args: Loose[]) => unknown} handler */
 function on(names, handler) {
@@ -38,6 +40,7 @@ const anyChangeOf = (kinds) => kinds.replace(/\w+/g, "create$& update$& delete$&
 const redraw = foundry.utils.debounce(() => {
   redrawCards();
   redrawTriage();
+  removeLateData();
 }, 20);
 
 /** @type {Record<string, () => void>} */
@@ -135,6 +138,8 @@ on("ready", () => {
     redraw();
   });
   on(anyChangeOf("Combat"), turnMayHaveEnded);
+  on("updateWorldTime", worldTimeMoved);
+  on("updateCombat", discountCombatTime);
   on("deleteChatMessage", () => connection.leader?.wake());
   on("deleteChatMessage", afterCardDeleted);
   on(

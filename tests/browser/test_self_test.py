@@ -66,3 +66,10 @@ async def test_it_fails_when_an_assumption_is_broken(play, sabotage, failure):
     await game.gm.eval(sabotage)
     assert f"FAIL  {failure}" in await run_self_test(game)
     assert documents(game.world) == before
+
+
+async def test_with_the_rules_off_it_says_what_was_left_unchecked(play):
+    game = await play(None)
+    report = await run_self_test(game)
+    assert "FAIL" not in report and "n/a   A blow goes through" in report
+    assert "choose a ruleset" in await game.gm.page.inner_text("dialog")

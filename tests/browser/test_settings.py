@@ -2,9 +2,11 @@
 
 import json
 
+import pytest
+
 from bleedout.storage.shipped import shipped
 from bleedout.tables import write_csv
-from tests.browser.game import API, DYING, Game, eventually
+from tests.browser.game import API, DYING, Game, eventually, is_commit
 
 OWN_TABLE = "My table;;\r\nTOTAL;Text;Death Dice\r\n\r\n1–6;<b>Ouch</b>;1\r\n7+;Worse;2\r\n"
 
@@ -136,16 +138,56 @@ async def test_sheet_paths_have_a_preview_and_keep_st_below_0(play):
     assert game.world.actor("Grom")["system"]["attributes"]["life"]["value"] == "0"
 
 
-async def test_removing_our_data_leaves_actors_clean(play):
+async def test_sheet_paths_that_would_lose_the_dying_are_refused(play):
+    def odd_sheet(table):
+        table.world.actor("Brunka")["system"]["attributes"]["life"] = {"value": 14}
+
+    game = await play(system="worldbuilding", prepare=odd_sheet)
+    page = game.gm.page
+    await game.hit("Grom", 17, DYING)
+    await game.open_menu("paths")
+    for name, path, why in (
+        ("hp", "", "Health can't be left empty"),
+        ("max", "system.health.most", "Maximum doesn't work on any player's sheet"),
+        ("max", "system.health.value", "same path"),
+        ("hp", "system.attributes.life.value", "no longer find the health of Grom"),
+    ):
+        field = page.locator(f".bleedout-paths [name={name}]")
+        was = await field.input_value()
+        await field.fill(path)
+        await field.press("Enter")
+        assert why in await page.inner_text(".bleedout-problem")
+        await field.fill(was)
+    await page.fill(".bleedout-paths [name=hp]", "system.attributes.stats.str.value")
+    await page.click(".bleedout-paths [type=submit]")
+    assert "In danger now: Grom" in await page.inner_text("dialog")
+    await page.click("dialog [data-action=no]")
+    assert "bleedout.sheet" not in game.world.settings
+
+
+@pytest.mark.parametrize("leader", ["this tab", "no one", "a co-GM"])
+async def test_removing_our_data_leaves_actors_clean(play, leader):
     game = await play(rules={"covers": "everyone"}, generation=14)
     await game.fight("Grom", "Goblin 1")
     await game.hit("Grom", 17, DYING)
     await game.hit("Goblin 1", 30)
     await game.rescue("Grom", "Brunka", (6,) * 4, dose=True)
+    if leader == "no one":
+        await game.stop_daemon()
+    if leader == "a co-GM":
+        game.gm = await game.join_gm("Co-GM", "standby")
+        late = game.hold(is_commit)
     await game.open_menu("removal")
     await game.gm.page.click("dialog [data-action=yes]")
     await game.told(game.gm, "data is removed")
-    await game.reload_gm()
+    if leader == "a co-GM":
+        late.released.set()
+        await game.settle()
+        await eventually(
+            lambda: "bleedout" not in json.dumps([game.world.actors, game.world.scenes])
+        )
+    await game.settle()
+    assert not any(each["defeated"] for each in [*game.world.combats.values()][0]["combatants"])
     assert "bleedout" not in json.dumps([game.world.actors, game.world.scenes, game.world.combats])
     assert game.world.actor("Grom")["system"]["damage"] == 17
     assert await game.gm.eval(f"{API}.read(standin.actor('Grom'))") is None

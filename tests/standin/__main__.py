@@ -8,13 +8,14 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from bleedout.rules.catalogue import RULESETS
 from bleedout.server.app import Daemon
 from bleedout.server.logs import start_logging
 from bleedout.storage.data_folder import DataFolder
 from tests.standin import Server
 
 
-async def run(port, browser, **options):
+async def run(port, browser, ruleset, **options):
     with (
         TemporaryDirectory() as scratch,
         closing(Daemon(folder := DataFolder(Path(scratch)))) as daemon,
@@ -23,6 +24,9 @@ async def run(port, browser, **options):
             address = f"ws://127.0.0.1:{listening.sockets[0].getsockname()[1]}"
             settings = {"bleedout.address": address, "bleedout.token": folder.token()}
             server = Server(client_settings={"GM": settings}, **options)
+            if ruleset:
+                rules = {"format": 1, "chosen": True, "ruleset": ruleset}
+                server.world.settings["bleedout.rules"] = rules
             url = await server.start(port)
             click.echo(f"The table is at {url}. Nothing is saved. Press Ctrl-C to stop.")
             if browser:
@@ -35,6 +39,9 @@ async def run(port, browser, **options):
 
 @click.command()
 @click.option("--system", default="fantasy-trip", show_default=True)
+@click.option(
+    "--ruleset", type=click.Choice(list(RULESETS)), help="By default, as a new world would."
+)
 @click.option("--generation", type=click.IntRange(13, 14), default=14, show_default=True)
 @click.option("--port", type=int, default=0, help="By default, any that is free.")
 @click.option("--browser/--no-browser", default=True)

@@ -130,6 +130,21 @@ class Hub:
             change = {"kind": "change", "rootType": root_type, "roots": roots}
             change |= {"write": {**message["write"], "data": write.data}}
             await self._broadcast(client, write, change, message["request"])
+            if write.type == "Combat" and (
+                delta := write.options.get("worldTime", {}).get("delta")
+            ):
+                self._advance_time(client, delta)
+
+    def _advance_time(self, writer, delta):
+        """An encounter's update carries the seconds that it moves world time by."""
+        settings = self.world.settings
+        action = "update" if "core.time" in settings else "create"
+        settings["core.time"] = settings.get("core.time", 0) + delta
+        source = writes.setting_source("core.time", settings["core.time"])
+        change = {"kind": "change", "rootType": "Setting", "roots": {"core.time": source}}
+        change["write"] = {"type": "Setting", "action": action, "data": [source], "options": {}}
+        for client in self.clients:
+            client.send({**change, "userId": writer.user["_id"]})
 
     async def _intercept(self, client, write):
         client.held = True

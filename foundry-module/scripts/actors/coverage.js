@@ -1,25 +1,56 @@
 // Whom the rules cover, and the GM's other choices about one actor.
 import { parsed } from "../core/json.js";
 import { ours } from "../core/module.js";
-import { rulesetId } from "../core/rulebook.js";
+import { rulebook, rulesetId } from "../core/rulebook.js";
 import { FORMAT, read } from "../core/settings.js";
 import { removal } from "../core/versions.js";
 import { adapter, hasAdapter } from "../systems/current.js";
 
 /** @typedef {{ covered: boolean | null, scores: Record<string, number> }} Choices */
 
-/** @param {Figure} actor @returns {Choices} */
-export function choices(actor) {
-  const kept = parsed(actor.flags.bleedout?.choices);
+const MOST_SCORES = 50;
+const MAX_SCORE = 9999;
+
+/** A name becomes part of an update's path, where a dot or `-=` would reach other data. @param {[string, unknown]} score */
+const isScore = ([name, value]) =>
+  /^[a-z]\w{0,63}$/i.test(name) &&
+  !(name in Object.prototype || name === "prototype") &&
+  Number.isInteger(value) &&
+  Math.abs(Number(value)) <= MAX_SCORE;
+
+/** @param {Record<string, unknown>} scores @returns {Record<string, number>} */
+const usable = (scores) =>
+  /** @type {Loose} */ (
+    Object.fromEntries(Object.entries(scores).filter(isScore).slice(0, MOST_SCORES))
+  );
+
+/** An actor's owner can write anything in these flags. @param {Figure} actor @returns {Choices} */
+function stored(actor) {
+  const { choices: raw, learned } = actor.flags.bleedout ?? {};
+  const { covered, scores } = parsed(raw) ?? {};
+  const group = (/** @type {unknown} */ each) => (typeof each === "object" ? each : null);
   return {
-    covered: kept?.covered ?? null,
-    scores: { ...actor.flags.bleedout?.learned, ...kept?.scores },
+    covered: typeof covered === "boolean" ? covered : null,
+    scores: usable({ ...group(learned), ...group(scores) }),
   };
 }
 
-/** @param {Figure} actor @param {Partial<Choices>} changes */
+/** A score outside the present ruleset's range stays stored, and isn't used. @param {Figure} actor @returns {Choices} */
+export function choices(actor) {
+  const { covered, scores } = stored(actor);
+  for (const { name, low, high } of rulebook()?.scores ?? [])
+    if (scores[name] < low || scores[name] > high) delete scores[name];
+  return { covered, scores };
+}
+
+/**
+ * Change only what is given. A score that is given as no number is forgotten.
+ * @param {Figure} actor @param {{ covered?: boolean | null, scores?: Record<string, unknown> }} changes
+ */
 export async function choose(actor, changes) {
-  const kept = JSON.stringify({ format: FORMAT, ...choices(actor), ...changes });
+  const now = stored(actor);
+  const scores = usable({ ...now.scores, ...changes.scores });
+  const kept = JSON.stringify({ format: FORMAT, ...now, ...changes, scores });
   const folded = actor.flags.bleedout?.learned && removal("flags.bleedout", "learned");
   await actor.update({ "flags.bleedout.choices": kept, ...folded }, ours());
 }
@@ -29,19 +60,26 @@ export async function choose(actor, changes) {
  * @param {Figure} actor @param {string} score @param {number} value
  */
 export async function learn(actor, score, value) {
-  await actor.update({ [`flags.bleedout.learned.${score}`]: value }, ours());
+  if (!isScore([score, value])) return;
+  // It was asked for although the record has it, so the record's is out of range and must give way.
+  if (
+    score in Object(parsed(actor.flags.bleedout?.choices)?.scores) &&
+    !(score in choices(actor).scores)
+  )
+    await choose(actor, { scores: { [score]: value } });
+  else await actor.update({ [`flags.bleedout.learned.${score}`]: value }, ours());
 }
 
 /** @param {Figure | null | undefined} actor */
 export function covers(actor) {
   if (!actor || !hasAdapter() || !rulesetId() || actor.pack) return false;
   const wanted =
-    choices(actor).covered ?? (read("rules").covers === "everyone" || actor.hasPlayerOwner);
+    stored(actor).covered ?? (read("rules").covers === "everyone" || actor.hasPlayerOwner);
   return wanted && adapter().hasHealth(actor);
 }
 
 /** A player's figure, or one that the GM has opted in by name. @param {Figure} actor */
-export const inParty = (actor) => actor.hasPlayerOwner || choices(actor).covered === true;
+export const inParty = (actor) => actor.hasPlayerOwner || stored(actor).covered === true;
 
 /** The world's actors, and the unlinked tokens that hold data of ours. @returns {Figure[]} */
 export function everyFigure() {

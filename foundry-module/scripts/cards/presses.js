@@ -10,6 +10,7 @@ import { send, sendAndTell } from "../engine/clicks.js";
 import { blanksHtml, numberBlank, readBlanks } from "../forms/blanks.js";
 import { openForm } from "../forms/dialog.js";
 import { submitted } from "../forms/fields.js";
+import { openLongAction } from "../forms/long-action.js";
 
 /** The second half of a double click, which would act again or hit whatever is drawn next. @param {Event} [event] */
 export const isSecondClick = (event) => /** @type {UIEvent} */ (event)?.detail > 1;
@@ -19,7 +20,7 @@ const listening = new WeakSet();
 
 /**
  * @param {HTMLElement} root
- * @param {(button: HTMLButtonElement) => Promise<unknown>} [press]
+ * @param {(button: HTMLButtonElement) => unknown} [press]
  */
 export function listenForPresses(root, press = pressForFigure) {
   if (listening.has(root)) return;
@@ -75,6 +76,8 @@ async function pressForFigure(button) {
       return sendAndTell({ kind: "withdraw", uuid, revision: card });
     case "undo":
       return sendAndTell({ kind: "undo", uuid, revision });
+    case "reroll":
+      return sendAndTell({ kind: "correct", uuid, revision, values: { reroll: true } });
     case "correct":
       return openForm({
         id: `correct ${uuid} ${revision}`,
@@ -95,12 +98,34 @@ async function act(actor, name, helper, given) {
     return sendAndTell(actionClick(actor, action, given, helper));
   const state = stateOf(actor);
   const defaults = state?.view.offers.find((offer) => offer.action === name)?.defaults;
-  openForm({
+  const sendOnce = sendingOnce();
+  /** @type {import("../forms/dialog.js").Form} */
+  const form = {
     id: `${name} ${actor.uuid}`,
     title: `${say(action.label)}: ${appearance(actor).name}`,
     content: blanksHtml(action.blanks, { values: { health: state?.figure.hp ?? "", ...defaults } }),
-    save: (form) => send(actionClick(actor, action, readBlanks(form))),
-  });
+    save: (element) => sendOnce(actionClick(actor, action, readBlanks(element))),
+  };
+  if (action.party) openLongAction(form, [actor]);
+  else openForm(form);
+}
+
+/**
+ * For a dialog that can be pressed again. An interrupted click may have gone through, so that very
+ * click is sent again, and the leader knows it by its revisions.
+ * @returns {typeof send}
+ */
+export function sendingOnce() {
+  /** @type {Parameters<typeof send>[0] | null} */
+  let interrupted = null;
+  return async (click) => {
+    const sent = interrupted ?? click;
+    const reply = await send(sent);
+    // Until a leader has answered, there is no telling.
+    const unanswered = [t("refused.interrupted"), interrupted && t("refused.noLeader")];
+    interrupted = unanswered.includes(String(reply.message)) ? sent : null;
+    return reply;
+  };
 }
 
 /** @param {Figure} actor @param {Wire.Action} action @param {Wire.Values} values @param {string} [helper] */

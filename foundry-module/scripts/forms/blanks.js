@@ -1,16 +1,20 @@
 // Things for a person to fill in, on a card or in a dialog.
-import { say } from "../core/i18n.js";
+import { say, t } from "../core/i18n.js";
 import { drawn } from "../core/templates.js";
 import { facesIn, fieldsIn, isEdited } from "./fields.js";
 
 /**
  * @param {Wire.Blank[]} blanks
- * @param {{ values?: Wire.Values, buttons?: boolean, optional?: boolean, focus?: boolean }} [how] With `buttons`, a
- *   choice is one click. With `optional`, a number or a choice may be left empty.
+ * @param {object} [how]
+ * @param {Wire.Values} [how.values]
+ * @param {boolean} [how.buttons] A choice is one click.
+ * @param {boolean} [how.optional] A number or a choice may be left empty.
+ * @param {boolean} [how.focus] The first takes the focus, which a card must never do.
+ * @param {string} [how.whose] Tells these blanks from another figure's in a refusal.
  */
 export function blanksHtml(
   blanks,
-  { values = {}, buttons = false, optional = false, focus = !buttons } = {},
+  { values = {}, buttons = false, optional = false, focus = !buttons, whose } = {},
 ) {
   const described = blanks.map((blank, index) => {
     const value = values[blank.name] ?? blank.default ?? "";
@@ -19,9 +23,9 @@ export function blanksHtml(
       value,
       optional,
       unchosen: optional || !value,
-      // A card must never take the focus from someone who is typing.
       focus: index === 0 && focus,
       label: say(blank.label),
+      fullLabel: whose && t("form.whose", { label: blank.label, name: whose }),
       is: { [blank.kind === "choice" && buttons ? "buttons" : blank.kind]: true },
       choices: blank.choices.map((each) => ({
         value: each.value,

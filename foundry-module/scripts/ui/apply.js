@@ -8,29 +8,31 @@ import { causeOf, notify } from "../core/notices.js";
 import { rulebook } from "../core/rulebook.js";
 import { blanksHtml, numberBlank, readBlanks } from "../forms/blanks.js";
 import { openForm } from "../forms/dialog.js";
+import { namesOf } from "../forms/names.js";
 
 /** @param {"hit" | "heal"} kind @param {Figure[]} figures @param {Wire.Values} [known] */
 export function openApply(kind, figures, known = {}) {
   const details = rulebook()?.[kind === "hit" ? "hit_blanks" : "healing_blanks"] ?? [];
-  const names = figures.map((actor) => appearance(actor).name).join(", ");
+  const apply = { hit, heal }[kind];
   // After a refusal part of the way through, a second press must not hit anyone twice.
   const remaining = new Set(figures);
   openForm({
     id: JSON.stringify([kind, figures.map(({ uuid }) => uuid), known]),
-    title: `${t(`apply.${kind}`)}: ${names}`,
+    title: `${t(`apply.${kind}`)}: ${namesOf(figures)}`,
     label: t(`apply.${kind}`),
     content:
       blanksHtml([numberBlank("amount", 0, MAX_AMOUNT)], { values: known }) +
       blanksHtml(details, { values: known, optional: true, focus: false }),
     async save(form) {
       const { amount, ...rest } = /** @type {Loose} */ (readBlanks(form));
-      const causes = new Set();
+      /** @type {string[]} */
+      const causes = [];
       for (const actor of remaining)
-        await { hit, heal }[kind](actor, amount, rest).then(
+        await apply(actor, amount, rest).then(
           () => remaining.delete(actor),
-          (error) => causes.add(`${appearance(actor).name}: ${causeOf(error)}`),
+          (error) => causes.push(`${appearance(actor).name}: ${causeOf(error)}`),
         );
-      return { ok: !causes.size, message: [...causes].join(" ") };
+      return { ok: !causes.length, message: causes.join(" ") };
     },
   });
 }

@@ -1,60 +1,88 @@
-// One actor's record: whether the rules cover it, its lasting injuries, and scores that the GM gave.
+// One actor's record: whether the rules cover it, its lasting injuries, and scores that the GM gives.
 import { choices, choose, covers } from "../actors/coverage.js";
 import { kept } from "../actors/state.js";
-import { appearance } from "../actors/tokens.js";
 import { actionClick } from "../cards/presses.js";
 import { t } from "../core/i18n.js";
-import { actionCalled } from "../core/rulebook.js";
+import { actionCalled, rulebook } from "../core/rulebook.js";
 import { drawn } from "../core/templates.js";
 import { send } from "../engine/clicks.js";
 import { blanksHtml, numberBlank, readBlanks } from "../forms/blanks.js";
 import { openForm } from "../forms/dialog.js";
+import { isEdited } from "../forms/fields.js";
+import { adapter } from "../systems/current.js";
 
+/** @type {Record<string, boolean | null>} */
 const COVERAGE = { world: null, in: true, out: false };
 
+/** @param {Figure} actor */
+const injuriesOf = (actor) => kept(actor).state?.figure.injuries ?? [];
+
 /** @param {Figure | null} actor @param {(actor: Figure) => void} [showInTriage] */
-export async function openFigure(actor, showInTriage) {
+export function openFigure(actor, showInTriage) {
   if (!actor) return;
+  const { isGM } = game.user;
   const { covered, scores } = choices(actor);
-  const injuries = kept(actor).state?.figure.injuries ?? [];
-  const record = covers(actor) ? actionCalled("record") : undefined;
-  const editable = game.user.isGM && record;
+  const injuries = injuriesOf(actor);
+  const record = isGM && covers(actor) ? actionCalled("record") : undefined;
+  const lacking = isGM ? scoreBlanks(actor) : [];
   const content = drawn("figure", {
-    isGM: game.user.isGM,
+    isGM,
     coverage: Object.entries(COVERAGE).map(([value, means]) => ({
       value,
       label: t(`figure.covered.${value}`),
       selected: means === covered,
     })),
     injuries,
-    record: editable && blanksHtml(record.blanks, { values: { injuries: injuries.join("\n") } }),
-    scores:
-      Object.keys(scores).length &&
-      blanksHtml(
-        Object.keys(scores).map((score) => numberBlank(score, 1, 99, `score.${score}`)),
-        { values: scores, optional: true },
-      ),
-    canTriage: editable && showInTriage,
+    record: record && blanksHtml(record.blanks, { values: { injuries: injuries.join("\n") } }),
+    scores: lacking.length && blanksHtml(lacking, { values: scores, optional: true, focus: false }),
+    canTriage: record && showInTriage,
   });
-  openForm({
-    id: `record ${actor.uuid}`,
-    title: t("figure.title", { name: appearance(actor).name }),
-    content,
-    async save(form) {
-      if (!game.user.isGM) return;
-      const { injuries: written, ...typed } = readBlanks(form);
-      if (editable && written !== injuries.join("\n")) {
-        const reply = await send(actionClick(actor, record, { injuries: written }));
-        if (!reply.ok) return reply;
-      }
-      const numbers = Object.entries(typed).filter(([, value]) => typeof value === "number");
-      const changes = {
-        covered: COVERAGE[/** @type {keyof COVERAGE} */ (form.covered.value)],
-        scores: /** @type {Loose} */ (Object.fromEntries(numbers)),
-      };
-      if (JSON.stringify(changes) !== JSON.stringify({ covered, scores }))
-        await choose(actor, changes);
-      if (form.triage?.checked) showInTriage?.(actor);
-    },
-  });
+  /** @param {HTMLFormElement} form */
+  const save = async (form) => {
+    const { injuries: typed, ...given } = readBlanks(form, { editedOnly: true });
+    if (record && typeof typed === "string") {
+      const lines = merged(injuries, linesIn(typed), injuriesOf(actor));
+      const reply = await send(actionClick(actor, record, { injuries: lines.join("\n") }));
+      if (!reply.ok) return reply;
+    }
+    const coverage = isGM && isEdited(form.covered) && { covered: COVERAGE[form.covered.value] };
+    if (coverage || Object.keys(given).length) await choose(actor, { ...coverage, scores: given });
+    if (form.triage?.checked) showInTriage?.(actor);
+  };
+  const title = t("figure.title", { name: actor.token?.name ?? actor.name });
+  openForm({ id: `record ${actor.uuid}`, title, content, save });
+}
+
+/** The ruleset's scores that the sheet lacks. @param {Figure} actor @returns {Wire.Blank[]} */
+function scoreBlanks(actor) {
+  const declared = rulebook()?.scores ?? [];
+  // A ruleset that declares none may still have asked for some.
+  if (!declared.length)
+    return Object.keys(choices(actor).scores).map((name) =>
+      numberBlank(name, 1, 99, `score.${name}`),
+    );
+  const onSheet = adapter().scores(actor);
+  return declared
+    .filter(({ name }) => !(name in onSheet))
+    .map(({ name, low, high, label }) => ({ ...numberBlank(name, low, high), label }));
+}
+
+/** @param {string} typed */
+const linesIn = (typed) =>
+  typed
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+
+/** The GM's edit, with what the rules added or took back meanwhile. @param {string[]} opened @param {string[]} edited @param {string[]} now */
+const merged = (opened, edited, now) => [
+  ...without(edited, without(opened, now)),
+  ...without(now, opened),
+];
+
+/** Each of `others` takes away one line like it. @param {string[]} lines @param {string[]} others */
+function without(lines, others) {
+  const left = [...lines];
+  for (const other of others) if (left.includes(other)) left.splice(left.lastIndexOf(other), 1);
+  return left;
 }

@@ -1,49 +1,71 @@
 // "Remove Bleedout's data": leaves actors as they would be had it never run, health aside.
-import { everyFigure } from "../actors/coverage.js";
 import { t } from "../core/i18n.js";
 import { MODULE, ours } from "../core/module.js";
 import { causeOf, notify } from "../core/notices.js";
 import { pause } from "../core/pause.js";
+import { rulesetId } from "../core/rulebook.js";
 import { DEFAULTS, write } from "../core/settings.js";
 import { removal } from "../core/versions.js";
 import { connection } from "../engine/connection.js";
 import { confirmed } from "../forms/dialog.js";
 import { isOurs } from "../leader/effects.js";
 
+// Longer than a leader in another tab takes between two writes.
+const QUIET_MS = 1000;
+
+let removed = false;
+let sweeping = Promise.resolve(false);
+
 export async function removeData() {
   if (!(await confirmed(t("removal.title"), t("removal.warning")))) return;
   try {
     // Off comes first, or a leader would write it all back.
     await write("rules", { ...DEFAULTS.rules, chosen: true });
-    do await pause(200);
-    while (connection.leader && !connection.leader.idle);
-    const actors = /** @type {Loose[]} */ (game.actors.contents);
-    for (const actor of actors) await clean(actor);
-    const tokens = /** @type {Loose[]} */ (game.scenes.contents).flatMap(
-      (scene) => scene.tokens.contents,
-    );
-    const marked = tokens.filter(
-      (token) => !token.actorLink && JSON.stringify(token._source.delta).includes(MODULE),
-    );
-    for (const actor of [...marked.map((token) => token.actor), ...everyFigure()])
-      if (actor) await clean(actor);
-    for (const combat of game.combats)
-      for (const combatant of combat.combatants) await unflag(combatant);
+    do await pause(QUIET_MS);
+    while (connection.leader?.idle === false || (await sweepInTurn()));
     await write("sheet", DEFAULTS.sheet);
+    removed = true;
     notify("info", t("removal.done"));
   } catch (error) {
-    notify("error", t("removal.failed", { cause: causeOf(error) }), true);
+    tellFailure(error);
   }
 }
 
-/** @param {Loose} actor */
-async function clean(actor) {
-  const effects = actor.effects.filter(isOurs).map((/** @type {Loose} */ { id }) => id);
-  if (effects.length) await actor.deleteEmbeddedDocuments("ActiveEffect", effects, ours());
-  for (const document of [...actor.items, actor]) await unflag(document);
+/** Another GM's tab may have had a write on its way. */
+export function removeLateData() {
+  removed &&= !rulesetId();
+  if (removed) sweepInTurn().catch(tellFailure);
 }
 
-/** @param {Loose} document */
-async function unflag(document) {
-  if (document.flags[MODULE]) await document.update(removal("flags", MODULE), ours());
+/** @param {unknown} error */
+const tellFailure = (error) =>
+  notify("error", t("removal.failed", { cause: causeOf(error) }), true);
+
+const sweepInTurn = () => (sweeping = sweeping.then(sweep, sweep));
+
+/** @returns {Promise<boolean>} Whether there was anything to remove. */
+async function sweep() {
+  const tokens = /** @type {Loose[]} */ (game.scenes.contents).flatMap(
+    (scene) => scene.tokens.contents,
+  );
+  const marked = tokens.filter(
+    (token) => !token.actorLink && JSON.stringify(token._source.delta).includes(MODULE),
+  );
+  let found = false;
+  /** @param {Loose} document @param {object} [also] */
+  async function unflag(document, also) {
+    if (!document.flags[MODULE]) return;
+    found = true;
+    await document.update({ ...removal("flags", MODULE), ...also }, ours());
+    if (document.flags[MODULE]) throw new Error(t("notice.vetoed"));
+  }
+  for (const actor of [...game.actors, ...marked.flatMap((token) => token.actor ?? [])]) {
+    const effects = actor.effects.filter(isOurs).map((/** @type {Loose} */ { id }) => id);
+    if (effects.length) await actor.deleteEmbeddedDocuments("ActiveEffect", effects, ours());
+    for (const document of [...actor.items, actor]) await unflag(document);
+  }
+  for (const combat of /** @type {Loose} */ (game.combats))
+    for (const combatant of combat.combatants)
+      await unflag(combatant, combatant.flags[MODULE]?.defeated ? { defeated: false } : {});
+  return found;
 }

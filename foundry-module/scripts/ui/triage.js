@@ -1,13 +1,13 @@
 // Everyone who is in danger, their chances, and the GM's controls.
 import { covers, everyFigure } from "../actors/coverage.js";
 import { figureAt } from "../actors/lookup.js";
-import { possibleHelpers } from "../actors/rescuers.js";
-import { helperOf, sheetOf } from "../actors/sheet.js";
-import { inbox, kept, stateOf, withoutView } from "../actors/state.js";
+import { inbox, kept, stateOf } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
 import { controlsHtml } from "../cards/controls.js";
 import { listenForPresses } from "../cards/presses.js";
 import { say, t } from "../core/i18n.js";
+import { causeOf } from "../core/notices.js";
+import { pause } from "../core/pause.js";
 import { rulebook } from "../core/rulebook.js";
 import { loadTemplates } from "../core/templates.js";
 import { connection } from "../engine/connection.js";
@@ -15,22 +15,25 @@ import { openWindow, showWindow, windowCalled } from "../forms/window.js";
 import { presentTurn, stepTurn } from "../turns/clock.js";
 import { openConnection } from "./connection.js";
 import { openFigure } from "./figure.js";
+import { Forecast } from "./forecast.js";
 import { openParty } from "./party.js";
 
 const URGENCY = ["dying", "unconscious", "stable", "up", "dead"];
-const MOST_FORECAST = 100;
+// The panel waits this long for its chances, and is then drawn without them.
+const FORECAST_MS = 1000;
 
-/** @type {Record<string, (data: DOMStringMap) => Promise<unknown>>} */
+/** @type {Record<string, (data: DOMStringMap) => unknown>} */
 const PRESSES = {
   step: stepTurn,
   connection: openConnection,
   party: ({ name }) => openParty(String(name)),
-  figure: async ({ figure }) => openFigure(figureAt(figure)),
+  figure: ({ figure }) => openFigure(figureAt(figure)),
 };
 
 export class TriageWindow extends windowCalled("triage", 640) {
   /** Those who were in danger stay listed while the panel is open, so that their undo does. @type {Set<string>} */
   listed = new Set();
+  #forecast = new Forecast();
 
   async _prepareContext() {
     await loadTemplates();
@@ -41,8 +44,21 @@ export class TriageWindow extends windowCalled("triage", 640) {
         covers(actor),
     );
     for (const { uuid } of figures) this.listed.add(uuid);
-    const chances = await forecast(figures);
-    const rows = figures.map((actor) => row(actor, chances[actor.uuid]));
+    const living = figures.filter((actor) => {
+      const state = stateOf(actor);
+      return state?.view.in_danger && state.figure.condition !== "dead" && !fault(actor);
+    });
+    const forecast = this.#forecast.update(living).then(() => true);
+    const ready = await Promise.race([forecast, pause(FORECAST_MS)]);
+    if (!ready) forecast.then(redrawTriage);
+    const rows = figures.map((actor) => {
+      try {
+        return row(actor, ready ? this.#forecast.chancesOf(actor) : undefined);
+      } catch (error) {
+        console.warn(`Bleedout | ${actor.uuid} can't be drawn: ${causeOf(error)}`);
+        return bareRow(actor, "undrawable");
+      }
+    });
     return {
       off: !rulebook(),
       trouble: !connection.connected && t(`status.${connection.status.standing}`),
@@ -81,69 +97,63 @@ function needsTriage(actor) {
 const fault = (actor) =>
   kept(actor).fault ?? (connection.leader?.isUnreadable(actor) ? "unreadable" : null);
 
-/** @param {Figure[]} figures @returns {Promise<Record<string, Wire.Chances>>} */
-async function forecast(figures) {
-  const dying = figures.filter(
-    (actor) => stateOf(actor)?.figure.condition === "dying" && !fault(actor),
-  );
-  if (!connection.connected || !dying.length) return {};
-  const patients = dying.slice(0, MOST_FORECAST).map((actor) => ({
-    state: withoutView(/** @type {State} */ (stateOf(actor))),
-    sheet: sheetOf(actor),
-  }));
-  const helpers = [...new Set(dying.flatMap(possibleHelpers))]
-    .slice(0, MOST_FORECAST)
-    .map((actor) => helperOf(actor));
-  // With no answer the panel shows no chances, and its banner says why.
-  const reply = await connection.ask({ type: "forecast", patients, helpers }).catch(() => null);
-  return reply?.chances ?? {};
+/** @param {Wire.Action} action */
+const described = (action) => ({ name: action.name, label: say(action.label) });
+
+/** What can be drawn with nothing from the figure's state. @param {Figure} actor @param {string | null} trouble */
+function bareRow(actor, trouble) {
+  const { name, img } = appearance(actor);
+  const overrides = rulebook()?.actions.filter((action) => action.kind === "override");
+  return {
+    uuid: actor.uuid,
+    name,
+    img,
+    condition: "up",
+    trouble: trouble && t(`notice.${trouble === "newer" ? "newerState" : trouble}`, { name }),
+    overrides: trouble === "newer" ? [] : overrides?.map(described),
+  };
 }
 
-/** @param {Figure} actor @param {Wire.Chances | undefined} chances */
+/** @param {Figure} actor @param {Wire.Chances | null | undefined} chances Null if they can't be had. */
 function row(actor, chances) {
-  const { name, img } = appearance(actor);
-  const trouble = fault(actor);
-  const state = trouble ? null : stateOf(actor);
+  const bare = bareRow(actor, fault(actor));
+  if (bare.trouble) return bare;
+  const { name } = bare;
+  const state = stateOf(actor);
   const condition = state?.figure.condition ?? "up";
   const offers = state?.view.offers ?? [];
-  const actions = trouble === "newer" ? [] : (rulebook()?.actions ?? []);
-  const described = (/** @type {Wire.Action} */ action) => ({
-    name: action.name,
-    label: say(action.label),
-  });
-  const rescue = offers.find((offer) => offer.aid);
-  const tried = (rescue?.aid?.tried ?? [])
+  const rescue = offers.find((offer) => offer.aid ?? offer.help);
+  const tried = ((rescue?.aid ?? rescue?.help)?.tried ?? [])
     .flatMap((uuid) => figureAt(uuid) ?? [])
     .map((each) => appearance(each).name);
   const waiting = inbox(actor).entries.length - Number(Boolean(state?.question));
   return {
-    uuid: actor.uuid,
+    ...bare,
     card: state?.card,
-    name,
-    img,
     condition,
     label: t(`condition.${condition}.name`),
     standing: state?.view.standing.map((line) => say(line.text, { name })),
     notes: [
-      trouble && t(trouble === "newer" ? "notice.newerState" : "notice.unreadable", { name }),
       rescue &&
         !rescue.blocked &&
         (tried.length ? t("triage.tried", { names: tried.join(", ") }) : t("triage.attemptOpen")),
       waiting > 0 && t("triage.waiting", { count: waiting }),
+      chances === null && t("triage.noChances"),
+      chances?.why && say(chances.why, { name }),
     ].filter(Boolean),
-    chances: chances && {
-      ...chances,
-      aidedBy: chances.rescuer && t("triage.aided", { name: chances.rescuer }),
-    },
+    chances: chances &&
+      (condition === "dying" || chances.unaided !== "100%") && {
+        ...chances,
+        aidedBy: chances.rescuer && t("triage.aided", { name: chances.rescuer }),
+      },
     controls: controlsHtml(actor, { live: state, undo: state?.question ? null : state?.undo }),
-    actions: actions
-      .filter(
+    actions: rulebook()
+      ?.actions.filter(
         (action) =>
           action.kind === "action" &&
           offers.some((offer) => offer.action === action.name && !offer.on_card),
       )
       .map(described),
-    overrides: actions.filter((action) => action.kind === "override").map(described),
   };
 }
 

@@ -20,6 +20,7 @@ import { addTranslations } from "./i18n.js";
 import { registerCoreSettings } from "./settings.js";
 import { config } from "./strict.js";
 import { fetchText } from "./templates.js";
+import { startTime } from "./time.js";
 import { startChat } from "./ui/chat.js";
 import { startPanels } from "./ui/panels.js";
 import { renderParty, startParty } from "./ui/party.js";
@@ -78,6 +79,7 @@ export async function boot() {
   const { Setting: settings, ...documents } = world.documents;
   storeAll("Setting", settings);
   registerCoreSettings();
+  startTime();
   if (config.libWrapper) Hooks.callAll("libWrapper.Ready", libWrapper);
   Hooks.callAll("init");
   addTranslations(language);

@@ -18,6 +18,7 @@ import { settings } from "./settings.js";
 import { statusList } from "./statuses.js";
 import { config, onlyV14, strict, v14 } from "./strict.js";
 import { getTemplate, loadTemplates, renderTemplate } from "./templates.js";
+import { time } from "./time.js";
 import { ApplicationV2, instances } from "./ui/application.js";
 import { chat } from "./ui/chat.js";
 import { combat } from "./ui/combat.js";
@@ -123,6 +124,7 @@ const game = strict(
     i18n,
     settings,
     socket,
+    time,
     ready: false,
     userId: config.userId,
     modules: installedModules(),

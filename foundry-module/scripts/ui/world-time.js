@@ -1,0 +1,59 @@
+// When Foundry's world time moves, the GM is offered to pass that time. It never passes unasked.
+import { t } from "../core/i18n.js";
+import { rulebook } from "../core/rulebook.js";
+import { connection } from "../engine/connection.js";
+import { readBlanks } from "../forms/blanks.js";
+import { openParty, partyFor } from "./party.js";
+
+const MINUTES = { days: 24 * 60, hours: 60, minutes: 1 };
+// An encounter's update and the time that it brings arrive in either order, within this.
+const TOGETHER_MS = 400;
+
+let seconds = 0;
+/** @type {HTMLFormElement | undefined} */
+let offered;
+const offerSoon = foundry.utils.debounce(offer, TOGETHER_MS);
+
+/** `updateWorldTime`. @param {number} _time @param {number} delta */
+export function worldTimeMoved(_time, delta) {
+  seconds += delta;
+  offerSoon();
+}
+
+/** `updateCombat`. An encounter's own seconds are already counted as turns. @param {unknown} _combat @param {unknown} _changes @param {Loose} options */
+export function discountCombatTime(_combat, _changes, { worldTime }) {
+  if (Number.isFinite(worldTime?.delta)) worldTimeMoved(0, -worldTime.delta);
+}
+
+function offer() {
+  // Less than a minute is dropped, or a calendar that runs by itself would never stop asking.
+  const minutes = Math.trunc(seconds / 60);
+  seconds = 0;
+  const action = rulebook()?.actions.find((each) => each.passes_time);
+  const asked = connection.connected ? connection.leader : game.user.isActiveGM;
+  if (!action || !minutes || !asked) return;
+  if (offered?.isConnected) return addTo(offered, minutes);
+  if (minutes > 0 && partyFor(action).length)
+    openParty(action.name, {
+      why: t("party.timeMoved"),
+      values: inUnits(minutes),
+      prepare: (form) => (offered = form),
+    });
+}
+
+/** @param {HTMLFormElement} form @param {number} minutes */
+function addTo(form, minutes) {
+  const typed = readBlanks(form);
+  const sum = Object.entries(MINUTES).reduce(
+    (total, [unit, each]) => total + Number(typed[unit]) * each,
+    minutes,
+  );
+  for (const [unit, value] of Object.entries(inUnits(Math.max(0, sum)))) form[unit].value = value;
+}
+
+/** @param {number} minutes */
+const inUnits = (minutes) => ({
+  days: Math.floor(minutes / MINUTES.days),
+  hours: Math.floor((minutes % MINUTES.days) / MINUTES.hours),
+  minutes: minutes % MINUTES.hours,
+});
