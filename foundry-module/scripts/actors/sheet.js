@@ -1,31 +1,49 @@
 // What the rules are told of an actor. It always comes from the sheet, never from a message.
+// A player can write anything on a sheet, so it is brought within the protocol's limits here.
 import { read } from "../core/settings.js";
-import { asNumber, numberAt } from "../systems/adapter.js";
+import { asNumber } from "../systems/adapter.js";
 import { adapter } from "../systems/current.js";
-import { choices, covers, inParty } from "./coverage.js";
+import { sheetCounters } from "./counters.js";
+import { covers, inParty } from "./coverage.js";
+import { presentScores } from "./scores.js";
 import { stateOf } from "./state.js";
 import { hasStatus } from "./statuses.js";
-import { adjacent, appearance, combatantsOf } from "./tokens.js";
+import { adjacent, appearance, combatantsOf, sendable } from "./tokens.js";
 
-/** @param {Figure} actor @returns {Record<string, number>} */
-function scores(actor) {
-  const told = Object.entries(choices(actor).scores).filter(
-    ([, value]) => asNumber(value) === value,
+const MAX_NUMBER = 1_000_000;
+const MOST_SCORES = 60;
+const MOST_TALENTS = 20;
+
+/** @param {unknown} value */
+const bounded = (value) => Math.clamp(asNumber(value) ?? 0, -MAX_NUMBER, MAX_NUMBER);
+
+/** @param {Figure} actor @returns {Health} */
+export function healthOf(actor) {
+  const { hp, max, floor, ceiling } = adapter().health(actor);
+  const health = { hp: bounded(hp), max: bounded(max), floor };
+  return ceiling === undefined ? health : { ...health, ceiling: bounded(ceiling) };
+}
+
+/** @param {[string, number][]} entries @returns {Record<string, number>} */
+function numbers(entries) {
+  const named = entries.filter(([name]) => name && name === sendable(name));
+  return Object.fromEntries(
+    named.slice(0, MOST_SCORES).map(([name, value]) => [name, bounded(value)]),
   );
-  return { ...Object.fromEntries(told), ...adapter().scores(actor) };
 }
 
 /** @param {Figure} actor @returns {Wire.Sheet} */
 export function sheetOf(actor) {
-  const { hp, max, floor, ceiling } = adapter().health(actor);
+  const { hp, max, floor, ceiling } = healthOf(actor);
   return {
     name: appearance(actor).name,
     hp,
     max_hp: max,
     floor,
     ceiling: ceiling ?? null,
-    scores: scores(actor),
+    scores: numbers(presentScores(actor)),
     offstage: !inParty(actor) && !combatantsOf(actor).length,
+    counters: numbers(sheetCounters(actor)),
   };
 }
 
@@ -37,8 +55,8 @@ export function helperOf(actor, patient) {
     uuid: actor.uuid,
     name: appearance(actor).name,
     condition: conditionOf(actor),
-    scores: scores(actor),
-    talents: talents.map(([talent]) => talent),
+    scores: numbers(presentScores(actor)),
+    talents: talents.slice(0, MOST_TALENTS).map(([talent]) => talent),
     dose: doseOf(actor, doseNames),
     adjacent: !patient || adjacent(actor, patient),
     prone: hasStatus(actor, "prone"),
@@ -83,7 +101,7 @@ function hasTalent(actor, names) {
 /** @param {Figure} actor @param {string} names @returns {Wire.Dose | null} */
 function doseOf(actor, names) {
   const wanted = listed(names);
-  const quantity = (/** @type {Loose} */ item) => numberAt(item, adapter().quantityPath) ?? 0;
+  const quantity = (/** @type {Loose} */ item) => bounded(adapter().doses(item));
   /** @param {string[]} has */
   const matches = (has) =>
     wanted.some((each) => each.every((word) => has.includes(word) || has.includes(`${word}s`)));
@@ -94,5 +112,5 @@ function doseOf(actor, names) {
   const [first] = doses.sort((a, b) => words(a.name).length - words(b.name).length);
   if (!first) return null;
   const carried = doses.reduce((sum, item) => sum + quantity(item), 0);
-  return { item: String(first.id), name: [...first.name].slice(0, 100).join(""), carried };
+  return { item: String(first.id), name: sendable(first.name), carried: bounded(carried) };
 }

@@ -1,5 +1,11 @@
 // Where a figure stands, and how the table knows it.
 
+// A token that is wider than this is measured as a circle, since its cells would take too long.
+const MOST_SQUARES = 20;
+
+/** A name that fits in any message: half of a surrogate pair would make it unreadable. @param {unknown} name */
+export const sendable = (name) => [...String(name).toWellFormed()].slice(0, 100).join("");
+
 /**
  * A figure's tokens on the scene where the action is. Those left on other scenes don't count.
  * @param {Figure} actor @returns {Loose[]}
@@ -32,7 +38,7 @@ export function appearance(actor) {
   const name = String(shown.name || actor.name);
   return {
     token,
-    name: [...name].slice(0, 100).join(""),
+    name: sendable(name),
     img: String(name === actor.name ? actor.img : shown.texture.src),
     hidden: Boolean(token?.hidden),
   };
@@ -48,9 +54,9 @@ export function adjacent(helper, patient) {
 /** @param {Loose} one @param {Loose} other */
 function touch(one, other) {
   const { grid } = one.parent;
-  if (grid.isGridless) {
+  const radius = (/** @type {Loose} */ token) => Math.max(token.width, token.height) / 2;
+  if (grid.isGridless || 2 * Math.max(radius(one), radius(other)) > MOST_SQUARES) {
     const [a, b] = [one.getCenterPoint(), other.getCenterPoint()];
-    const radius = (/** @type {Loose} */ token) => Math.max(token.width, token.height) / 2;
     // Half a square of slack covers a diagonal, and a token that isn't pushed right up.
     return Math.hypot(a.x - b.x, a.y - b.y) / grid.size <= radius(one) + radius(other) + 0.5;
   }

@@ -5,8 +5,12 @@ import { helperOf } from "../actors/sheet.js";
 import { appearance } from "../actors/tokens.js";
 import { say, t } from "../core/i18n.js";
 import { actionCalled } from "../core/rulebook.js";
+import { read } from "../core/settings.js";
 import { drawn } from "../core/templates.js";
 import { blanksHtml } from "../forms/blanks.js";
+import { waysToHelp } from "./ways.js";
+
+/** @import { Way } from "./ways.js" */
 
 const HELPERS_IN_SIGHT = 3;
 
@@ -21,13 +25,25 @@ export function controlsHtml(actor, { live, undo, stale = [] }) {
     question: actor && live?.question && question(actor, live.question),
     offers: actor ? offers.flatMap((offer) => described(actor, offer)) : [],
     stale: stale.map((label) => say(label)),
-    undo: game.user.isGM &&
-      undo && {
-        ...undo,
-        label: t(`card.undo.${undo.kind}`, { amount: undo.amount ?? 0 }),
-        correctable: undo.amount !== null,
-      },
+    undo: game.user.isGM && undo && undoing(undo),
   });
+}
+
+/** @param {Wire.Undoable & { reroll?: number | null }} undo */
+function undoing(undo) {
+  const { kind, amount, meant } = undo;
+  const action = actionCalled(undo.action ?? undefined);
+  return {
+    ...undo,
+    label: action
+      ? t("card.undoNamed", { action: action.label })
+      : t(`card.undo.${kind}`, { amount: amount ?? 0 }),
+    correctable: amount !== null,
+    retype:
+      typeof meant === "number" &&
+      t(kind === "healing" ? "card.retypeHealing" : "card.retypeBlow", { meant }),
+    rerollable: typeof undo.reroll === "number",
+  };
 }
 
 /** @param {Figure} actor @param {Wire.OpenQuestion} open */
@@ -63,52 +79,45 @@ function described(actor, offer) {
     label: say(action.label),
     blocked: offer.blocked && say(offer.blocked),
   };
-  if (!offer.aid) return [{ ...shared, single: true, note: offer.note && say(offer.note) }];
-  const { aid } = offer;
+  const note = offer.note && say(offer.note);
+  if (action.by !== "helper" && !offer.aid) return [{ ...shared, single: true, note }];
+  const reach = offer.aid?.reach;
   const helpers = possibleHelpers(actor)
     .map((each) => helperOf(each, actor))
     .filter((helper) => helper.condition === "up")
-    .sort((a, b) => Number(aid.reach && b.adjacent) - Number(aid.reach && a.adjacent))
-    .map((helper) => rescuer(helper, aid, Boolean(offer.blocked)));
+    .map((helper) => ({ helper, ways: waysToHelp(offer, helper) }))
+    .sort((a, b) => Number(canHelp(b, reach)) - Number(canHelp(a, reach)))
+    .map(({ helper, ways }) => helperRow(offer, helper, ways));
   // A GM sees everyone's figures, which would bury the chat log.
   const inSight = helpers.splice(0, game.user.isGM ? 0 : HELPERS_IN_SIGHT);
   const more = t(inSight.length ? "card.moreHelpers" : "card.chooseHelper");
   const groups = [{ helpers: inSight }, { folded: more, helpers }].filter(
     (group) => group.helpers.length,
   );
-  return groups.length ? [{ ...shared, groups }] : [];
+  return groups.length ? [{ ...shared, note, groups }] : [];
 }
 
-/** @param {Wire.Helper} helper @param {Wire.Aid} aid @param {boolean} blocked */
-function rescuer(helper, aid, blocked) {
-  const score = helper.scores[aid.score];
-  const dice =
-    aid.dice - Math.max(0, ...helper.talents.map((talent) => aid.fewer_for_talent[talent] ?? 0));
-  const tried = aid.tried.includes(helper.uuid);
-  /** @param {number} count @param {string} label @param {boolean} dose */
-  const way = (count, label, dose) => ({
-    label,
-    dose,
-    disabled: blocked || tried,
-    how: t(aid.explain, { dice: count, score: score ?? "?" }),
-    odds:
-      score === undefined
-        ? "?"
-        : aid.odds[count]?.at(Math.max(0, Math.min(score, aid.odds[count].length - 1))),
-  });
-  const { name, dose } = helper;
-  const dosed =
-    dose &&
-    aid.fewer_for_dose &&
-    t("card.withDose", { name, item: dose.name, count: dose.carried });
-  const note = tried
-    ? "card.tried"
-    : aid.reach && !helper.adjacent
-      ? `card.reach.${aid.reach}`
-      : null;
+/** @param {{ helper: Wire.Helper, ways: Way[] }} one @param {Wire.Aid["reach"] | undefined} reach */
+const canHelp = ({ helper, ways }, reach) => ways.length > 0 && (!reach || helper.adjacent);
+
+/** @param {Wire.Offer} offer @param {Wire.Helper} helper @param {Way[]} ways */
+function helperRow({ aid, help, blocked }, { uuid, name, dose, adjacent }, ways) {
+  const tried = (help ?? aid)?.tried.includes(uuid);
+  const [item] = (read("rulebooks").itemNames.dose ?? "").split(",");
+  const note =
+    (tried && "card.tried") ||
+    (!ways.length && "card.lacksItem") ||
+    (aid?.reach && !adjacent && `card.reach.${aid.reach}`);
   return {
-    uuid: helper.uuid,
-    note: note && t(note, { name }),
-    ways: [way(dice, name, false), ...(dosed ? [way(dice - aid.fewer_for_dose, dosed, true)] : [])],
+    uuid,
+    note: note && t(note, { name, item }),
+    ways: ways.map((way) => ({
+      ...way,
+      label:
+        way.dose && dose
+          ? t("card.withDose", { name, item: dose.name, count: dose.carried })
+          : name,
+      disabled: Boolean(blocked || tried),
+    })),
   };
 }

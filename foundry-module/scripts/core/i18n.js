@@ -1,23 +1,44 @@
+import { MODULE } from "./module.js";
+
 /** @typedef {Record<string, number | string | Wire.Text>} Values */
 
 /**
- * The words for a key of ours, as plain text. A key ending in "One" is the singular.
+ * The words for a key, as plain text. A key ending in "One" is the singular.
  * @param {string} key @param {Values} [values] @returns {string}
  */
 export function t(key, values = {}) {
-  const full = `BLEEDOUT.${key}`;
-  const singular = values.count === 1 && game.i18n.has(`${full}One`);
   const plain = Object.entries(values).filter(([, value]) => typeof value !== "object");
   const names = Object.fromEntries(plain);
-  const filled = Object.entries(values).map(([name, value]) => [
-    name,
-    typeof value === "object" ? say(value, names) : String(value),
-  ]);
-  return game.i18n.format(singular ? `${full}One` : full, Object.fromEntries(filled));
+  // The language comes first, singular or not, so that a rule file can't replace its words.
+  const find = translated(key) === undefined ? rulebookWords : translated;
+  const words = (values.count === 1 && find(`${key}One`)) || find(key);
+  return (words ?? `BLEEDOUT.${key}`).replace(/{([^{}]+)}/g, (blank, name) => {
+    if (!Object.hasOwn(values, name)) return blank;
+    const value = values[name];
+    return typeof value === "object" ? say(value, names) : String(value);
+  });
 }
 
 /** @param {Wire.Text} text @param {Values} [names] */
 export const say = (text, names = {}) => t(text.key, { ...names, ...text.values });
 
+/** For words that may be left out, such as a hint. @param {string} key */
+export const hasWords = (key) => (translated(key) ?? rulebookWords(key)) !== undefined;
+
 /** @param {string} words */
 export const escaped = (words) => foundry.utils.escapeHTML(words);
+
+/** @param {string} key */
+function translated(key) {
+  const full = `BLEEDOUT.${key}`;
+  return game.i18n.has(full) ? game.i18n.localize(full) : undefined;
+}
+
+/** They come from a world setting, so every client has them, with or without the daemon. @param {string} key @returns {string | undefined} */
+function rulebookWords(key) {
+  /** @type {{ books?: Wire.Rulebook[], oldWords?: Record<string, string> }} */
+  const { books = [], oldWords } = /** @type {Loose} */ (game.settings).get(MODULE, "rulebooks");
+  const book = books.find(({ id }) => key.startsWith(`${id}.`));
+  const found = [book?.words?.[key.slice(book.id.length + 1)], oldWords?.[key]];
+  return found.find((words) => typeof words === "string");
+}

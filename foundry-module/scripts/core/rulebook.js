@@ -2,6 +2,9 @@
 import { fixedId } from "./ids.js";
 import { fromNewerVersion, read } from "./settings.js";
 
+// In characters. Every client loads these, so the oldest are forgotten in the end.
+const MAX_OLD_WORDS = 200_000;
+
 export const rulesetId = () => (fromNewerVersion() ? null : read("rules").ruleset);
 
 /** @param {string | null} [id] */
@@ -15,8 +18,22 @@ export const keptSecret = () => read("rules").secrecy === "gm";
 
 const options = () => read("rules").options[rulesetId() ?? ""] ?? {};
 
-/** A state with another stamp was drawn up under other options. */
-export const stamp = () => fixedId(JSON.stringify([rulesetId(), options()]));
+/** The text of each rule file that was uploaded to the world, by id. @returns {Record<string, string>} */
+export const ruleFiles = () => /** @type {Loose} */ (read("rules")).files ?? {};
+
+/** A rulebook that release 1.0.0 stored declares none. */
+export const declaredScores = () => rulebook()?.scores ?? [];
+
+let stamped = { rules: "", stamp: "" };
+
+/** A state with another stamp was drawn up under other options, or another text of its file. */
+export function stamp() {
+  const file = Object.entries(ruleFiles()).find(([id]) => id === rulesetId());
+  const rules = JSON.stringify([rulesetId(), options(), ...(file ?? [])]);
+  // It is asked for at every look at a figure, and a long file takes milliseconds to hash.
+  if (rules !== stamped.rules) stamped = { rules, stamp: fixedId(rules) };
+  return stamped.stamp;
+}
 
 export function rulesMessage() {
   const { tables, rolls } = read("rules");
@@ -28,5 +45,32 @@ export function rulesMessage() {
     options: options(),
     tables: Object.fromEntries(own.map(([name, { table }]) => [name, table])),
     rolls,
+    files: ruleFiles(),
   };
 }
+
+/**
+ * The `rulebooks` setting that the daemon's replies call for.
+ * @param {Wire.Welcome} welcome
+ * @param {{ rulebooks: Wire.Rulebook[], item_names: Record<string, string> }} rulesSet
+ */
+export function rulebooksSetting(welcome, { rulebooks, item_names: itemNames }) {
+  const books = [...welcome.rulebooks, ...rulebooks];
+  return { books, itemNames, oldWords: wordsLeftOutOf(books) };
+}
+
+/** Old cards still need the words of a file that was edited or removed. @param {Wire.Rulebook[]} books */
+function wordsLeftOutOf(books) {
+  const stored = /** @type {Loose} */ (read("rulebooks"));
+  const present = new Map(books.flatMap(wordsOf));
+  /** @type {[string, string][]} */
+  const known = [...Object.entries(stored.oldWords ?? {}), ...stored.books.flatMap(wordsOf)];
+  let size = 0;
+  const newestFirst = known.filter(([key]) => !present.has(key)).reverse();
+  const fitting = newestFirst.filter((entry) => (size += entry.join("").length) <= MAX_OLD_WORDS);
+  return Object.fromEntries(fitting.reverse());
+}
+
+/** @param {Wire.Rulebook} book @returns {[string, string][]} */
+const wordsOf = ({ id, words = {} }) =>
+  Object.entries(words).map(([key, sentence]) => [`${id}.${key}`, sentence]);

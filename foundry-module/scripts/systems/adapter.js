@@ -1,9 +1,17 @@
+import { clearAftermath, markAftermath } from "./aftermath.js";
 import { withHint } from "./hints.js";
 import { exists, wrap } from "./wrap.js";
 
 export const ACTOR = "CONFIG.Actor.documentClass.prototype";
 
 /** @typedef {(actor: Figure | null | undefined) => boolean} Covers */
+
+/**
+ * What the rest of the module does about the buttons on a covered figure's sheet.
+ * @typedef {object} SheetButtons
+ * @property {(actor: Figure) => boolean} mayRest Tells the user why, if it may not.
+ * @property {(actor: Figure) => Promise<void>} deathSave Rolls what is due, or says when it is.
+ */
 
 /**
  * A whole number, whether it is stored as one or as text.
@@ -22,9 +30,24 @@ export const numberAt = (data, path) =>
 /** @param {number} by @returns {Change} */
 export const movedBy = (by) => ({ kind: by > 0 ? "healing" : "wound", amount: Math.abs(by) });
 
+export const SIX_SCORES = ["str", "dex", "con", "int", "wis", "cha"];
+
 /** The paths of the six scores. @param {(score: string) => string} pathOf */
 export const sixScores = (pathOf) =>
-  Object.fromEntries(["str", "dex", "con", "int", "wis", "cha"].map((key) => [key, pathOf(key)]));
+  Object.fromEntries(SIX_SCORES.map((key) => [key, pathOf(key)]));
+
+/** The paths of their modifiers. @param {(score: string) => string} pathOf */
+export const sixModifiers = (pathOf) =>
+  Object.fromEntries(SIX_SCORES.map((key) => [`${key}_mod`, pathOf(key)]));
+
+/**
+ * An update of a number. One that is stored as text stays text.
+ * @param {Loose} document @param {string} path @param {number} value
+ */
+export function numberUpdate(document, path, value) {
+  const asText = typeof foundry.utils.getProperty(document._source, path) === "string";
+  return { [path]: asText ? String(value) : value };
+}
 
 /** Where a game system keeps things. Each system overrides what differs. */
 export class Adapter {
@@ -39,8 +62,14 @@ export class Adapter {
   schemaClamps = false;
   /** The token bar's attribute, if its edits should be read here. @type {string | null} */
   bar = null;
-  /** By str, dex, con, int, wis, cha and con_mod. @type {Record<string, string>} */
+  /** By the rules' names, such as con, con_mod and level. @type {Record<string, string>} */
   scorePaths = {};
+  /** Whether a modifier follows its score when an Active Effect lowers the score. */
+  derivesModifiers = false;
+  /** The rules' counters that the sheet has a place for, by name. @type {Record<string, string>} */
+  counterPaths = {};
+  /** Those of them that tell how near death is. @type {string[]} */
+  secretCounters = [];
   quantityPath = "system.quantity";
   /** The item types that talents have. Empty means any. @type {string[]} */
   talentTypes = [];
@@ -52,6 +81,8 @@ export class Adapter {
   writeOptions = {};
   /** What `install` wraps and can't do without. @type {string[]} */
   needs = [];
+  /** Set before `install`. @type {SheetButtons} */
+  buttons = { mayRest: () => true, deathSave: async () => {} };
 
   /**
    * Whether the rules could cover this actor. A new sheet, at 0 of 0, is not a fallen figure.
@@ -117,26 +148,58 @@ export class Adapter {
     return [{ ...movedBy(after - hp), ...(after === 0 && hp > 0 && { exact: false }) }];
   }
 
-  /**
-   * A score of 0 is one that nobody filled in: it is asked for, not rolled against.
-   * @param {Figure} actor @returns {Record<string, number>}
-   */
+  /** Every score that the sheet shows, even as 0. @param {Figure} actor @returns {Record<string, number>} */
   scores(actor) {
-    const read = Object.entries(this.scorePaths).flatMap(([name, path]) => {
-      const value = numberAt(actor, path);
-      return value !== undefined && (value > 0 || name === "con_mod") ? [[name, value]] : [];
-    });
-    return Object.fromEntries(read);
+    const read = Object.entries(this.scorePaths).map(([name, at]) => [name, numberAt(actor, at)]);
+    return Object.fromEntries(read.filter(([, value]) => value !== undefined));
   }
 
-  /** The key of an Active Effect that lowers a score. @param {string} score @returns {string | undefined} */
-  effectKey(score) {
-    return this.scorePaths[score];
+  /**
+   * What `scores` would give if the number on the sheet moved by this much.
+   * @param {string} _score @param {number} value @param {number} by
+   */
+  movedScore(_score, value, by) {
+    return value + by;
+  }
+
+  /**
+   * The key of an Active Effect that lowers a score.
+   * @param {string} score @param {Figure} [_actor] @returns {string | undefined}
+   */
+  effectKey(score, _actor) {
+    return Object.hasOwn(this.scorePaths, score) ? this.scorePaths[score] : undefined;
   }
 
   /** @param {Loose} _item */
   isCarried(_item) {
     return true;
+  }
+
+  /** How many doses an item holds. @param {Loose} item */
+  doses(item) {
+    return numberAt(item._source, this.quantityPath) ?? numberAt(item, this.quantityPath) ?? 0;
+  }
+
+  /** The update that leaves an item with this many. @param {Loose} item @param {number} left */
+  dosesUpdate(item, left) {
+    return numberUpdate(item, this.quantityPath, left);
+  }
+
+  /**
+   * Whether the system adds this Active Effect after a blow of this much.
+   * @param {Loose} _effect @param {number} _amount
+   */
+  followsBlow(_effect, _amount) {
+    return false;
+  }
+
+  /**
+   * Remove what the system added because of a blow. It can be repeated without harm.
+   * @param {Figure} actor @param {string} blow The blow's id.
+   * @param {import("./aftermath.js").Blow | null} [instead] The blow that it was corrected to.
+   */
+  takeBack(actor, blow, instead) {
+    return clearAftermath(this, actor, blow, instead);
   }
 
   /** The game turn that an encounter is in; 0 before it starts. @param {Loose} combat @returns {number} */
@@ -152,6 +215,7 @@ export class Adapter {
     // Checked first, so that an adapter that is given up leaves nothing wrapped.
     const missing = this.needs.find((target) => !exists(target));
     if (missing) throw new Error(`Bleedout can't find ${missing}.`);
+    markAftermath(this);
     if (this.schemaClamps) this.#keepUnclamped(covers);
     wrap(`${ACTOR}.modifyTokenAttribute`, (actor, wrapped, ...args) => {
       const [attribute, typed, isDelta] = args;

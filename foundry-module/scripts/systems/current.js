@@ -15,13 +15,19 @@ export function adapter() {
 }
 
 export const hasAdapter = () => current !== undefined;
-export const paths = () => read("sheet").paths ?? guessPaths();
 
-/** @param {(actor: Figure | null | undefined) => boolean} covers */
-export function chooseAdapter(covers) {
+/** A score that was never in the form is guessed. One that the GM left empty stays empty. */
+export function paths() {
+  const [guessed, saved] = [guessPaths(), read("sheet").paths];
+  return saved ? { ...saved, scores: { ...guessed.scores, ...saved.scores } } : guessed;
+}
+
+/** @param {import("./adapter.js").Covers} covers @param {import("./adapter.js").SheetButtons} [buttons] */
+export function chooseAdapter(covers, buttons) {
   /** @param {import("./adapter.js").Adapter} chosen */
   const install = (chosen) => {
     current = chosen;
+    if (buttons) chosen.buttons = buttons;
     // Wrappers can't be taken off again, so those of an adapter that failed cover no one.
     chosen.install((actor) => current === chosen && covers(actor));
   };

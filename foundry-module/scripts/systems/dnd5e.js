@@ -1,5 +1,6 @@
-import { ACTOR, Adapter, asNumber, movedBy, numberAt, sixScores } from "./adapter.js";
+import { ACTOR, Adapter, asNumber, movedBy, numberAt, sixModifiers, sixScores } from "./adapter.js";
 import { isMaximum } from "./blows.js";
+import { rollBonuses } from "./dnd5e-bonuses.js";
 import { dropHint, leaveHint } from "./hints.js";
 import { wrap, wrapIfPresent } from "./wrap.js";
 
@@ -8,6 +9,7 @@ import { wrap, wrapIfPresent } from "./wrap.js";
 const HP = "system.attributes.hp";
 const VALUE = `${HP}.value`;
 const TEMP = `${HP}.temp`;
+const DEATH = "system.attributes.death";
 const EFFECT = "CONFIG.ActiveEffect.documentClass.prototype";
 
 /** D&D 5e, versions 5 and 6. */
@@ -21,8 +23,15 @@ export class Dnd5e extends Adapter {
   bar = "attributes.hp.value";
   scorePaths = {
     ...sixScores((key) => `system.abilities.${key}.value`),
-    con_mod: "system.abilities.con.mod",
+    ...sixModifiers((key) => `system.abilities.${key}.mod`),
   };
+  derivesModifiers = true;
+  counterPaths = {
+    successes: `${DEATH}.success`,
+    failures: `${DEATH}.failure`,
+    exhaustion: "system.attributes.exhaustion",
+  };
+  secretCounters = ["successes", "failures"];
   talentTypes = ["feat"];
   restorable = [TEMP];
   statusIds = { dazed: "stunned", mute: "silenced" };
@@ -41,6 +50,29 @@ export class Dnd5e extends Adapter {
   health(actor) {
     const health = super.health(actor);
     return { ...health, hp: Math.min(health.hp, health.max) };
+  }
+
+  /** A level of 0 only means that the sheet has no class. @param {Figure} actor */
+  scores(actor) {
+    const level = numberAt(actor, "system.details.level");
+    return { ...super.scores(actor), ...(level ? { level } : {}), ...rollBonuses(actor) };
+  }
+
+  /** Each use of a kit is a dose. Only the top one of a stack is partly used. @param {Loose} item */
+  doses(item) {
+    const { max, spent, autoDestroy } = usesOf(item);
+    const quantity = super.doses(item);
+    if (max < 2 || quantity < 1) return quantity;
+    return (autoDestroy ? quantity : 1) * max - Math.min(spent, max);
+  }
+
+  /** An empty kit is left on the sheet, so that undo can refill it. @param {Loose} item @param {number} left */
+  dosesUpdate(item, left) {
+    const { max, autoDestroy } = usesOf(item);
+    if (max < 2) return super.dosesUpdate(item, left);
+    if (!autoDestroy) return { "system.uses.spent": Math.max(0, max - left) };
+    const kits = Math.ceil(left / max);
+    return { ...super.dosesUpdate(item, kits), "system.uses.spent": kits * max - left };
   }
 
   /** @param {Figure} actor @param {number} amount */
@@ -69,11 +101,17 @@ export class Dnd5e extends Adapter {
     watchDamage(covers);
     watchSheets(covers);
     this.#watchRests(covers);
-    holdBack(covers);
+    holdBack(covers, this.buttons);
   }
 
   /** @param {Covers} covers */
   #watchRests(covers) {
+    const mayRest = (/** @type {Figure} */ actor) => !covers(actor) || this.buttons.mayRest(actor);
+    // The last of these catches a figure that falls while the rest's dialog is open.
+    for (const step of ["ShortRest", "LongRest", "RestCompleted"]) on(`dnd5e.pre${step}`, mayRest);
+    wrapIfPresent(`${ACTOR}.rollHitDie`, async (actor, wrapped, ...args) =>
+      mayRest(actor) ? wrapped(...args) : null,
+    );
     on("dnd5e.preRestCompleted", (actor, { updateData }, { duration }) => {
       if (!covers(actor) || !Number.isFinite(duration)) return;
       this.#restHours.set(actor, Math.floor(duration / 60));
@@ -89,8 +127,15 @@ export class Dnd5e extends Adapter {
   }
 }
 
-/** @param {string} hook @param {(...args: Loose[]) => void} listener */
+/** @param {string} hook @param {(...args: Loose[]) => unknown} listener */
 const on = (hook, listener) => /** @type {Loose} */ (Hooks).on(hook, listener);
+
+/** @param {Loose} item */
+const usesOf = (item) => ({
+  max: numberAt(item, "system.uses.max") ?? 0,
+  spent: numberAt(item, "system.uses.spent") ?? 0,
+  autoDestroy: Boolean(item.system.uses?.autoDestroy),
+});
 
 /** The hit point settings move the value along with the maximum. @param {Figure} actor @param {Loose} changed */
 function movesMaximum(actor, changed) {
@@ -172,12 +217,24 @@ function watchSheets(covers) {
   });
 }
 
-/** @param {Covers} covers */
-function holdBack(covers) {
+/** @param {Covers} covers @param {import("./adapter.js").SheetButtons} buttons */
+function holdBack(covers, buttons) {
   wrap(`${ACTOR}.rollDeathSave`, async (actor, wrapped, ...args) => {
     if (!covers(actor)) return wrapped(...args);
-    ui.notifications.info(game.i18n.localize("BLEEDOUT.advice.noDeathSaves"));
+    await buttons.deathSave(actor);
     return null;
+  });
+  // Healing from 0 wipes the marks, which undo and any turns that still wait will need.
+  wrap(`${ACTOR}._preUpdate`, async (actor, wrapped, changed, ...rest) => {
+    const marks = () => /** @type {Loose} */ (foundry.utils.getProperty(changed, DEATH));
+    const sent = { ...marks() };
+    const allowed = await wrapped(changed, ...rest);
+    const death = covers(actor) && marks();
+    for (const mark of death ? ["success", "failure"] : []) {
+      if (mark in sent) death[mark] = sent[mark];
+      else delete death[mark];
+    }
+    return allowed;
   });
   wrapIfPresent(`${ACTOR}.updateDowned`, (actor, wrapped, ...args) =>
     covers(actor) ? undefined : wrapped(...args),

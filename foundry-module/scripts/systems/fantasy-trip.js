@@ -5,6 +5,7 @@ const DAMAGE = "system.damage";
 const FATIGUE = "system.fatigue";
 const MAX = "system.st.max";
 const MOD = "system.st.mod";
+const STUNNING_BLOW = 8;
 // These two decide the system's statuses and its chat lines. Both actor types share them.
 const VERDICTS = ["isDead", "isDown"].map(
   (getter) => `CONFIG.Actor.dataModels.character.prototype.${getter}`,
@@ -55,6 +56,11 @@ export class FantasyTrip extends Adapter {
     return item.type === "equipment" && ["readied", "packed"].includes(item.system.location);
   }
 
+  /** @param {Loose} effect @param {number} amount */
+  followsBlow(effect, amount) {
+    return amount >= STUNNING_BLOW && isButtonsStun(effect);
+  }
+
   /** The system's own initiative runs a movement round, then a combat round. @param {Loose} combat */
   gameTurn(combat) {
     const settings = /** @type {Loose} */ (game.settings);
@@ -71,15 +77,18 @@ export class FantasyTrip extends Adapter {
     }
     // With those held back, a heavy blow falls through to a stun overlay that would hide ours.
     Hooks.on("preCreateActiveEffect", (/** @type {Loose} */ effect) => {
-      const stuns = effect.statuses.has("stun") && effect.flags.core?.overlay;
-      const felled = stuns && effect.parent?.documentName === "Actor" && covers(effect.parent);
-      return !(felled && this.health(effect.parent).hp <= 0);
+      const actor = effect.parent?.documentName === "Actor" ? effect.parent : null;
+      return !(isButtonsStun(effect) && covers(actor) && this.health(actor).hp <= 0);
     });
     wrap("CONFIG.Actor.documentClass.prototype.update", (actor, wrapped, data, ...rest) =>
       wrapped(covers(actor) ? unglued(actor, data) : data, ...rest),
     );
   }
 }
+
+/** The damage button's Stun is an overlay, which a plain click in the HUD isn't. @param {Loose} effect */
+const isButtonsStun = (effect) =>
+  effect.statuses.has("stun") && Boolean(effect.flags.core?.overlay);
 
 /** @param {Figure} actor @param {object} changed */
 function stored(actor, changed) {

@@ -1,15 +1,31 @@
-import { Adapter, numberAt } from "./adapter.js";
+import { declaredScores } from "../core/rulebook.js";
+import { read } from "../core/settings.js";
+import { Adapter, numberAt, numberUpdate, SIX_SCORES } from "./adapter.js";
 
-export const SCORES = /** @type {const} */ (["str", "dex", "con", "con_mod", "int", "wis", "cha"]);
-/** @type {Record<string, string[]>} */
-const SCORE_KEYS = {
-  str: ["str", "st", "strength"],
-  dex: ["dex", "dx", "dexterity"],
-  con: ["con", "constitution"],
-  int: ["int", "iq", "intelligence"],
-  wis: ["wis", "wisdom"],
-  cha: ["cha", "charisma"],
+/** What sheets call each score, besides its own name. @type {Record<string, string[]>} */
+const OTHER_NAMES = {
+  str: ["st", "strength"],
+  dex: ["dx", "dexterity", "agility", "agl"],
+  con: ["constitution", "stamina", "sta"],
+  int: ["iq", "intelligence"],
+  wis: ["wisdom"],
+  cha: ["charisma"],
+  level: ["lvl"],
+  luck: ["lck"],
 };
+
+/** @deprecated Use `scoresWithPaths`. */
+export const SCORES = [...SIX_SCORES, "con_mod"];
+
+/**
+ * The scores that a GM can give paths for: the ruleset's, and any that has a saved path.
+ * @returns {string[]}
+ */
+export function scoresWithPaths() {
+  const declared = declaredScores().map(({ name }) => name);
+  const saved = Object.entries(read("sheet").paths?.scores ?? {}).filter(([, path]) => path);
+  return [...new Set([...SIX_SCORES, ...declared, ...saved.map(([name]) => name)])];
+}
 
 /**
  * @typedef {object} Paths
@@ -45,10 +61,15 @@ export class Generic extends Adapter {
     return game.system.id === "worldbuilding" ? [] : ["generic"];
   }
 
-  /** A number that is stored as text stays text. @param {Figure} actor @param {number} hp */
+  /** @param {Figure} actor @param {number} hp */
   healthUpdate(actor, hp) {
-    const asText = typeof foundry.utils.getProperty(actor._source, this.hpPath) === "string";
-    return { [this.hpPath]: asText ? String(hp) : hp };
+    return numberUpdate(actor, this.hpPath, hp);
+  }
+
+  /** The system may work out a number that isn't stored after effects, and so undo ours. @param {string} score @param {Figure} [actor] */
+  effectKey(score, actor) {
+    const key = super.effectKey(score);
+    return actor && numberAt(actor._source, key) === undefined ? undefined : key;
   }
 }
 
@@ -68,10 +89,10 @@ export function guessPaths() {
         .split(".")
         .at(-1),
     ).toLowerCase();
-  const scores = SCORES.map((score) => [
-    score,
-    fields.find((path) => SCORE_KEYS[score]?.includes(lastWord(path))) ?? "",
-  ]);
+  const scores = scoresWithPaths().map((score) => {
+    const names = [score, ...(Object.hasOwn(OTHER_NAMES, score) ? OTHER_NAMES[score] : [])];
+    return [score, fields.find((path) => names.includes(lastWord(path))) ?? ""];
+  });
   return {
     hp: `system.${bar}.value`,
     max: `system.${bar}.max`,

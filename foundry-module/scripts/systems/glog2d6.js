@@ -1,4 +1,12 @@
-import { ACTOR, Adapter, asNumber, numberAt, sixScores } from "./adapter.js";
+import {
+  ACTOR,
+  Adapter,
+  asNumber,
+  numberAt,
+  SIX_SCORES,
+  sixModifiers,
+  sixScores,
+} from "./adapter.js";
 import { withHint } from "./hints.js";
 import { wrapIfPresent } from "./wrap.js";
 
@@ -7,6 +15,8 @@ import { wrapIfPresent } from "./wrap.js";
 const HP = "system.hp.value";
 // The system's one rest has no length. It restores all HP and magic dice, as a night does.
 const NIGHT_HOURS = 8;
+// Scores run from 2 to 12 here, and from 3 to 18 in the rules.
+const SCALE = 1.5;
 
 /** GLOG 2d6. Its early builds have no damage button. */
 export class Glog2d6 extends Adapter {
@@ -17,20 +27,27 @@ export class Glog2d6 extends Adapter {
   bar = "hp";
   scorePaths = {
     ...sixScores((key) => `system.attributes.${key}.effectiveValue`),
-    con_mod: "system.attributes.con.effectiveMod",
+    ...sixModifiers((key) => `system.attributes.${key}.effectiveMod`),
+    level: "system.details.level",
   };
   talentTypes = ["feature"];
 
   /** Actors whose rest has yet to be seen in an update. @type {WeakSet<Figure>} */
   #resting = new WeakSet();
 
-  /** Scores run from 2 to 12 here, and from 3 to 18 in the rules. @param {Figure} actor */
+  /** @param {Figure} actor */
   scores(actor) {
     const scaled = Object.entries(super.scores(actor)).map(([name, value]) => [
       name,
-      name === "con_mod" ? value : Math.floor(value * 1.5),
+      SIX_SCORES.includes(name) ? Math.floor(value * SCALE) : value,
     ]);
     return Object.fromEntries(scaled);
+  }
+
+  /** @param {string} score @param {number} value @param {number} by */
+  movedScore(score, value, by) {
+    if (!SIX_SCORES.includes(score) || !by) return value + by;
+    return Math.floor((Math.ceil(value / SCALE) + by) * SCALE);
   }
 
   /** The effective value is worked out after effects. @param {string} score */
@@ -56,6 +73,19 @@ export class Glog2d6 extends Adapter {
     wrapIfPresent(`${ACTOR}.rest`, (actor, wrapped, ...args) =>
       covers(actor) ? this.#rest(actor, () => wrapped(...args)) : wrapped(...args),
     );
+    // After a rest that restores nothing, the sheet would say that the figure has fully recovered.
+    /** @type {Loose} */ (Hooks).on(
+      "renderActorSheet",
+      (/** @type {Loose} */ { actor }, /** @type {Loose} */ html) => {
+        const stop = (/** @type {Loose} */ event) => {
+          if (!event.target.closest(".rest-btn") || !covers(actor) || this.buttons.mayRest(actor))
+            return;
+          event.preventDefault();
+          event.stopPropagation();
+        };
+        html[0].addEventListener("click", stop, { capture: true });
+      },
+    );
     // Only a fumbled defence calls this. The sheet's own button goes another way.
     wrapIfPresent(`${ACTOR}.rollTraumaSave`, async (actor, wrapped, ...args) =>
       covers(actor) ? undefined : wrapped(...args),
@@ -64,6 +94,7 @@ export class Glog2d6 extends Adapter {
 
   /** @param {Figure} actor @param {() => Promise<unknown>} rest */
   async #rest(actor, rest) {
+    if (!this.buttons.mayRest(actor)) return { hpRestored: 0, mdRestored: 0 };
     this.#resting.add(actor);
     try {
       const result = await rest();

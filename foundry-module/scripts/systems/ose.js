@@ -1,4 +1,4 @@
-import { ACTOR, Adapter, sixScores } from "./adapter.js";
+import { ACTOR, Adapter, sixModifiers, sixScores } from "./adapter.js";
 import { dealt, isMaximum } from "./blows.js";
 import { withHint } from "./hints.js";
 import { wrap } from "./wrap.js";
@@ -14,18 +14,13 @@ export class Ose extends Adapter {
   bar = "hp";
   scorePaths = {
     ...sixScores((key) => `system.scores.${key}.value`),
-    con_mod: "system.scores.con.mod",
+    ...sixModifiers((key) => `system.scores.${key}.mod`),
+    level: "system.details.level",
   };
+  derivesModifiers = true;
   quantityPath = "system.quantity.value";
   talentTypes = ["ability"];
   needs = [`${ACTOR}.applyDamage`];
-
-  /** A CON that nobody filled in has the worst modifier. @param {Figure} actor */
-  scores(actor) {
-    const scores = super.scores(actor);
-    if (!scores.con) delete scores.con_mod;
-    return scores;
-  }
 
   /** @param {import("./adapter.js").Covers} covers */
   install(covers) {

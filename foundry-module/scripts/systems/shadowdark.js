@@ -1,4 +1,4 @@
-import { ACTOR, Adapter, sixScores } from "./adapter.js";
+import { ACTOR, Adapter, sixModifiers, sixScores } from "./adapter.js";
 import { dealt, isMaximum } from "./blows.js";
 import { leaveHint } from "./hints.js";
 import { wrap, wrapIfPresent } from "./wrap.js";
@@ -15,8 +15,10 @@ export class Shadowdark extends Adapter {
   bar = "attributes.hp";
   scorePaths = {
     ...sixScores((key) => `system.abilities.${key}.value`),
-    con_mod: "system.abilities.con.mod",
+    ...sixModifiers((key) => `system.abilities.${key}.mod`),
+    level: "system.level.value",
   };
+  derivesModifiers = true;
   talentTypes = ["Talent", "Class Ability", "NPC Feature"];
   needs = [`${ACTOR}.applyDamage`, `${ACTOR}._setDefeated`];
 

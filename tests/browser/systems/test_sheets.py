@@ -30,14 +30,17 @@ MEDIC = Figure(
     talents=("Physicker",),
 )
 SCORES = {"str": 9, "dex": 12, "con": 18, "int": 15, "wis": 10, "cha": 10}
+MODIFIERS = {f"{name}_mod": (value - 10) // 2 for name, value in SCORES.items()}
+WHOLE = SCORES | MODIFIERS | {"level": 1}
+SAVES = {"save_bonus": 0, "save_die": 0, "save_edge": 0, "medicine": 0}
 # The medic's scores, and those that a goblin has.
 READ = {
     FANTASY_TRIP: ({"str": 9, "dex": 12, "int": 15}, {"str", "dex", "int"}),
     WORLDBUILDING: ({"str": 9, "dex": 12, "con": 18, "int": 15}, {"str", "dex", "con", "int"}),
-    DND5E: (SCORES | {"con_mod": 4}, {*SCORES, "con_mod"}),
-    OSE: (SCORES | {"con_mod": 3}, set()),
-    SHADOWDARK: (SCORES | {"con_mod": 4}, {"con_mod"}),
-    GLOG2D6: (SCORES | {"con_mod": 3}, {*SCORES, "con_mod"}),
+    DND5E: (WHOLE | SAVES, {*SCORES, *MODIFIERS, *SAVES}),
+    OSE: (WHOLE | {"str_mod": 0, "dex_mod": 0, "con_mod": 3, "int_mod": 1}, set()),
+    SHADOWDARK: (WHOLE, {*MODIFIERS, "level"}),
+    GLOG2D6: (WHOLE | {"con_mod": 3}, set(WHOLE)),
 }
 
 

@@ -10,7 +10,8 @@ def actor(figure):
     items = [*(item(*pair) for pair in figure.items.items()), *map(talent, figure.talents)]
     if not figure.npc:
         rolled = figure.health - (figure.constitution - 10) // 2
-        items.append({"name": "Fighter", "type": "class", "system": {"hitPoints": rolled}})
+        fighter = {"levels": 1, "hitPoints": rolled}
+        items.append({"name": "Fighter", "type": "class", "system": fighter})
     return {
         "type": "npc" if figure.npc else "character",
         "system": {
@@ -22,7 +23,8 @@ def actor(figure):
 
 
 def item(name, quantity=1):
-    system = {"type": {"value": "potion"}, "quantity": quantity}
+    uses = {"max": "10" if name == "Healer's Kit" else "1", "spent": 0, "autoDestroy": True}
+    system = {"type": {"value": "potion"}, "quantity": quantity, "uses": uses}
     return {"name": name, "type": "consumable", "system": system}
 
 

@@ -15,7 +15,11 @@ def actor(figure):
     return {
         # Later builds have no `npc`, so a monster is a character that no player owns.
         "type": "character",
-        "system": {"hp": {"value": figure.health, "max": figure.health}, "attributes": attributes},
+        "system": {
+            "hp": {"value": figure.health, "max": figure.health},
+            "attributes": attributes,
+            "details": {"level": 1},
+        },
         "items": [*(item(*pair) for pair in figure.items.items()), *map(talent, figure.talents)],
     }
 

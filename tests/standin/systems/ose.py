@@ -10,6 +10,7 @@ def actor(figure):
     if not figure.npc:
         scores = six_scores(figure)
         system["scores"] = {key: {"value": value, "bonus": 0} for key, value in scores.items()}
+        system["details"] = {"level": 1}
     return {
         "type": "monster" if figure.npc else "character",
         "system": system,

@@ -15,6 +15,7 @@ def actor(figure):
         "system": {
             "attributes": {"hp": {"value": figure.health, "max": figure.health}},
             "abilities": abilities,
+            "level": {"value": 1},
         },
         "items": [*(item(*pair) for pair in figure.items.items()), *map(talent, figure.talents)],
     }

@@ -1,8 +1,8 @@
-/** D&D 5e, 5.3.3 and 6.0, as far as hit points, conditions and rests go. */
+/** D&D 5e, 5.3.3 and 6.0, as far as hit points, death saves, conditions and rests go. */
 
-import { Field, SchemaField, TypeDataModel } from "../fields.js";
+import { BooleanField, Field, SchemaField, StringField, TypeDataModel } from "../fields.js";
 import { status } from "../statuses.js";
-import { config } from "../strict.js";
+import { config, unmodelled } from "../strict.js";
 import { element, markup } from "../ui/dom.js";
 import { getProperty, isNewerVersion, setProperty } from "../utils.js";
 import { press, select, selected, sixScores, whole } from "./common.js";
@@ -10,10 +10,12 @@ import { CharacterActorSheet } from "./dnd5e-sheet.js";
 
 const ID = "dnd5e";
 const HP = "system.attributes.hp";
+const DEATH = "system.attributes.death";
+const EXHAUSTION = "system.attributes.exhaustion";
 const six = !isNewerVersion("6.0.0", config.system.version);
 const REST_MINUTES = { normal: [60, 480], gritty: [480, 10080], epic: [1, 60] };
-const STATUSES = `dead stable sleeping concentrating bleeding blinded deafened frightened
-  incapacitated prone silenced stunned unconscious`.split(/\s+/);
+const STATUSES = `dead stable sleeping concentrating bleeding blinded deafened exhaustion
+  frightened incapacitated poisoned prone silenced stunned unconscious`.split(/\s+/);
 const IMPLIED = {
   stunned: { statuses: ["incapacitated"] },
   unconscious: { statuses: ["incapacitated"], riders: ["prone"] },
@@ -22,15 +24,49 @@ const IMPLIED = {
 const fixedId = (id) => `${ID}${id}`.slice(0, 16).padEnd(16, "0");
 const setting = (key) => game.settings.get(ID, key);
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
+const formula = () => new StringField({ initial: "" });
+
+/** Any dice make the whole of it 0. Only sums are modelled. */
+function simplifyBonus(bonus, data) {
+  const text = String(bonus).replace(/@([\w.]+)/g, (_, path) => getProperty(data, path) ?? 0);
+  if (/d\d/.test(text)) return 0;
+  if (/[^\d\s+-]/.test(text)) unmodelled(`the bonus "${bonus}"`);
+  const signed = (term) => (-1) ** (term.split("-").length - 1) * Number(term.match(/\d+/));
+  return sum((text.match(/\D*\d+/g) ?? []).map(signed));
+}
+
+class ConsumableData extends TypeDataModel {
+  static defineSchema() {
+    const autoDestroy = new BooleanField({ initial: false });
+    return {
+      type: new Field({ initial: {} }),
+      quantity: whole(1, { min: 0 }),
+      uses: new SchemaField({ max: formula(), spent: whole(0, { min: 0 }), autoDestroy }),
+    };
+  }
+
+  prepareDerivedData() {
+    const { uses } = this;
+    uses.max &&= simplifyBonus(uses.max, {});
+    uses.value = uses.max ? Math.clamp(uses.max - uses.spent, 0, uses.max) : 0;
+  }
+}
 
 class CreatureData extends TypeDataModel {
   static defineSchema() {
     const count = (initial) => whole(initial, { min: 0 });
     const hp = { value: count(null), max: count(null), temp: count(0), tempmax: whole(0) };
-    const death = new SchemaField({ success: count(0), failure: count(0) });
+    const death = new SchemaField({
+      success: count(0),
+      failure: count(0),
+      bonuses: new SchemaField({ save: formula() }),
+      roll: new SchemaField({ mode: whole(0) }),
+    });
     const types = () => new SchemaField({ value: new Field({ initial: [] }) });
     return {
-      attributes: new SchemaField({ hp: new SchemaField(hp), death }),
+      attributes: new SchemaField({ hp: new SchemaField(hp), death, exhaustion: count(0) }),
+      bonuses: new SchemaField({ abilities: new SchemaField({ save: formula() }) }),
+      skills: new SchemaField({ med: new SchemaField({ value: count(0) }) }),
       abilities: sixScores({ value: count(10) }),
       traits: new SchemaField({ dr: types(), di: types() }),
     };
@@ -40,6 +76,12 @@ class CreatureData extends TypeDataModel {
     for (const each of Object.values(this.abilities)) each.mod = Math.floor((each.value - 10) / 2);
     const { hp } = this.attributes;
     const classes = this.parent.items.filter((item) => item.type === "class");
+    this.details = { level: sum(classes.map((item) => item.system.levels)) };
+    this.attributes.prof = Math.floor((Math.max(this.details.level, 1) + 7) / 4);
+    this.skills.med.total = this.abilities.wis.mod + this.skills.med.value * this.attributes.prof;
+    // The level that counts is the effect's, which follows the stored one.
+    const exhausted = this.parent.effects.get(fixedId("exhaustion"));
+    this.attributes.exhaustion = exhausted?.getFlag(ID, "exhaustionLevel") ?? 0;
     hp.max ??= sum(classes.map((item) => item.system.hitPoints + this.abilities.con.mod));
     hp.effectiveMax = Math.max(hp.max + hp.tempmax, 0);
     hp.value = Math.min(hp.value, hp.effectiveMax);
@@ -92,13 +134,24 @@ class Actor5e extends Actor {
     return this;
   }
 
+  getRollData() {
+    return { ...this.system };
+  }
+
+  addRollExhaustion(parts, data) {
+    const { exhaustion } = this.system.attributes;
+    if (setting("rulesVersion") !== "modern" || !exhaustion) return;
+    parts.push("@exhaustion");
+    data.exhaustion = -2 * exhaustion;
+  }
+
   async rollDeathSave() {
     const { hp, death } = this.system.attributes;
     if (hp.value > 0) return null;
     const roll = await new Roll("1d20").evaluate();
     await roll.toMessage({ flavor: "Death save" });
     const tally = roll.total >= 10 ? "success" : "failure";
-    const counted = { [`system.attributes.death.${tally}`]: death[tally] + 1 };
+    const counted = { [`${DEATH}.${tally}`]: death[tally] + 1 };
     await this.update(roll.total === 20 ? { [`${HP}.value`]: 1 } : counted);
     return [roll];
   }
@@ -117,18 +170,42 @@ class Actor5e extends Actor {
   }
 
   longRest() {
-    const { max } = this.system.attributes.hp;
-    return rest(this, "long", { [`${HP}.value`]: max, [`${HP}.temp`]: 0, [`${HP}.tempmax`]: 0 });
+    const { hp, exhaustion } = this.system.attributes;
+    const filled = { [`${HP}.value`]: hp.max, [`${HP}.temp`]: 0, [`${HP}.tempmax`]: 0 };
+    return rest(this, "long", { ...filled, [EXHAUSTION]: Math.max(0, exhaustion - 1) });
   }
 
-  async _preUpdate(_changed, options) {
+  async updateBloodied() {
+    const { value, effectiveMax } = this.system.attributes.hp;
+    if (!effectiveMax || setting("bloodied") === "none") return;
+    const effect = this.effects.get(fixedId("bloodied"));
+    if (value > effectiveMax / 2) return effect?.delete();
+    return effect ?? addEffects(this, [statusEffect("bloodied")]);
+  }
+
+  async _onUpdateExhaustion(level) {
+    const effect = this.effects.get(fixedId("exhaustion"));
+    const flags = { [ID]: { exhaustionLevel: level } };
+    if (level < 1) return effect?.delete();
+    if (effect) return effect.update({ flags });
+    return addEffects(this, [{ ...statusEffect("exhaustion"), flags }]);
+  }
+
+  async _preUpdate(changed, options) {
+    if (this.system.attributes.hp.value <= 0 && getProperty(changed, `${HP}.value`) > 0) {
+      for (const tally of ["success", "failure"]) setProperty(changed, `${DEATH}.${tally}`, 0);
+    }
     setProperty(options, "dnd5e.hp", { ...this.system.attributes.hp });
   }
 
   async _onUpdate(changed, options, userId) {
-    if (userId !== game.user.id || !getProperty(changed, HP)) return;
+    if (userId !== game.user.id) return;
+    const level = getProperty(changed, EXHAUSTION);
+    if (Number.isFinite(level)) this._onUpdateExhaustion(level);
+    if (!getProperty(changed, HP)) return;
     const { value, temp } = this.system.attributes.hp;
     const { hp, concentrationCheck } = options.dnd5e;
+    await this.updateBloodied();
     if (six) await this.updateDowned();
     const hurt = value + temp < hp.value + hp.temp && !options.isRest;
     if (!hurt || concentrationCheck === false || !this.statuses.has("concentrating")) return;
@@ -151,6 +228,7 @@ class Actor6 extends Actor5e {
 
 async function rest(actor, type, updateData) {
   const details = { type, duration: REST_MINUTES[setting("restVariant")][Number(type === "long")] };
+  if (!Hooks.call(`dnd5e.pre${type === "long" ? "Long" : "Short"}Rest`, actor, details)) return;
   const result = { type, updateData };
   if (!Hooks.call("dnd5e.preRestCompleted", actor, result, details)) return result;
   await actor.update(result.updateData, { isRest: true });
@@ -227,12 +305,17 @@ async function useCard(actor, { formula, type = "slashing", critical, healing, m
 
 function init() {
   Object.assign(CONFIG.Actor.dataModels, { character: CreatureData, npc: CreatureData });
+  CONFIG.Item.dataModels.consumable = ConsumableData;
+  globalThis.dnd5e = { utils: { simplifyBonus } };
   CONFIG.Actor.documentClass = six ? Actor6 : Actor5e;
   CONFIG.ActiveEffect.documentClass = six ? Effect6 : Effect5e;
   CONFIG.time.roundTime = 6;
   const choice = (key, value) =>
     game.settings.register(ID, key, { scope: "world", type: String, default: value });
   choice("restVariant", "normal");
+  choice("rulesVersion", "modern");
+  // The system starts with "player". The sample world has Bloodied switched off.
+  choice("bloodied", "none");
   if (six) choice("autoApplyDowned", "none");
   Hooks.on("renderChatMessageHTML", addTray);
   Hooks.once("i18nInit", () => {

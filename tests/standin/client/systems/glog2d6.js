@@ -1,7 +1,7 @@
 /** GLOG 2d6: 1.0.24, which has no damage button, and 1.0.343, which has. Neither has a schema. */
 
 import { config, unmodelled } from "../strict.js";
-import { markup } from "../ui/dom.js";
+import { element, markup } from "../ui/dom.js";
 import { isNewerVersion } from "../utils.js";
 import { press } from "./common.js";
 
@@ -14,7 +14,23 @@ function traumaCard(actor) {
   return ChatMessage.create({ content: "Trauma save", flags });
 }
 
+/** A sheet of Foundry's older kind, whose hook gets a list of elements. Only Rest is modelled. */
+function renderSheet(actor) {
+  const html = element(markup`<form class="sheet actor" style="position: fixed; z-index: 100">
+    <button type="button" class="rest-btn">Rest</button></form>`);
+  html.querySelector(".rest-btn").addEventListener("click", async () => {
+    const { hpRestored } = await actor.rest();
+    ui.notifications.info(hpRestored ? "Rests and recovers" : "Already fully recovered");
+  });
+  document.body.append(html);
+  Hooks.callAll("renderActorSheet", { actor }, [html]);
+}
+
 class GlogActor extends Actor {
+  get sheet() {
+    return { render: () => renderSheet(this) };
+  }
+
   // Modifiers are worked out before effects apply, and effective values after.
   prepareBaseData() {
     for (const each of Object.values(this.system.attributes)) each.mod = modifier(each.value);

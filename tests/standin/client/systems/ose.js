@@ -15,7 +15,11 @@ class MonsterData extends TypeDataModel {
 
 class CharacterData extends TypeDataModel {
   static defineSchema() {
-    return { ...MonsterData.defineSchema(), scores: new Field({ initial: {} }) };
+    return {
+      ...MonsterData.defineSchema(),
+      scores: new Field({ initial: {} }),
+      details: new Field({ initial: {} }),
+    };
   }
 
   prepareDerivedData() {

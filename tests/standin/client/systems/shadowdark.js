@@ -6,14 +6,15 @@ import { press, sixScores, whole } from "./common.js";
 
 const ID = "shadowdark";
 
-function attributes() {
+function shared() {
   const count = whole(0, { min: 0 });
-  return new SchemaField({ hp: new SchemaField({ value: count, max: count }) });
+  const attributes = new SchemaField({ hp: new SchemaField({ value: count, max: count }) });
+  return { attributes, level: new SchemaField({ value: count }) };
 }
 
 class PlayerData extends TypeDataModel {
   static defineSchema() {
-    return { attributes: attributes(), abilities: sixScores({ value: whole(10, { min: 0 }) }) };
+    return { ...shared(), abilities: sixScores({ value: whole(10, { min: 0 }) }) };
   }
 
   prepareDerivedData() {
@@ -25,7 +26,7 @@ class PlayerData extends TypeDataModel {
 
 class NpcData extends TypeDataModel {
   static defineSchema() {
-    return { attributes: attributes(), abilities: sixScores({ mod: whole(0) }) };
+    return { ...shared(), abilities: sixScores({ mod: whole(0) }) };
   }
 }
 

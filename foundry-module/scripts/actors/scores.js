@@ -1,0 +1,75 @@
+// A figure's present scores: the sheet's or else the GM's, less what its injuries have cost.
+import { declaredScores } from "../core/rulebook.js";
+import { asNumber, SIX_SCORES } from "../systems/adapter.js";
+import { adapter } from "../systems/current.js";
+import { choices, covers } from "./coverage.js";
+import { kept } from "./state.js";
+
+/** @typedef {{ low: number, high: number }} Range */
+
+// A ruleset in Python may use a score that it doesn't declare.
+const SIX_RANGE = { low: 1, high: 99 };
+const ANY_RANGE = { low: -99, high: 99 };
+
+/** Those that the ruleset declares come first. @param {Figure} actor @returns {[string, number][]} */
+export function presentScores(actor) {
+  const ranges = new Map(declaredScores().map((score) => [score.name, score]));
+  const onSheet = new Map(Object.entries(adapter().scores(actor)));
+  const told = new Map(Object.entries(choices(actor).scores));
+  const names = new Set([...ranges.keys(), ...onSheet.keys(), ...told.keys()]);
+  /** @type {Map<string, number>} */
+  const scores = new Map();
+  /** The modifiers on the sheet that don't go with the present score. @type {string[]} */
+  const outdated = [];
+  for (const name of names) {
+    const range = ranges.get(name) ?? (SIX_SCORES.includes(name) ? SIX_RANGE : ANY_RANGE);
+    const [lost, shown] = [storedLoss(actor, name), shownLoss(actor, name)];
+    const read = asNumber(onSheet.get(name));
+    const full = read === undefined ? undefined : adapter().movedScore(name, read, shown);
+    const given = told.get(name);
+    const { derivesModifiers } = adapter();
+    if (full !== undefined && !isBlank(name, full, range)) {
+      scores.set(name, adapter().movedScore(name, Math.clamp(full, range.low, range.high), -lost));
+      if (lost !== (derivesModifiers ? shown : 0)) outdated.push(`${name}_mod`);
+      continue;
+    }
+    const usable = isWithin(given, range);
+    if (usable) scores.set(name, Number(given) - lost);
+    if ((usable && lost) || (derivesModifiers && read !== undefined && !shown))
+      outdated.push(`${name}_mod`);
+  }
+  // Without the sheet's modifier, the rules work one out from the score.
+  return [...scores].filter(([name]) => !(outdated.includes(name) && onSheet.has(name)));
+}
+
+/** A 0 that nobody filled in is asked for, not rolled against. @param {string} name @param {number} value @param {Range} range */
+const isBlank = (name, value, { low }) =>
+  value <= 0 && (low > 0 || (low === 0 && SIX_SCORES.includes(name)));
+
+/** @param {unknown} value @param {Range} range */
+const isWithin = (value, { low, high }) =>
+  Number.isInteger(value) && low <= Number(value) && Number(value) <= high;
+
+/** @param {Figure} actor @param {string} name */
+function storedLoss(actor, name) {
+  const losses = covers(actor) ? (kept(actor).state?.figure.losses ?? []) : [];
+  return sum(losses.filter((loss) => loss?.score === name).map((loss) => loss.amount));
+}
+
+/** How far our Active Effects have lowered this score on the sheet. @param {Figure} actor @param {string} name */
+function shownLoss(actor, name) {
+  const key = adapter().effectKey(name, actor);
+  if (!key) return 0;
+  const values = /** @type {Loose[]} */ (actor.effects.contents)
+    .filter((effect) => effect.active && /^loss-/.test(effect.flags.bleedout?.effect))
+    .flatMap((effect) => (game.release.generation < 14 ? effect : effect.system).changes ?? [])
+    .filter((change) => change.key === key)
+    .map((change) => change.value);
+  const [stored, now] = [actor._source, actor].map((data) => foundry.utils.getProperty(data, key));
+  // A score that is stored as text is replaced, not added to.
+  if (typeof stored === "string" && values.length) return sum([stored]) - sum([now]);
+  return -sum(values);
+}
+
+/** @param {unknown[]} values */
+const sum = (values) => values.map((each) => asNumber(each) ?? 0).reduce((a, b) => a + b, 0);

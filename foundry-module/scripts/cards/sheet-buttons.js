@@ -1,0 +1,46 @@
+// What a game system's own Rest and Death Save buttons do for a figure that the rules cover.
+import { healthOf } from "../actors/sheet.js";
+import { inbox, stateOf } from "../actors/state.js";
+import { appearance } from "../actors/tokens.js";
+import { t } from "../core/i18n.js";
+import { notify } from "../core/notices.js";
+import { keptSecret } from "../core/rulebook.js";
+import { read } from "../core/settings.js";
+import { sendAndTell } from "../engine/clicks.js";
+
+/** @type {import("../systems/adapter.js").SheetButtons} */
+export const sheetButtons = {
+  mayRest(actor) {
+    const reason = whyNoRest(actor);
+    if (reason) notify("warn", t(`sheet.noRest.${reason}`, { name: appearance(actor).name }));
+    return !reason;
+  },
+
+  async deathSave(actor) {
+    const state = stateOf(actor);
+    const asked = state?.question?.question;
+    const dice = asked?.to === "owner" && asked.blanks.find((blank) => blank.kind === "dice");
+    if (state && dice) {
+      const values = { [dice.name]: "roll" };
+      await sendAndTell({ kind: "answer", uuid: actor.uuid, revision: state.card, values });
+    } else notify("info", t(whyNoSave(state), { name: appearance(actor).name }));
+  },
+};
+
+/** @param {Figure} actor */
+function whyNoRest(actor) {
+  const condition = stateOf(actor)?.figure.condition ?? "up";
+  // A player could otherwise press Rest to learn how bad it is.
+  if (condition !== "up" && keptSecret() && !game.user.isGM) return "down";
+  if (condition === "dying" || condition === "dead") return condition;
+  const struck = inbox(actor).entries.some(({ change }) => change.kind === "wound");
+  return struck && healthOf(actor).hp <= 0 ? "unsettled" : null;
+}
+
+/** @param {State | null} state */
+function whyNoSave(state) {
+  if (state?.view.counters?.failures === undefined) return "advice.noDeathSaves";
+  const { condition } = state.figure;
+  const mayBeDying = keptSecret() ? condition !== "up" : condition === "dying";
+  return `sheet.deathSave.${mayBeDying ? read("rules").rolls : "needless"}`;
+}
