@@ -100,8 +100,9 @@ async def test_a_score_keeps_to_its_range_whoever_writes_it(play):
     assert choices(game, "Lorens")["scores"] == {"con": 14}
     read = f"""async () => {{
       const {{ choices, learn }} = await import("{SCRIPTS}/actors/coverage.js");
-      for (const name of ["a.b", "-=con", "constructor"]) await learn(standin.actor("Lorens"), name, 3);
-      return choices(standin.actor("Lorens"));
+      const actor = standin.actor("Lorens");
+      for (const name of ["a.b", "-=con", "constructor"]) await learn(actor, name, 3);
+      return choices(actor);
     }}"""
     odd = {"con": 500, "int": 2.5, "wis": "9", "a.b": 3, "dex": 8}
     for scores, kept in ((odd, {"dex": 8}), ("text", {}), ([1, 2], {})):

@@ -187,7 +187,7 @@ async def test_removing_our_data_leaves_actors_clean(play, leader):
             lambda: "bleedout" not in json.dumps([game.world.actors, game.world.scenes])
         )
     await game.settle()
-    assert not any(each["defeated"] for each in [*game.world.combats.values()][0]["combatants"])
+    assert game.defeated() == []
     assert "bleedout" not in json.dumps([game.world.actors, game.world.scenes, game.world.combats])
     assert game.world.actor("Grom")["system"]["damage"] == 17
     assert await game.gm.eval(f"{API}.read(standin.actor('Grom'))") is None
