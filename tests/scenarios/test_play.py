@@ -122,11 +122,11 @@ WRONG = {
     "step 2: this needs iq, which figures.Brunka lacks": scenario(
         FALLEN, 'do = "rescue", who = "Grom", by = "Brunka"'
     ),
-    "step 1: amount: Input should be less than or equal to 9999": scenario(FALL + "999"),
-    "step 1: amount: Input should be a valid integer": scenario(FALL + ".5"),
+    "step 1: amount: should be a whole number from 0 to 9999, not 19999": scenario(FALL + "999"),
+    "step 1: amount: should be a whole number from 0 to 9999, not 19.5": scenario(FALL + ".5"),
     "step 1: amount: missing": scenario('do = "damage", who = "Grom"'),
     "step 1: amont: unknown key. Did you mean amount?": scenario(FALL.replace("amount", "amont")),
-    "step 1: days: Input should be less than or equal to 366": scenario(
+    "step 1: days: should be a whole number from 1 to 366": scenario(
         'do = "ride", who = "Grom", days = 367'
     ),
     "step 1: who: no figure is called 'GROM'. Did you mean Grom?": scenario(
@@ -145,14 +145,18 @@ WRONG = {
     "table: There is a gap": scenario(
         ruleset="glog", head="table = [{ total = 1 }, { total = 3 }]"
     ),
-    "figures.Hob: hp (5) is above max_hp (4)": scenario(
+    "figures.Hob.hp: 5 is above max_hp, which is 4": scenario(
         head="figures.Hob = { hp = 5, max_hp = 4 }"
     ),
     "ruleset: missing": "",
     "isn't UTF-8": scenario().encode("utf-16"),
     "near '```toml'": f"```toml\n{scenario()}```",
     "near 'ruleset =\\xa0\"tft\"'": scenario().replace("= ", "=\xa0", 1),
-    "a number is too large": scenario(f"{FALL}, dice = [0x{'f' * 9999}]"),
+    "line 6: a number is too large": scenario(f"{FALL}, dice = [0x{'f' * 9999}]"),
+    "line 2: a number is too large": scenario(head=f"options.death_at = -{'9' * 5000}"),
+    "it has 101 figures, and a scenario may have 100 at most": scenario(
+        head="\n".join(f"figures.Rat{n}.hp = 1" for n in range(99))
+    ),
     "brackets or keys are nested too deeply": "x = " + "[" * 50_000,
     "keys are nested too deeply": "x" + ".x" * 400_000 + " = 1",
     "1 MB at most": "#" * 2_000_000,

@@ -10,8 +10,9 @@ from bleedout.bundled import CONFIG
 from bleedout.cli.files import BadInput, read_bytes
 from bleedout.rules.cards import text
 from bleedout.scenario.fight import Outcome
-from bleedout.scenario.file import Scenario, ScenarioError
+from bleedout.scenario.file import Scenario
 from bleedout.scenario.hosts import in_memory, over_a_websocket
+from bleedout.scenario.keys import ScenarioError
 from bleedout.scenario.wording import card_text, printable, say
 from bleedout.server.logs import start_logging
 
@@ -63,9 +64,8 @@ def report(file: Path, outcomes: Iterable[Outcome], as_json: bool) -> None:
 
 def print_step(outcome: Outcome) -> None:
     step = outcome.step
-    who = "" if step.do == "end_turn" else f" {step.who}"
-    fields = step.model_dump(exclude={"do", "who", "dice", "expect"}, exclude_defaults=True)
-    details = "".join(f", {k}" if v is True else f", {k} {v}" for k, v in fields.items())
+    who = f" {step.who}" if step.who and step.do != "end_turn" else ""
+    details = "".join(f", {k}" if v is True else f", {k} {v}" for k, v in step.details.items())
     click.secho(printable(f"{outcome.number}. {step.do.replace('_', ' ')}{who}{details}"), dim=True)
     if outcome.refusal:
         click.echo(f"   Refused: {outcome.refusal}")

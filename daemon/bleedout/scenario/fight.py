@@ -1,52 +1,24 @@
-"""Plays a scenario: it stands where the module does, and keeps the sheets."""
+"""Plays a scenario. It stands where the module does: it sends events, and keeps the results."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from random import Random
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from bleedout.engine import events
-from bleedout.engine.protocol import Refused, Request, Resolved, Result
-from bleedout.rules.cards import Text
-from bleedout.rules.dice import Source
-from bleedout.rules.figure import Dose, Figure, Helper, Sheet
+from bleedout.engine.protocol import Held, Problem, Refused, Request, Resolved, Result
+from bleedout.rules.chance import NO_DICE
+from bleedout.rules.questions import Question
 from bleedout.rules.ruleset import Moment
-from bleedout.scenario.file import Damage, Heal, Rescue, Scenario, ScenarioError, Step
+from bleedout.rules.validation import nearest
+from bleedout.scenario.dice import ScriptedDice
+from bleedout.scenario.figures import Character
+from bleedout.scenario.file import Scenario
+from bleedout.scenario.keys import ScenarioError, at
+from bleedout.scenario.steps import Step
 from bleedout.scenario.wording import say
 
 GM = events.Sender(gm=True)
 Vitals = dict[str, int | str | None]
-
-
-class ScriptedDice:
-    """Gives the faces that a step lists, or random ones if it lists none."""
-
-    def __init__(self, seed: int | None = None) -> None:
-        self._random = Random(seed)
-        self._faces: list[int] | None = None
-        self._used = 0
-        self._fault: str | None = None
-
-    def load(self, faces: list[int] | None) -> None:
-        self._faces, self._used, self._fault = faces, 0, None
-
-    def __call__(self, sides: int) -> int:
-        self._used += 1
-        if self._faces is None or self._used > len(self._faces):
-            return self._random.randint(1, sides)
-        face = self._faces[self._used - 1]
-        if not 1 <= face <= sides:
-            self._fault = self._fault or f"dice: a d{sides} can't show {face}."
-        return max(1, min(face, sides))
-
-    def check(self) -> None:
-        if self._fault:
-            raise ScenarioError(self._fault)
-        if self._faces is not None and self._used > len(self._faces):
-            raise ScenarioError(f"dice: too few. The step rolls more than {len(self._faces)}.")
-        if self._faces is not None and self._used < len(self._faces):
-            raise ScenarioError(
-                f"dice: too many. The step rolls {self._used}, not {len(self._faces)}."
-            )
 
 
 @dataclass
@@ -59,129 +31,158 @@ class Outcome:
     mismatches: list[str]
 
 
+class _Refused(Exception):
+    """Its message is the reason."""
+
+
 class Fight:
     def __init__(
         self, scenario: Scenario, send: Callable[[Request], object], dice: ScriptedDice
     ) -> None:
         self._scenario, self._send, self._dice = scenario, send, dice
         self._turn = 0
-        self._last: dict[str, Result] = {}
-        self._doses = {name: sheet.doses for name, sheet in scenario.figures.items()}
+        self._figures = {each.name: replace(each) for each in scenario.figures}
+        self._vitals: dict[str, Vitals] = {}
+        names = scenario.rules.receipt(0).item_names.get("dose", "")
+        self._dose = names.partition(",")[0].strip().lower()[:200] or "dose"
 
     def play(self) -> Iterator[Outcome]:
+        for figure in self._figures.values():
+            with at(f"figures.{figure.name}: "):
+                if figure.counters:
+                    self._resolve(figure, events.Refresh(id="start", turn=0))
+                self._report(figure)
         for number, step in enumerate(self._scenario.steps, 1):
-            try:
-                yield self._step(number, step)
-            except ScenarioError as error:
-                raise ScenarioError(f"step {number}: {error}") from None
+            with at(f"step {number}: "):
+                outcome = self._step(number, step)
+            yield outcome
 
     def _step(self, number: int, step: Step) -> Outcome:
+        id, results, refusal = f"step-{number}", [], None
+        helper = self._figures[step.by] if step.by else None
+        figures = self._subjects(step)
         self._dice.load(step.dice)
-        results: list[Result] = []
-        refusal = None
-        for name, event in self._events(f"step-{number}", step):
-            helper = self._helper(step.by) if isinstance(step, Rescue) else None
-            names = {"name": name, "helper": helper.name if helper else ""}
-            outcome = self._resolve(name, event, helper)
-            if isinstance(outcome, Text):
-                refusal = say(outcome, names)
-            else:
-                results.append(outcome)
+        try:
+            if step.action and step.who is None:
+                self._rehearse(id, step, figures)
+            for figure in figures:
+                results.append(self._resolve(figure, self._event(id, step, figure), helper))
+        except _Refused as refused:
+            refusal = str(refused)
         self._dice.check()
         self._turn += step.do == "end_turn"
-        figures = {name: self._vitals(name) for name in self._scenario.figures}
-        found = {"refused": refusal is not None, **(figures[step.who] if step.who else {})}
-        return Outcome(number, step, results, refusal, figures, self._mismatches(step, found))
+        found = {"refused": refusal is not None, **(self._vitals[step.who] if step.who else {})}
+        mismatches = self._mismatches(step, found)
+        return Outcome(number, step, results, refusal, dict(self._vitals), mismatches)
 
-    def _events(self, id: str, step: Step) -> list[tuple[str, events.Event]]:
-        if step.do == "end_turn" or step.who is None:
-            ticking = (
-                n for n in self._scenario.figures if n in self._last and self._last[n].view.ticking
-            )
-            return [(name, events.EndTurn(id=id, turn=self._turn)) for name in ticking]
-        return [(step.who, self._event(id, step.who, step))]
+    def _subjects(self, step: Step) -> list[Character]:
+        everyone = list(self._figures.values())
+        if step.do == "end_turn":
+            return [figure for figure in everyone if figure.last and figure.last.view.ticking]
+        return [self._figures[step.who]] if step.who else everyone
 
-    def _event(self, id: str, who: str, step: Step) -> events.Event:
-        state = self._last[who].state if who in self._last else None
-        fields = step.model_dump(exclude={"do", "who", "by", "dice", "expect"})
-        if isinstance(step, Damage):
-            return events.Wound(id=id, turn=self._turn, **fields)
-        if isinstance(step, Heal):
-            return events.Healing(id=id, turn=self._turn, **fields)
-        if step.do == "undo":
-            last = state.undo.revision if state and state.undo else None
-            return events.Undo(id=id, turn=self._turn, by=GM, revision=last)
-        revision = state.revision if state else None
+    def _rehearse(self, id: str, step: Step, figures: list[Character]) -> None:
+        """Finds a refusal before anyone has changed. The journal keeps the dice for the real go."""
+        try:
+            for figure in figures:
+                self._ask(figure, self._event(id, step, figure), None, "rehearse")
+        except _Refused:
+            self._dice.load(step.dice)
+            raise
+
+    def _event(self, id: str, step: Step, figure: Character) -> events.Event:
+        state, turn = figure.state, self._turn
+        match step.do:
+            case "damage":
+                return events.Wound(id=id, turn=turn, **step.values)
+            case "heal":
+                return events.Healing(id=id, turn=turn, **step.values)
+            case "end_turn":
+                return events.EndTurn(id=id, turn=turn)
+            case "undo":
+                last = state.undo.revision if state and state.undo else None
+                return events.Undo(id=id, turn=turn, by=GM, revision=last)
         return events.Act(
-            id=id, turn=self._turn, by=GM, revision=revision, action=step.do, values=fields
+            id=id,
+            turn=turn,
+            by=GM,
+            revision=state.revision if state else None,
+            kind=step.action.kind if step.action else "action",
+            action=step.do,
+            values=step.values,
         )
 
-    def _resolve(self, name: str, event: events.Event, helper: Helper | None) -> Result | Text:
-        state = self._last[name].state if name in self._last else None
+    def _resolve(
+        self, figure: Character, event: events.Event, helper: Character | None = None
+    ) -> Result:
+        if helper is figure and figure.figure.condition == "up":
+            raise _Refused(f"{figure.name} needs someone else to do this.")
+        reply = self._ask(figure, event, helper, "live")
+        assert isinstance(reply, Resolved)
+        result = figure.last = reply.result
+        if asked := result.state.question:
+            raise ScenarioError(self._lack(asked.question, figure, helper))
+        if result.helper:
+            spender = self._figures[result.helper.uuid]
+            spender.doses += result.helper.doses
+            self._report(spender)
+        self._report(figure)
+        return result
+
+    def _ask(
+        self,
+        figure: Character,
+        event: events.Event,
+        helper: Character | None,
+        mode: Literal["live", "rehearse"],
+    ) -> Resolved | Held:
         request = Request(
             ref=0,
-            uuid=name,
-            count=state.count if state else 0,
-            state=state,
-            sheet=self._sheet(name),
+            uuid=figure.name,
+            count=figure.state.count if figure.state else 0,
+            state=figure.state,
+            sheet=figure.sheet(),
             seen=None,
             event=event,
             present=self._turn,
-            helper=helper,
+            helper=helper.as_helper(self._dose) if helper else None,
+            mode=mode,
         )
-        reply = self._send(request)
+        try:
+            reply = self._send(request)
+        except Problem as problem:
+            raise ScenarioError(str(problem)) from None
         if isinstance(reply, Refused):
-            return reply.reason
-        if not isinstance(reply, Resolved):
+            names = {"name": figure.name, "helper": helper.name if helper else ""}
+            raise _Refused(say(reply.reason, names))
+        if not isinstance(reply, Resolved | Held):
             raise ScenarioError(f"the daemon answered {reply!r}.")
-        result = self._last[name] = reply.result
-        if asked := result.state.question:
-            lacking = helper.name if helper else name
-            score = say(asked.question.blanks[0].label).lower()
-            raise ScenarioError(f"this needs {score}, which figures.{lacking} lacks.")
-        if result.helper:
-            self._doses[result.helper.uuid] += result.helper.doses
-        return result
+        return reply
 
-    def _figure(self, name: str) -> Figure:
-        if name in self._last:
-            return self._last[name].state.figure
-        return Figure(hp=self._scenario.figures[name].hp)
+    def _lack(self, question: Question, figure: Character, helper: Character | None) -> str:
+        """Where a live table would ask the GM, a scenario stops."""
+        if question.prompt.key not in ("ask.score", "ask.helperScore"):
+            prompt = say(question.prompt, {"name": figure.name})
+            return f"the rules ask the GM something that a scenario can't answer: {prompt}"
+        score = question.blanks[0].name.removeprefix("score_")
+        word = self._scenario.ruleset.score_names.get(score, score)
+        lacking = helper if helper and question.prompt.key == "ask.helperScore" else figure
+        return f"this needs {word}, which figures.{lacking.name} lacks."
 
-    def _sheet(self, name: str) -> Sheet:
-        written = self._scenario.figures[name]
-        full = written.hp if written.max_hp is None else written.max_hp
-        by_key = {"str": full, "con": written.con, "int": written.intelligence, "iq": written.iq}
-        by_key["int"] = by_key[self._scenario.ruleset.score_names.get("int", "int")]
-        scores = {score: value for score, value in by_key.items() if value is not None}
-        return Sheet(name=name, hp=self._figure(name).hp, max_hp=full, scores=scores)
-
-    def _helper(self, name: str) -> Helper:
-        talent, doses = self._scenario.figures[name].talent, self._doses[name]
-        return Helper(
-            uuid=name,
-            name=name,
-            condition=self._figure(name).condition,
-            scores=self._sheet(name).scores,
-            talents=(talent,) if talent else (),
-            dose=Dose(item="dose", name="healing potion", carried=doses) if doses else None,
-        )
-
-    def _vitals(self, name: str) -> Vitals:
-        figure = self._figure(name)
-        rules = self._scenario.rules.at(
-            Moment(figure, self._sheet(name), self._turn, Source(self._dice))
-        )
-        return {"hp": figure.hp, "condition": figure.condition, **rules.vitals(self._doses[name])}
+    def _report(self, character: Character) -> None:
+        figure = character.figure
+        rules = self._scenario.rules.at(Moment(figure, character.sheet(), self._turn, NO_DICE))
+        own = {"hp": figure.hp, "condition": figure.condition}
+        self._vitals[character.name] = {**own, **rules.vitals(character.doses), **own}
 
     def _mismatches(self, step: Step, found: Vitals) -> list[str]:
-        expected = step.expect.model_dump(exclude_unset=True)
-        if unknown := expected.keys() - found.keys():
-            ruleset = self._scenario.ruleset.id
-            raise ScenarioError(f"expect.{min(unknown)}: the {ruleset} rules have no such field.")
+        if unknown := step.expect.keys() - found.keys():
+            key, ruleset = min(unknown), self._scenario.ruleset.id
+            cause = f"the {ruleset} rules have no such field, only {', '.join(found)}."
+            raise ScenarioError(f"expect.{key[:60]}: {cause}{nearest(key, found)}")
         return [
             f"expected {key} = {_shown(value)}, but it is {_shown(found[key])}"
-            for key, value in expected.items()
+            for key, value in step.expect.items()
             if found[key] != value
         ]
 

@@ -12,7 +12,8 @@ from websockets.asyncio.server import Server
 from bleedout.engine.dispatch import Engine
 from bleedout.engine.messages import Outgoing
 from bleedout.engine.protocol import Request, World
-from bleedout.scenario.fight import Fight, ScriptedDice
+from bleedout.scenario.dice import ScriptedDice
+from bleedout.scenario.fight import Fight
 from bleedout.scenario.file import Scenario
 from bleedout.server.app import Daemon
 from bleedout.server.client import Client

@@ -157,7 +157,7 @@ def _play(rules: Playable, move: Move) -> Outcome:
             rules.end_turn()
             return Outcome(_in_next_turn(rules), False)
         case Act():
-            getattr(rules, move.name)(**dict(move.values))
+            rules.act(move.name, dict(move.values))
         case Blow():
             rules.wound(move)
     return Outcome(_position(rules, moment.turn, moment.had_turn), moment.dose_spent)

@@ -1,0 +1,107 @@
+"""A scenario's figures: as they are written, and as the fight has left them."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from bleedout.engine.protocol import Result
+from bleedout.engine.state import State
+from bleedout.rules.figure import Dose, Figure, Helper, Sheet
+from bleedout.rules.model import MAX_AMOUNT
+from bleedout.rules.ruleset import AnyRuleset
+from bleedout.rules.tables import SCORES
+from bleedout.scenario.keys import Key, ScenarioError, checked, number, one_of
+
+# Any figure may have these, so that one party can be tried under several rulesets.
+USUAL_SCORES = (*SCORES, "iq", "level")
+
+
+@dataclass
+class Character:
+    """It stands where a Foundry actor does."""
+
+    name: str
+    hp: int
+    max_hp: int
+    scores: dict[str, int]
+    counters: dict[str, int]
+    talent: str | None
+    doses: int
+    last: Result | None = None
+
+    @property
+    def state(self) -> State | None:
+        return self.last.state if self.last else None
+
+    @property
+    def figure(self) -> Figure:
+        return self.state.figure if self.state else Figure(hp=self.hp)
+
+    def sheet(self) -> Sheet:
+        lost: Counter[str] = Counter()
+        for loss in self.figure.losses:
+            lost[loss.score] += loss.amount
+        return Sheet(
+            name=self.name,
+            hp=self.figure.hp,
+            max_hp=self.max_hp,
+            scores={name: value - lost[name] for name, value in self.scores.items()},
+            # Once there is a state, it holds the counters.
+            counters={} if self.state else self.counters,
+        )
+
+    def as_helper(self, dose: str) -> Helper:
+        return Helper(
+            uuid=self.name,
+            name=self.name,
+            condition=self.figure.condition,
+            scores=self.sheet().scores,
+            talents=(self.talent,) if self.talent else (),
+            dose=Dose(item="dose", name=dose, carried=self.doses) if self.doses else None,
+        )
+
+
+def read_figure(name: str, written: Mapping[str, Any], ruleset: type[AnyRuleset]) -> Character:
+    scores = _score_keys(ruleset)
+    given = checked(
+        written,
+        {
+            **scores,
+            **{counter: number(default=None) for counter in ruleset.counters},
+            "hp": number(),
+            "max_hp": number(default=None),
+            "talent": one_of(("physicker", "master"), None),
+            "doses": number(default=0),
+        },
+    )
+    hp, full = given["hp"], given["hp"] if given["max_hp"] is None else given["max_hp"]
+    if hp > full:
+        raise ScenarioError(f"hp: {hp} is above max_hp, which is {full}.")
+    # Where strength is called ST it is also the figure's health.
+    if ruleset.score_names.get("str") == "st" and given["str"] is None:
+        given["str"] = full
+    for score, word in ruleset.score_names.items():
+        if word in written:
+            given[score] = written[word]
+    known = {key: value for key, value in given.items() if value is not None}
+    return Character(
+        name=name,
+        hp=hp,
+        max_hp=full,
+        scores={key: known[key] for key in scores if key in known},
+        counters={key: known[key] for key in ruleset.counters if key in known},
+        talent=given["talent"],
+        doses=given["doses"],
+    )
+
+
+def _score_keys(ruleset: type[AnyRuleset]) -> dict[str, Key]:
+    names = (*USUAL_SCORES, *ruleset.score_names.values())
+    keys = {name: number(default=None) for name in names}
+    for score in ruleset.declared_scores():
+        # An optional score that is left out is for the rules to work out.
+        default = None if score.optional else score.default
+        high = MAX_AMOUNT if score.name in names else score.high
+        keys[score.name] = number(min(0, score.low), high, default)
+    return keys

@@ -1,0 +1,49 @@
+"""A scenario's own injury table."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, get_args
+
+from pydantic import ValidationError
+
+from bleedout.rules import tables
+from bleedout.rules.table_dice import Dice
+from bleedout.rules.tables import Loss, Outcome, Row, Table, TableError, parse_range
+from bleedout.rules.validation import complaint
+from bleedout.scenario import keys
+from bleedout.scenario.keys import ScenarioError, at, checked
+
+DICE = keys.kind_of(
+    'dice such as "2d6"', lambda it: isinstance(it, str) and bool(Dice.read(it)), None
+)
+ROW = {
+    "total": keys.kind_of('a total or a range such as "7-12"', lambda it: type(it) in (int, str)),
+    "text": keys.words("", tables.MAX_TEXT),
+    "death_dice": keys.number(0, tables.MAX_DEATH_DICE, 0),
+    "injury": keys.words("", tables.MAX_INJURY),
+    "losses": keys.table({}),
+    "outcome": keys.one_of(get_args(Outcome), None),
+}
+LOSSES: dict[str, keys.Key] = dict.fromkeys(tables.SCORES, keys.number(1, tables.MAX_LOSS, None))
+
+
+def read_table(written: Sequence[Mapping[str, Any]], dice: str | None) -> Table:
+    rows = []
+    for number, row in enumerate(written, 1):
+        with at(f"row {number}: "):
+            rows.append(_row(checked(row, ROW)))
+    rows.sort(key=lambda row: row.start)
+    try:
+        return Table(rows=tuple(rows), dice=dice, rolled_with="table" if dice else "rule")
+    except ValidationError as error:
+        raise ScenarioError(complaint(error)) from None
+
+
+def _row(given: dict[str, Any]) -> Row:
+    try:
+        low, high = parse_range(str(given.pop("total")))
+    except TableError as error:
+        raise ScenarioError(f"total: {error}") from None
+    with at("losses."):
+        lost = checked(given.pop("losses"), LOSSES)
+    losses = tuple(Loss(score=score, amount=lost[score]) for score in tables.SCORES if lost[score])
+    return Row(low=low, high=high, losses=losses, **given)
