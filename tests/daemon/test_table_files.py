@@ -21,7 +21,7 @@ from bleedout.storage.shipped import shipped
 from bleedout.tables import (
     MAX_BYTES,
     Result,
-    read_csv,
+    read_file,
     read_results,
     write_csv,
     write_results,
@@ -36,6 +36,10 @@ CLEAN_TABLE = Table(
     )
 )
 seeded = settings(derandomize=True, deadline=None, max_examples=150)
+
+
+def read_csv(data):
+    return read_file(data).table
 
 
 def refusal(read, source):
@@ -153,14 +157,13 @@ def test_a_date_is_refused_with_the_row_that_the_spreadsheet_shows(date):
         ("Total,DD\n9+,2\n\n1-6,1", "gap between row 4 (1 to 6) and row 2 (9+)"),
         ("Total,DD\n1-6,1\n5+,2", "overlap between row 2 (1 to 6) and row 3 (5+)"),
         ("Total,DD\n1,1\n,2", "In row 3, the total is missing"),
-        ("Total,Text\n1+,Ouch", "no effects"),
         ("Total,Roll,DD\n1,1,1", "In row 1, the headings"),
-        ("Total,Text,DD\n1+,Ouch,1,2", 'In row 2, "2" is in a column with no heading'),
+        ("Total,Text,DD\n1+,Ouch,1,2", "In row 2, there is a cell too many"),
         ('Total,DD,Text\n1,1,"Ouch\n2,1,Oof\n', "In row 2, a cell that starts with a quotation"),
         ("Total,DD\n", "no rows"),
         ("1,Ouch,2\n", "no header row"),
-        ("", "no header row"),
-        pytest.param("x" * (MAX_BYTES + 1), "over 256 KB", id="too big"),
+        ("", "No table was found"),
+        pytest.param("x" * (MAX_BYTES + 1), "over 700 KB", id="too big"),
         pytest.param("Total,DD\n" + "1,1\n" * 201, "limit is 200", id="too long"),
         pytest.param("Total,DD" + "," * 99_000 + "\na" * 30_000, "no rows", id="too wide"),
     ],
@@ -172,12 +175,9 @@ def test_a_broken_file_is_refused_with_its_cause(saved, cause):
 @pytest.mark.parametrize(
     ("heading", "cell", "cause"),
     [
-        ("Trauma", "2", "a heading that Bleedout doesn't know"),
-        ("Bleed", "1d4", "not a number of Death Dice"),
         ("Bleed", "1.5", "not a number of Death Dice"),
-        ("Statuses", "Shaken, 1d4 rounds", "fixed number of rounds"),
-        ("Statuses", "Shaken, two rounds", "fixed number of rounds"),
-        ("Statuses", "Shaken until dawn", "fixed number of rounds"),
+        ("Statuses", "Shaken, two rounds", "a number of rounds"),
+        ("Statuses", "Shaken until dawn", "a number of rounds"),
         ("Losses", "+1 DEX", "not a loss of score"),
         ("Losses", "#NAME?", "formula"),
         ("Outcome", "Maybe", "not an outcome"),
@@ -248,7 +248,6 @@ def test_foundry_links_and_inline_rolls_are_prose():
     ("text", "cause"),
     [
         ("[Fatl]", '"Fatl" is not an effect'),
-        ("[1d4 DD]", '"1d4 DD" is not an effect'),
         ("[-1 Luck]", '"-1 Luck" is not an effect'),
         ("[2 DD", "no partner"),
         ("[21 DD]", "use 20 or fewer"),
@@ -260,10 +259,6 @@ def test_a_bad_tag_is_refused_with_its_result(text, cause):
     message = refusal(read_results, one_result(text))
     assert message.startswith("In result 1 (1 to 999), ")
     assert cause in message
-
-
-def test_a_roll_table_without_tags_is_told_how_to_add_them():
-    assert "tags such as [2 DD]" in refusal(read_results, one_result("Gain two Death Dice."))
 
 
 # Any input

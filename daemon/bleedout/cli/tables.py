@@ -1,14 +1,16 @@
 """`bleedout tables`."""
 
+import json
 from pathlib import Path
 
 import click
 
 from bleedout.cli.files import BadInput, read_bytes
-from bleedout.rules.tables import DAMAGE_TYPES, TableError
+from bleedout.rules.tables import DAMAGE_TYPES, Cell, Row, TableError
 from bleedout.scenario.wording import printable
 from bleedout.storage.shipped import shipped
-from bleedout.tables import read_csv, write_csv, write_results
+from bleedout.tables import SeveralTables, read_file, write_csv, writing
+from bleedout.tables.preview import possible_rows
 
 
 @click.group()
@@ -18,15 +20,39 @@ def tables() -> None:
 
 @tables.command()
 @click.argument("file", type=click.Path(path_type=Path))
-def check(file: Path) -> None:
-    """Read a CSV file as the settings window would, and show what it says."""
+@click.option("--json", "as_json", is_flag=True, help="Print the dice and the rows as JSON.")
+@click.option("--table", "which", type=click.IntRange(1), help="Which table, in a file of several.")
+def check(file: Path, as_json: bool, which: int | None) -> None:
+    """Read a table in any form as the Rules window would, and show what it says."""
     try:
-        table = read_csv(read_bytes(file))
+        reading = read_file(read_bytes(file), which)
+    except SeveralTables as error:
+        raise BadInput(file, f"{error} Add --table and its number.") from None
     except TableError as error:
         raise BadInput(file, error) from None
-    for row, result in zip(table.rows, write_results(table), strict=True):
-        click.echo(f"{row.totals:>8}  {printable(result.text)}")
-    click.echo(f"This table is ready to use: {len(table.rows)} rows.")
+    table = reading.table
+    possible = possible_rows(table, own_dice=True) if table.dice else table.rows
+    never = ", ".join(row.totals for row in table.rows if row not in possible)
+    for remark in [*reading.remarks, *([f"{table.dice} never gives {never}."] if never else [])]:
+        click.echo(f"Warning: {printable(remark)}", err=True)
+    if as_json:
+        rows = [{"low": row.low, "high": row.high, "text": _all_text(row)} for row in table.rows]
+        click.echo(json.dumps({"dice": table.dice, "rows": rows}, indent=2))
+        return
+    for cell in table.cells():
+        indent = "" if isinstance(cell, Row) else " " * 8
+        click.echo(f"{indent}{cell.totals:>8}  {printable(writing.tagged(cell))}")
+    dice = f", for {table.dice}" if table.dice else ""
+    click.echo(f"This table is ready to use: {len(table.rows)} rows{dice}.")
+
+
+def _all_text(row: Row) -> str:
+    columns = (f"{cell.totals}: {_text(cell)}" for cell in row.columns)
+    return " ".join(filter(None, [_text(row), *columns]))
+
+
+def _text(cell: Cell) -> str:
+    return cell.text or writing.effect_words(cell)
 
 
 @tables.command()

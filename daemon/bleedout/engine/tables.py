@@ -1,20 +1,55 @@
 """A GM's own tables, as the settings window sends and fetches them."""
 
 import base64
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from bleedout.engine.protocol import Asks, Problem
-from bleedout.engine.world_rules import ShippedTables, find_ruleset
-from bleedout.rules.model import Id
-from bleedout.rules.tables import Table, TableError
-from bleedout.tables import Result, read_csv, read_results, write_csv, write_results
+from bleedout.engine.world_rules import ShippedTables, WorldRules, find_ruleset
+from bleedout.rules.cards import Text, text
+from bleedout.rules.injuries import RollsOnTables
+from bleedout.rules.model import Count, Id, Name
+from bleedout.rules.table_dice import Dice
+from bleedout.rules.tables import RolledWith, Table, TableError
+from bleedout.tables import (
+    Reading,
+    Result,
+    SeveralTables,
+    preview,
+    read_file,
+    read_results,
+    write_csv,
+    write_results,
+)
+
+MAX_EDITS = 5000
+MOST_ROWS_NAMED = 12
 
 
 class ReadTable(Asks):
-    """A CSV file in base64, or a RollTable's results."""
+    """A file in base64, or a RollTable's results, from a module of protocol 1."""
 
     type: Literal["read_table"] = "read_table"
     source: str | tuple[Result, ...]
+
+
+class AskPreview(Asks):
+    """A file in base64 or a stored table, with what the GM has chosen and typed so far."""
+
+    type: Literal["preview_table"] = "preview_table"
+    source: str | Table
+    # Which table of several in the file, from 1.
+    which: Count | None = None
+    # Effects in words, by `ShownRow.key`.
+    edits: Annotated[dict[Id, str], Field(max_length=MAX_EDITS)] = Field(default_factory=dict)
+    # None while the GM hasn't chosen.
+    rolled_with: RolledWith | None = None
+    keeps_prose: bool = False
+    # False for a RollTable that was chosen when links were only text.
+    gifts: bool = True
+    # A roll to show the chances for, where they depend on the figure and the blow.
+    sample: Name = ""
 
 
 class AskStarter(Asks):
@@ -23,9 +58,37 @@ class AskStarter(Asks):
     name: Id
 
 
+class AskDownload(Asks):
+    type: Literal["download_table"] = "download_table"
+    table: Table
+
+
 class TableRead(Asks):
     type: Literal["table"] = "table"
     table: Table
+
+
+class Preview(Asks):
+    type: Literal["table_preview"] = "table_preview"
+    # Without its defaults, which is how a world stores it.
+    table: dict[str, object]
+    rows: tuple[preview.ShownRow, ...]
+    warnings: tuple[Text, ...]
+    # The table's dice, or those that fit its rows.
+    dice: str
+    # The rule's dice or number. None when the rule leaves the dice to the table.
+    rule: Text | None
+    # The dice that the chances are for.
+    chances_for: str | None
+    # Edits whose rows are no longer in the table.
+    stale: tuple[str, ...]
+
+
+class TableChoices(Asks):
+    """The file holds several tables."""
+
+    type: Literal["table_choices"] = "table_choices"
+    names: tuple[str, ...]
 
 
 class Starter(Asks):
@@ -34,23 +97,82 @@ class Starter(Asks):
     results: tuple[Result, ...]
 
 
-TableRequest = ReadTable | AskStarter
-TableReply = TableRead | Starter
+class Download(Asks):
+    type: Literal["table_file"] = "table_file"
+    csv: str
 
 
-def answer(message: TableRequest, shipped: ShippedTables) -> TableReply:
-    if isinstance(message, ReadTable):
-        return read_table(message)
-    return starter_table(message, shipped)
+TableRequest = ReadTable | AskPreview | AskStarter | AskDownload
+TableReply = TableRead | Preview | TableChoices | Starter | Download
 
 
-def read_table(message: ReadTable) -> TableRead:
-    source = message.source
+def answer(
+    message: TableRequest, shipped: ShippedTables, rules: WorldRules | None = None
+) -> TableReply:
     try:
-        table = read_csv(_decoded(source)) if isinstance(source, str) else read_results(source)
+        match message:
+            case ReadTable():
+                return _read_table(message)
+            case AskPreview():
+                return _preview(message, rules)
+            case AskStarter():
+                return _starter(message, shipped)
+            case AskDownload():
+                return Download(ref=message.ref, csv=write_csv(message.table))
     except TableError as error:
         raise Problem("table", str(error)) from None
-    return TableRead(ref=message.ref, table=table)
+
+
+def _read_table(message: ReadTable) -> TableRead:
+    """That module can't ask whose dice to roll, nor put an Item on an actor."""
+    source = message.source
+    table = read_file(_decoded(source)).table if isinstance(source, str) else read_results(source)
+    return TableRead(ref=message.ref, table=_without_gifts(table))
+
+
+def _preview(message: AskPreview, rules: WorldRules | None) -> Preview | TableChoices:
+    source = message.source
+    try:
+        reading = (
+            read_file(_decoded(source), message.which)
+            if isinstance(source, str)
+            else Reading(source)
+        )
+    except SeveralTables as several:
+        return TableChoices(ref=message.ref, names=tuple(several.names))
+    ruleset = rules and rules.ruleset
+    reader = ruleset if ruleset and issubclass(ruleset, RollsOnTables) else RollsOnTables
+    keys = list(preview.keys_of(reading.table))
+    table, faults = preview.edited(reading.table, message.edits)
+    leaves_dice = reader.reads_tables == "table_dice"
+    undecided = "table" if reading.table.dice else "rule"
+    rolled_with = "table" if leaves_dice else message.rolled_with or undecided
+    table = table.model_copy(
+        update={"rolled_with": rolled_with, "keeps_prose": message.keeps_prose}
+    )
+    table = table if message.gifts else _without_gifts(table)
+    dice = table.own_dice if rolled_with == "table" else Dice.read(message.sample)
+    possible = preview.possible_rows(table, own_dice=rolled_with != "rule")
+    warnings = [text("asTyped", text=remark) for remark in reading.remarks]
+    if never := [row.totals for row in table.rows if row not in possible]:
+        named = ", ".join(never[:MOST_ROWS_NAMED]) + ("…" if never[MOST_ROWS_NAMED:] else "")
+        warnings.append(text("tables.neverRolled", count=len(never), rows=named))
+    warnings += reader.table_warnings([cell for row in possible for cell in (row, *row.columns)])
+    return Preview(
+        ref=message.ref,
+        table=table.model_dump(mode="json", exclude_defaults=True),
+        rows=preview.shown_rows(table, keys, dice, faults),
+        warnings=tuple(warnings),
+        dice=str(table.own_dice),
+        rule=None if leaves_dice else reader.table_rule or text(f"tables.{reader.reads_tables}"),
+        chances_for=str(dice) if dice else None,
+        stale=tuple(sorted(message.edits.keys() - set(keys))),
+    )
+
+
+def _without_gifts(table: Table) -> Table:
+    rows = tuple(row.model_copy(update={"gifts": ()}) for row in table.rows)
+    return table.model_copy(update={"rows": rows})
 
 
 def _decoded(source: str) -> bytes:
@@ -60,7 +182,7 @@ def _decoded(source: str) -> bytes:
         raise Problem("malformed", "source: a file must be sent in base64.") from None
 
 
-def starter_table(message: AskStarter, shipped: ShippedTables) -> Starter:
+def _starter(message: AskStarter, shipped: ShippedTables) -> Starter:
     if message.name not in find_ruleset(message.ruleset).table_names:
         raise Problem("table", f"{message.ruleset} has no table called {message.name!r}.")
     table = shipped(message.name)

@@ -22,6 +22,7 @@ from bleedout.rules.tables import (
     STATUSES,
     Cell,
     Table,
+    dice_for,
     folded,
     index_for,
     unlinked,
@@ -81,7 +82,7 @@ class RollsOnTables(Ruleset[OptionsT, NotesT]):
         return "injury.afflicted", "injury.lasts"
 
     @classmethod
-    def table_warnings(cls, table: Table, possible: Iterable[Cell]) -> list[Text]:
+    def table_warnings(cls, possible: Iterable[Cell]) -> list[Text]:
         """What a GM should know before using a table, given the rows that can come up."""
         return []
 
@@ -92,23 +93,33 @@ class RollsOnTables(Ruleset[OptionsT, NotesT]):
     ) -> None:
         """Roll the rule's `dice` and `bonus`, unless there are none or the GM chose the table's."""
         table, first_roll = self.tables[name], len(self.moment.source.rolled)
-        if dice is None or table.rolled_with != "rule":
-            bonus = 0 if table.rolled_with == "table" else bonus
-            dice = table.own_dice
-            key = "injury.rollWithBonus" if bonus else "injury.roll"
-            purpose = text(key, dice=str(dice), bonus=bonus)
-        self._read(table, self._throw(label, dice, purpose, bonus), first_roll)
+        if dice and table.rolled_with == "rule":
+            total = self._throw(label, dice, purpose, bonus)
+        else:
+            total = self._throw_own(table, label, bonus)
+        self._read(table, total, first_roll)
 
     def read_at(self, name: str, total: int) -> None:
-        self._read(self.tables[name], total, None)
+        """Read the row for a number that the rules give, unless the GM chose the table's dice."""
+        table, first_roll = self.tables[name], len(self.moment.source.rolled)
+        if table.rolled_with == "rule":
+            self._read(table, total, None)
+        else:
+            self._read(table, self._throw_own(table, name, total), first_roll)
+
+    def _throw_own(self, table: Table, label: str, bonus: int) -> int:
+        dice, bonus = table.own_dice, 0 if table.rolled_with == "table" else bonus
+        key = "injury.rollWithBonus" if bonus else "injury.roll"
+        return self._throw(label, dice, text(key, dice=str(dice), bonus=bonus), bonus)
 
     def _read(self, table: Table, total: int, first_roll: int | None) -> None:
+        self._inline_rolls: list[tuple[Dice, int]] = []
         row = table.row_for(total)
         cells: list[Cell] = [row]
         words = self._read_aloud(row.text)
         if row.columns:
             first_roll = len(self.moment.source.rolled) if first_roll is None else first_roll
-            dice = table.dice_for_columns(row)
+            dice = dice_for(row.columns)
             column = self._throw("column", dice, text("injury.column", dice=str(dice)))
             cells.append(row.columns[index_for(row.columns, column)])
             words = self._read_aloud(cells[-1].text) or words
@@ -130,20 +141,27 @@ class RollsOnTables(Ruleset[OptionsT, NotesT]):
         if dice is None:
             return label or inline["formula"].strip()
         total = self._throw("inline", dice, text("injury.inline", dice=str(dice)))
+        self._inline_rolls.append((dice, total))
         return f"{total} ({label})" if label else str(total)
 
     def _throw(self, label: str, dice: Dice, purpose: Text, bonus: int = 0) -> int:
-        if dice.by_digits:
-            tens = self._throw(label, Dice(1, 6), text("injury.tens", roll=purpose))
-            return 10 * tens + self._throw(label, Dice(1, 6), text("injury.units"), bonus)
+        dice = dice.thrown
         roll, added = self.roll(label, dice.count, dice.sides, purpose), dice.plus + bonus
         self.show(Line(text=purpose, roll=roll, bonus=added if dice.times == 1 else 0))
+        if dice.also:
+            added += self._throw(label, dice.also, text("injury.also", dice=str(dice.also)))
         return roll.total * dice.times + added
 
     def _amount(self, amount: int | str, of: Text, least: int = 1) -> int:
+        """Dice that the row's text has just rolled are not rolled again."""
         if isinstance(amount, int):
             return amount
-        total = self._throw("amount", Dice.of(amount), text("injury.amount", of=of, dice=amount))
+        dice = Dice.of(amount)
+        if said := next((each for each in self._inline_rolls if each[0] == dice), None):
+            self._inline_rolls.remove(said)
+            total = said[1]
+        else:
+            total = self._throw("amount", dice, text("injury.amount", of=of, dice=amount))
         return max(least, min(MAX_AMOUNT, total))
 
     # Applying a row

@@ -18,7 +18,7 @@ from pydantic import (
     model_validator,
 )
 
-from bleedout.rules.table_dice import MAX_SIDES, Dice, Formula
+from bleedout.rules.table_dice import Dice, Formula
 
 DAMAGE_TYPES = ("slashing", "piercing", "bludgeoning", "claws", "fire", "cold")
 
@@ -166,7 +166,6 @@ class Table(_Model):
     # The dice that it was published with, whether or not they are the ones rolled.
     dice: Formula | None = None
     rolled_with: RolledWith = "rule"
-    column_dice: Formula | None = None
     # Whether a row with no effects is kept as a lasting injury.
     keeps_prose: bool = False
 
@@ -183,10 +182,7 @@ class Table(_Model):
 
     @property
     def own_dice(self) -> Dice:
-        return Dice.of(self.dice) if self.dice else _one_die(self.rows)
-
-    def dice_for_columns(self, row: Row) -> Dice:
-        return Dice.of(self.column_dice) if self.column_dice else _one_die(row.columns)
+        return Dice.of(self.dice) if self.dice else dice_for(self.rows)
 
     def cells(self) -> Iterator[Cell]:
         """Every row, each followed by its columns."""
@@ -199,9 +195,10 @@ def index_for(rows: Sequence[Cell], total: int) -> int:
     return sum(row.start <= total for row in rows[1:])
 
 
-def _one_die(rows: Sequence[Cell]) -> Dice:
+def dice_for(rows: Sequence[Cell]) -> Dice:
+    """The dice for rows or columns that name none."""
     ends = [end for row in rows for end in (row.low, row.high) if end is not None]
-    return Dice.spanning(ends[0], min(ends[-1], ends[0] + MAX_SIDES - 1))
+    return Dice.spanning(ends[0], ends[-1])
 
 
 def unlinked(text: str) -> str:
@@ -251,8 +248,9 @@ def range_in(text: str) -> tuple[int | None, int | None] | None:
     plain = re.sub(r"^([0-9]+) ?-{2,3} ?", r"\1-", plain)
     if match := _BETWEEN.fullmatch(plain):
         low, high = _total(match[1]), _total(match[2] or match[1])
-        # On percentile dice 00 is 100, but a table from 00 to 99 starts at 0.
-        return (0 if low == 100 and high < 100 and match[1] == "00" else low), high
+        # A table from 00 to 99 starts at 0, and the 0 of a ten-sided die is 10.
+        low = 0 if match[1] == "00" and high < 100 else low
+        return low, 10 if 1 <= low <= 9 and high == 0 else high
     for pattern, above, below in _OPEN_RANGES:
         if match := re.fullmatch(pattern, plain):
             total = _total(match[1] or match[2])
@@ -268,6 +266,7 @@ def range_in(text: str) -> tuple[int | None, int | None] | None:
 
 
 def _total(digits: str) -> int:
+    """On percentile dice, 00 is 100."""
     return 100 if digits == "00" else int(digits)
 
 
@@ -295,10 +294,15 @@ def check_row_count(count: int) -> None:
         )
 
 
+def _are_skipped(missed: range, dice: str | None) -> bool:
+    """Whether the dice step over these totals, as a d66 does from 16 to 21."""
+    totals = Dice.of(dice).chances() if dice and Dice.of(dice).thrown.times > 1 else {}
+    return missed.stop in totals and not any(total in totals for total in missed)
+
+
 def check_rows(rows: Sequence[tuple[str, Cell]], dice: str | None = None) -> None:
     """Refuse rows that miss or repeat a total. Each comes with its name, such as "row 4"."""
     check_row_count(len(rows))
-    by_digits = bool(dice and Dice.of(dice).by_digits)
     for (earlier_name, earlier), (later_name, later) in pairwise(rows):
         both = f"{earlier_name} ({earlier.totals}) and {later_name} ({later.totals})"
         if later.start < earlier.start:
@@ -310,7 +314,7 @@ def check_rows(rows: Sequence[tuple[str, Cell]], dice: str | None = None) -> Non
                 "Change one so that each total has one row."
             )
         missed = range(earlier.high + 1, later.start)
-        if any(not by_digits or 1 <= total % 10 <= 6 for total in missed):
+        if missed and not _are_skipped(missed, dice):
             raise TableError(
                 f"There is a gap between {both}: nothing covers "
                 f"{format_range(missed[0], missed[-1])}. Add a row or widen one of them."

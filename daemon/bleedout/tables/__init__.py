@@ -1,12 +1,19 @@
-"""Injury tables in the forms that GMs edit: CSV files and Foundry RollTables."""
+"""Injury tables in the forms that GMs keep them in.
 
+Each form has one reader, which finds sheets of cells. `layout` makes a table of a sheet.
+"""
+
+from bleedout.tables.delimited import write_csv
+from bleedout.tables.files import SeveralTables, read_file
 from bleedout.tables.roll_tables import Result, read_results, write_results
-from bleedout.tables.spreadsheets import MAX_BYTES, read_csv, write_csv
+from bleedout.tables.sheet import MAX_BYTES, Reading
 
 __all__ = [
     "MAX_BYTES",
+    "Reading",
     "Result",
-    "read_csv",
+    "SeveralTables",
+    "read_file",
     "read_results",
     "write_csv",
     "write_results",

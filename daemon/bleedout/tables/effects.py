@@ -2,15 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 
 from pydantic import ValidationError
 
 from bleedout.rules import tables
+from bleedout.rules.table_dice import FORMULA, Dice
 from bleedout.rules.tables import (
     Affliction,
+    Cell,
+    Gift,
     Loss,
     Outcome,
     Row,
@@ -22,7 +26,7 @@ from bleedout.rules.tables import (
 )
 
 # Room for the longest row that we write, and bounds on the work of the patterns below.
-_MAX_WRITTEN = 5000
+MAX_WRITTEN = 7000
 _MAX_PHRASE = 200
 
 _SCORES = dict(
@@ -38,20 +42,25 @@ _OUTCOMES: dict[str, Outcome] = {
     "dying": "fatal",
     "dead": "dead",
     "death": "dead",
+    "unconscious": "unconscious",
+    "knocked out": "unconscious",
 }
+_WORST_FIRST = ("dead", "fatal", "unconscious", None)
+_EFFECT_WORDS = ("dd", "status", "injury", *_OUTCOMES, *tables.STATUSES, *tables.SCORES)
 
 DICE = r"(?:dds?|death ?(?:dice|die)|(?:(?:internal )?bleed(?:ing)?|pain)(?: dice| die)?)"
-_NUMBER = r"([0-9]{1,9})(?:[.,]0+)?"
-_SCORE = f"({'|'.join(_SCORES)})"
+_NUMBER = rf"({FORMULA}|[0-9]{{1,9}})(?:[.,]0+)?"
+SCORE = f"({'|'.join(_SCORES)})"
 _DICE_FORMS = (rf"\+?{_NUMBER} ?{DICE}", rf"{DICE}:? ?\+?{_NUMBER}")
-_TIMED = re.compile(
-    r"(.+?)(?:[,:] ?| [-–—] | for | ?\(| )(?:([0-9]{1,9}) ?(?:rounds?|turns?)|until cleared)\)?\.?",
+TIMED = re.compile(
+    r"(.+?)(?:[,:] ?| [-–—] | for | ?\(| )"
+    rf"(?:({FORMULA}|[0-9]{{1,9}}) ?(?:rounds?|turns?)|until cleared)\)?\.?",
     re.I,
 )
-_MEASURE = re.compile(r"\d|\b(?:round|turn|minute|hour|day|week|until)s?\b", re.I)
+MEASURE = re.compile(r"\d|\b(?:round|turn|minute|hour|day|week|until)s?\b", re.I)
 # A comma parts two effects, unless it leads to a duration or is the decimal mark of "2,0".
 _SEPARATOR = re.compile(
-    r";|,(?!0| ?(?:for )?(?:(?:[0-9d+-]+ ?|[a-z]+ )(?:round|turn)s?\b|until ))"
+    r";|,(?!0| ?(?:for )?(?:(?:[0-9d+-]+(?: [+-] [0-9]+)? ?|[a-z]+ )(?:round|turn)s?\b|until ))"
     rf"|(?:\band |[&+/] ?)(?=(?:{'|'.join(tables.STATUSES).replace('_', '.')})\b)",
     re.I,
 )
@@ -69,19 +78,48 @@ class Draft:
     """A row being read. Each `add_` method takes the GM's words or raises TableError."""
 
     text: str = ""
-    death_dice: int = 0
+    death_dice: int | str = 0
     statuses: list[Affliction] = field(default_factory=list)
     injuries: list[str] = field(default_factory=list)
     losses: list[Loss] = field(default_factory=list)
     outcome: Outcome | None = None
+    gifts: list[Gift] = field(default_factory=list)
+    # Its table uses tags, so anything in square brackets must be one.
+    tagged: bool = True
+
+    @classmethod
+    def of(cls, cell: Cell) -> "Draft":
+        """A row's effects, without its text."""
+        return cls(
+            death_dice=cell.death_dice,
+            statuses=list(cell.statuses),
+            injuries=[cell.injury] if cell.injury else [],
+            losses=list(cell.losses),
+            outcome=cell.outcome,
+            gifts=list(cell.gifts),
+        )
 
     def take_tags(self, written: str) -> str:
         """Add the effects of every [tag], and return the words around them."""
-        _at_most(len(written), _MAX_WRITTEN, f"characters in {quoted(written)}")
+        if len(written) > MAX_WRITTEN:
+            _at_most(len(written), tables.MAX_TEXT, f"characters in {quoted(written)}")
         return tidy(_BRACKETS.sub(self._take_tag, tidy(written)))
 
     def add_text(self, words: str) -> None:
-        self.text = f"{self.text} {words}".strip()
+        stop = "." if words and self.text[-1:].isalnum() else ""
+        self.text = f"{self.text}{stop} {words}".strip()
+        self.gifts += gifts_in(words)
+
+    def add_typed(self, typed: str) -> None:
+        """Effects as the preview's field holds them: a list, tags or links."""
+        for link in tables.LINK.finditer(typed):
+            gift = gift_of(link, unsure=True)
+            if gift is None:
+                raise TableError(f"{quoted(link[0])} is not a link to an Item or an Active Effect.")
+            self.gifts.append(gift)
+        for part in self.take_tags(tables.LINK.sub(";", typed)).split(";"):
+            if not self._try_labelled(part.strip()):
+                self.add_effects(part)
 
     def add_injury(self, words: str) -> None:
         self.injuries.append(words)
@@ -89,7 +127,7 @@ class Draft:
     def add_dice(self, words: str) -> None:
         if not (self._try_dice(words) or self._try_dice(f"{words} DD")):
             raise TableError(
-                f"{quoted(words)} is not a number of Death Dice: write a whole number such as 2."
+                f"{quoted(words)} is not a number of Death Dice: write it like 2 or 1d4."
             )
 
     def add_losses(self, words: str) -> None:
@@ -103,7 +141,8 @@ class Draft:
     def add_outcome(self, words: str) -> None:
         if not self._try_outcome(words):
             raise TableError(
-                f"{quoted(words)} is not an outcome: write Fatal or Dead, or leave it empty."
+                f"{quoted(words)} is not an outcome: write Unconscious, Fatal or Dead, "
+                "or leave it empty."
             )
 
     def add_statuses(self, words: str) -> None:
@@ -116,14 +155,20 @@ class Draft:
             if not self._try_effect(part):
                 raise _not_an_effect(part)
 
-    def row(self, low: int | None, high: int | None) -> Row:
+    def row(self, low: int | None, high: int | None, columns: tuple[Cell, ...] = ()) -> Row:
+        return Row(**dict(self.cell(low, high)), columns=columns)
+
+    def cell(self, low: int | None, high: int | None) -> Cell:
+        gifts = tuple({gift.uuid: gift for gift in self.gifts}.values())
         injury = "; ".join(self.injuries)
         _at_most(len(self.text), tables.MAX_TEXT, f"characters in {quoted(self.text)}")
         _at_most(len(injury), tables.MAX_INJURY, f"characters in the injury {quoted(injury)}")
-        _at_most(self.death_dice, tables.MAX_DEATH_DICE, "Death Dice")
+        if isinstance(self.death_dice, int):
+            _at_most(self.death_dice, tables.MAX_DEATH_DICE, "Death Dice")
+        _at_most(len(gifts), tables.MAX_GIFTS, "linked Items and effects")
         _at_most(len(self.statuses), tables.MAX_STATUSES, "statuses")
         _at_most(len(self.losses), len(tables.SCORES), "losses of score")
-        return Row(
+        return Cell(
             low=low,
             high=high,
             text=self.text,
@@ -132,11 +177,14 @@ class Draft:
             injury=injury,
             losses=tuple(self.losses),
             outcome=self.outcome,
+            gifts=gifts,
         )
 
     def _take_tag(self, match: re.Match[str]) -> str:
         if kept := match["escaped"] or match["foundry"]:
             return kept
+        if not (self.tagged or _resembles_tag(match)):
+            return match[0]
         if match["tag"] is None:
             raise TableError(
                 f"A square bracket in {quoted(match.string[max(match.start() - 20, 0) :])} has "
@@ -166,15 +214,15 @@ class Draft:
     def _try_dice(self, words: str) -> bool:
         for form in _DICE_FORMS:
             if match := re.fullmatch(form, folded(words)):
-                self.death_dice += int(match[1])
+                self.death_dice = _added(self.death_dice, match[1], words)
                 return True
         return False
 
     def _try_loss(self, words: str) -> bool:
         plain = folded(words)
-        if match := re.fullmatch(rf"- ?{_NUMBER} ?{_SCORE}", plain):
+        if match := re.fullmatch(rf"- ?{_NUMBER} ?{SCORE}", plain):
             amount, score = match.groups()
-        elif match := re.fullmatch(rf"{_SCORE}:? ?- ?{_NUMBER}", plain):
+        elif match := re.fullmatch(rf"{SCORE}:? ?- ?{_NUMBER}", plain):
             score, amount = match.groups()
         else:
             return False
@@ -183,25 +231,28 @@ class Draft:
         return True
 
     def _try_outcome(self, words: str) -> bool:
+        timed = TIMED.fullmatch(words)
+        if timed and timed[2] and _OUTCOMES.get(folded(timed[1])) == "unconscious":
+            self._add_status(f"Unconscious, {timed[2]} rounds")
+            words = timed[1]
         outcome = _OUTCOMES.get(folded(words))
-        if outcome and self.outcome != "dead":
-            self.outcome = outcome
+        self.outcome = min(self.outcome, outcome, key=_WORST_FIRST.index)
         return bool(outcome)
 
     def _try_status(self, words: str) -> bool:
         """Only our own names and timed ones: any other word might be a misspelt effect."""
-        timed = _TIMED.fullmatch(words)
-        if known_status(words) or (timed and not _MEASURE.search(timed[1])):
+        timed = TIMED.fullmatch(words)
+        if known_status(words) or (timed and not MEASURE.search(timed[1])):
             self._add_status(words)
             return True
         return False
 
     def _add_status(self, words: str) -> None:
-        timed = _TIMED.fullmatch(words)
-        if not timed and _MEASURE.search(words):
+        timed = TIMED.fullmatch(words)
+        if not timed and MEASURE.search(words):
             raise TableError(
-                f"{quoted(words)} is not a status with a fixed number of rounds: write it like "
-                '"Shaken, 2 rounds", or just "Shaken" to last until the Death Dice are cleared.'
+                f"{quoted(words)} is not a status with a number of rounds: write it like "
+                '"Shaken, 2 rounds" or "Shaken, 1d4 rounds", or just "Shaken" for one that lasts.'
             )
         name = timed[1].strip() if timed else words
         rounds = _from_one_to(tables.MAX_ROUNDS, timed[2], words) if timed and timed[2] else None
@@ -226,51 +277,57 @@ def reading(place: str) -> Iterator[None]:
         raise TableError(f"In {place}, some characters are not text: type it again.") from None
 
 
-def assemble(rows: Sequence[tuple[str, Row]], how_to_add_effects: str) -> Table:
+def assemble(rows: Sequence[tuple[str, Row]], dice: Dice | None) -> Table:
     """Make a table of named rows, given in any order."""
-    ordered = sorted(rows, key=lambda named: named[1].start)
-    tables.check_rows(ordered)
-    if not any(row.has_effects for _, row in ordered):
-        raise TableError(
-            f"The table has no effects, so nobody could ever be hurt by it: {how_to_add_effects}."
-        )
-    return Table(rows=tuple(row for _, row in ordered))
+    ordered, formula = sorted(rows, key=lambda named: named[1].start), str(dice) if dice else None
+    (name, first), last = ordered[0], ordered[-1][1]
+    # These dice show their highest face as 0 or 00, and some tables count from there.
+    if (
+        dice in (Dice(1, 10), Dice(1, 100))
+        and dice
+        and (first.low, last.high) == (0, dice.sides - 1)
+    ):
+        if first.high == 0 and rows[-1][1] is first:
+            top = first.model_copy(update={"low": dice.sides, "high": dice.sides})
+            ordered = [*ordered[1:], (name, top)]
+        else:
+            formula = f"{dice}-1"
+    tables.check_rows(ordered, formula)
+    return Table(rows=tuple(row for _, row in ordered), dice=formula)
 
 
-def write_prose(text: str) -> str:
-    """Text that won't be taken for tags."""
-    reads_back = _reads_as(lambda draft: draft.add_text(draft.take_tags(text)), Draft(text=text))
-    return text if reads_back else _escape(text)
+def uses_tags(texts: Iterable[str]) -> bool:
+    found = (match for text in texts for match in _BRACKETS.finditer(text[:MAX_WRITTEN]))
+    return any(match["tag"] and _is_tag(match[0]) for match in found)
 
 
-def write_tag(words: str) -> str:
-    return f"[{_escape(words)}]"
+def _is_tag(written: str) -> bool:
+    try:
+        Draft().take_tags(written)
+    except (TableError, ValidationError):
+        return False
+    return True
 
 
-def write_status(status: Affliction) -> str:
-    name = status.name.replace("_", " ").capitalize() if known_status(status.name) else status.name
-    if status.rounds is None:
-        return name
-    return f"{name}, {status.rounds} round{'' if status.rounds == 1 else 's'}"
+def _resembles_tag(bracket: re.Match[str]) -> bool:
+    """As [Fatl] does, and an aside such as [see page 12] doesn't."""
+    words = folded(bracket["tag"] or bracket.string[bracket.end() :][:40]).split()
+    close = any(get_close_matches(word, _EFFECT_WORDS, cutoff=0.85) for word in words[:3])
+    return len(words) < 4 and (close or bool(re.match(r"-[0-9]+ [a-z]+$", " ".join(words))))
 
 
-def write_status_tag(status: Affliction) -> str:
-    words = write_status(status)
-    if known_status(status.name):
-        return write_tag(words)
-    # Without a duration after it, a name like "Curse 2" would be taken for a mistake.
-    if status.rounds is None and (_MEASURE.search(words) or _TIMED.fullmatch(words)):
-        words += ", until cleared"
-    return write_tag(f"Status: {words}")
+def gifts_in(text: str) -> list[Gift]:
+    return [gift for link in tables.LINK.finditer(text) if (gift := gift_of(link))]
 
 
-def write_statuses(statuses: Sequence[Affliction]) -> str:
-    """A plain list, or tags if a name would be misread in one."""
-    plain = "; ".join(map(write_status, statuses))
-    wanted = Draft(statuses=list(statuses))
-    if not is_blank(plain) and _reads_as(lambda d: d.add_statuses(d.take_tags(plain)), wanted):
-        return plain
-    return " ".join(map(write_status_tag, statuses))
+def gift_of(link: re.Match[str], unsure: bool = False) -> Gift | None:
+    """An old link into a compendium doesn't say what it leads to, and counts only if `unsure`."""
+    uuid = link["target"] if link["kind"] == "UUID" else f"{link['kind']}.{link['target']}"
+    parts = uuid.split(".")
+    untyped = len(parts) == 4 and parts[0] == "Compendium"
+    if parts[-2:-1] in (["Item"], ["ActiveEffect"]) or (unsure and untyped):
+        return Gift(uuid=uuid, name=tables.link_label(link)[:200]) if len(uuid) <= 200 else None
+    return None
 
 
 def is_blank(words: str) -> bool:
@@ -278,20 +335,8 @@ def is_blank(words: str) -> bool:
     return folded(words) in {"", "-", "--", "0", "no", "none", "n/a", "na"}
 
 
-def _reads_as(read: Callable[[Draft], None], wanted: Draft) -> bool:
-    draft = Draft()
-    try:
-        read(draft)
-    except (TableError, ValidationError):
-        return False
-    return draft == wanted
-
-
-def _escape(words: str) -> str:
-    return re.sub(r"[\\\[\]]", r"\\\g<0>", words)
-
-
 def _parts(words: str) -> list[str]:
+    words = tables.INLINE_ROLL.sub(lambda roll: roll["formula"].strip(), words)
     parts = [part.strip() for part in _SEPARATOR.split(words) if part.strip()]
     for part in parts:
         _at_most(len(part), _MAX_PHRASE, f"characters in {quoted(part)}")
@@ -301,17 +346,36 @@ def _parts(words: str) -> list[str]:
 def _not_an_effect(words: str) -> TableError:
     return TableError(
         f"{quoted(words)} is not an effect that Bleedout knows: write it like [2 DD], "
-        "[Shaken, 1 round], [Status: Poisoned], [-1 DEX], [Injury: lost nose], [Fatal] or [Dead]. "
-        "If it is only prose, put it in the text, in round brackets."
+        "[Shaken, 1 round], [Status: Poisoned], [-1 DEX], [Injury: lost nose], [Unconscious], "
+        "[Fatal] or [Dead]. If it is only prose, put it in the text, in round brackets."
     )
 
 
 def _at_most(count: int, limit: int, things: str) -> None:
     if count > limit:
-        raise TableError(f"There are {count} {things}, which is too many: use {limit} or fewer.")
+        raise TableError(f"There are {count:,} {things}, which is too many: use {limit} or fewer.")
 
 
-def _from_one_to(limit: int, digits: str, words: str) -> int:
-    if not 1 <= int(digits) <= limit:
+def _from_one_to(limit: int, amount: str, words: str) -> int | str:
+    if not amount.isdigit():
+        return _dice(amount, words)
+    if not 1 <= int(amount) <= limit:
         raise TableError(f"The number in {quoted(words)} is out of bounds: use 1 to {limit}.")
-    return int(digits)
+    return int(amount)
+
+
+def _added(held: int | str, more: str, words: str) -> int | str:
+    """Two amounts as one, with any dice first."""
+    if isinstance(held, int) and more.isdigit():
+        return held + int(more)
+    terms = sorted(filter(lambda term: term != "0", (str(held), more)), key=str.isdigit)
+    return _dice("+".join(terms), words)
+
+
+def _dice(formula: str, words: str) -> str:
+    dice = Dice.read(formula)
+    if dice is None:
+        raise TableError(
+            f"The dice in {quoted(words)} are too many to roll: write them like 2d6+1."
+        )
+    return str(dice)

@@ -115,7 +115,7 @@ class DeathAndDismemberment(Facts):
         self.figure.condition, self.notes.rounds_left, self.moment.title = "dead", None, None
 
     @classmethod
-    def table_warnings(cls, table: Table, possible: Iterable[Cell]) -> list[Text]:
+    def table_warnings(cls, possible: Iterable[Cell]) -> list[Text]:
         if any(cell.outcome in ("fatal", "dead") for cell in possible):
             return []
         return [text("glog.noOneDies")]

@@ -1,0 +1,100 @@
+"""A table as the GM finishes it: each row with its chance, its effects and what it suggests."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from hashlib import blake2b
+
+from bleedout.rules.cards import percent
+from bleedout.rules.model import Model
+from bleedout.rules.table_dice import Dice
+from bleedout.rules.tables import Cell, Row, Table, TableError, dice_for, index_for
+from bleedout.tables import effects, writing
+from bleedout.tables.suggestions import suggested
+
+
+class ShownRow(Model):
+    # Stands for the row's words and effects as they were read, so that it survives a reordering.
+    key: str
+    totals: str
+    # It is a column of the row before it.
+    in_grid: bool
+    text: str
+    chance: str | None
+    effects: str
+    suggestions: tuple[str, ...]
+    # Why the effects that the GM typed can't be used.
+    fault: str | None
+
+
+def keys_of(table: Table) -> Iterator[str]:
+    """One for each of `table.cells()`."""
+    seen: Counter[str] = Counter()
+    for cell in table.cells():
+        words = writing.tagged(cell)
+        seen[words] += 1
+        yield blake2b(f"{seen[words]} {words}".encode(), digest_size=6).hexdigest()
+
+
+def edited(table: Table, edits: Mapping[str, str]) -> tuple[Table, dict[str, str]]:
+    """The table with the effects that the GM typed, and the faults of those that were left out."""
+    keys, faults = keys_of(table), {}
+
+    def edit(cell: Cell) -> dict[str, object]:
+        key = next(keys)
+        if key not in edits:
+            return {}
+        draft = effects.Draft(text=cell.text)
+        try:
+            with effects.reading(f"row {cell.totals}"):
+                draft.add_typed(edits[key])
+                return dict(draft.cell(cell.low, cell.high))
+        except TableError as error:
+            faults[key] = str(error)
+            return {}
+
+    def edit_row(row: Row) -> Row:
+        changes = edit(row)
+        columns = tuple(cell.model_copy(update=edit(cell)) for cell in row.columns)
+        return row.model_copy(update={**changes, "columns": columns})
+
+    return table.model_copy(update={"rows": tuple(map(edit_row, table.rows))}), faults
+
+
+def shown_rows(
+    table: Table, keys: Sequence[str], dice: Dice | None, faults: Mapping[str, str]
+) -> tuple[ShownRow, ...]:
+    """A column's chance is its share of its row."""
+    odds: list[Fraction | None] = []
+    of_rows = chances(table.rows, dice) if dice else [None] * len(table.rows)
+    for row, chance in zip(table.rows, of_rows, strict=True):
+        odds += [chance, *(chances(row.columns, dice_for(row.columns)) if row.columns else ())]
+    return tuple(
+        ShownRow(
+            key=key,
+            totals=cell.totals,
+            in_grid=not isinstance(cell, Row),
+            text=cell.text,
+            chance=None if chance is None else percent(chance),
+            effects=writing.effect_words(cell),
+            suggestions=tuple(suggested(cell)),
+            fault=faults.get(key),
+        )
+        for cell, key, chance in zip(table.cells(), keys, odds, strict=True)
+    )
+
+
+def chances(rows: Sequence[Cell], dice: Dice) -> list[Fraction]:
+    shares = [Fraction()] * len(rows)
+    for total, chance in dice.chances().items():
+        shares[index_for(rows, total)] += chance
+    return shares
+
+
+def possible_rows(table: Table, own_dice: bool) -> list[Row]:
+    """A rule's dice, its number and its bonus have no upper limit, and give 1 at least."""
+    if own_dice and table.rolled_with != "table_and_bonus":
+        shares = chances(table.rows, table.own_dice)
+        return [row for row, share in zip(table.rows, shares, strict=True) if share]
+    lowest = min(table.own_dice.chances()) if own_dice else 1
+    return list(table.rows[index_for(table.rows, lowest) :])

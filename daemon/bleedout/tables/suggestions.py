@@ -1,0 +1,68 @@
+"""Effects that a row's prose seems to describe. They are offered, and never applied unasked."""
+
+import re
+from collections.abc import Iterator
+
+from bleedout.rules.table_dice import FORMULA
+from bleedout.rules.tables import INLINE_ROLL, LINK, STATUSES, Cell, TableError, folded, unlinked
+from bleedout.tables import writing
+from bleedout.tables.effects import DICE, SCORE, Draft, gift_of
+
+_AMOUNT = rf"({FORMULA}|[0-9]{{1,2}})"
+_NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "a": "1"}
+# Conditions that many game systems have, beside our own statuses.
+_CONDITIONS = "stunned|poisoned|frightened|paraly[sz]ed|incapacitated|restrained|exhausted|bleeding"
+_STATUS = "|".join([*(status.replace("_", " ") for status in STATUSES), _CONDITIONS])
+_ROUNDS = rf"(?:,? (?:for )?{_AMOUNT} (?:round|turn)s?)?"
+_LOSES = r"(?:\blos(?:es?|t|ing) |(?<![\w)])- ?)"
+_OUTCOMES = {
+    "Fatal": r"\b(?:fatal(?:ly)?|dying|mortal(?:ly)? wound(?:ed)?|bleeds? out|(?:die|death) in)\b",
+    "Dead": r"\b(?:dead|killed|slain|(?:you|character) dies?(?! in)|instant death)\b|^death$",
+}
+
+
+def suggested(cell: Cell) -> list[str]:
+    """In the words that the GM would type, leaving out what the row already does."""
+    return [words for words in dict.fromkeys(_described(cell.text)) if _is_new(words, cell)]
+
+
+def _described(text: str) -> Iterator[str]:
+    plain = folded(INLINE_ROLL.sub(lambda roll: roll["formula"].strip(), unlinked(text)))
+    plain = re.sub(rf"\b({'|'.join(_NUMBERS)})\b", lambda word: _NUMBERS[word[1]], plain)
+    for amount in re.findall(rf"(?<![\w-])\+?{_AMOUNT} ?{DICE}\b", plain):
+        yield f"{amount} DD"
+    for amount, score in re.findall(
+        rf"{_LOSES}{_AMOUNT} ?(?:points? )?(?:of |to )?{SCORE}\b", plain
+    ):
+        yield f"-{amount} {score[:3].upper()}"
+    for score, amount in re.findall(rf"\b{SCORE}:? ?(?:-|(?:is reduced )?by ){_AMOUNT}\b", plain):
+        yield f"-{amount} {score[:3].upper()}"
+    for name, rounds in re.findall(rf"\b({_STATUS})\b{_ROUNDS}", plain):
+        label = "" if name.replace(" ", "_") in STATUSES else "Status: "
+        yield f"{label}{name.capitalize()}{_lasting(rounds)}"
+    for rounds in re.findall(rf"\b(?:unconscious|knocked out|out cold)\b{_ROUNDS}", plain):
+        yield f"Unconscious{_lasting(rounds)}"
+    yield from (outcome for outcome, signs in _OUTCOMES.items() if re.search(signs, plain))
+    for link in LINK.finditer(text):
+        if gift := gift_of(link, unsure=True):
+            yield writing.link(gift)
+
+
+def _lasting(rounds: str) -> str:
+    return f", {rounds} round{'' if rounds == '1' else 's'}" if rounds else ""
+
+
+def _is_new(words: str, cell: Cell) -> bool:
+    draft = Draft()
+    try:
+        draft.add_typed(words)
+        new = draft.cell(1, 1)
+    except TableError:
+        return False
+    return bool(
+        (new.death_dice and not cell.death_dice)
+        or (new.outcome and not cell.outcome)
+        or {each.name for each in new.statuses} - {each.name for each in cell.statuses}
+        or {each.score for each in new.losses} - {each.score for each in cell.losses}
+        or {each.uuid for each in new.gifts} - {each.uuid for each in cell.gifts}
+    )

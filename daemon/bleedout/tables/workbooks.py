@@ -1,0 +1,103 @@
+"""Excel's .xlsx and LibreOffice's .ods."""
+
+import io
+import warnings
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from bleedout.rules.tables import TableError
+from bleedout.tables.sheet import MAX_COLUMNS, MAX_LINES, Line, Sheet
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+MAX_UNPACKED = 4 * 1024 * 1024
+MAX_SHEETS = 50
+# Enough beyond the limit to see that it is broken.
+_COLUMNS_READ = 2 * MAX_COLUMNS
+_TABLE, _TEXT, _OFFICE = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "text", "office")
+)
+
+
+def sheets(data: bytes) -> list[Sheet]:
+    # Imported here because most runs never see a GM's file.
+    from xml.etree.ElementTree import fromstring
+    from zipfile import ZipFile
+
+    try:
+        with ZipFile(io.BytesIO(data)) as archive:
+            # No member unpacks to more than it declares.
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+                raise TableError(
+                    f"The workbook unpacks to over {MAX_UNPACKED // 1024**2} MB, far more than "
+                    "a table needs: copy the table's cells and paste them."
+                )
+            if "xl/workbook.xml" in archive.namelist():
+                return _within_limit(_xlsx(data))
+            if "content.xml" in archive.namelist():
+                return _within_limit(_ods(fromstring(archive.read("content.xml"))))
+    except TableError:
+        raise
+    # A damaged workbook makes these libraries raise errors of every kind.
+    except Exception:
+        raise TableError("The workbook is damaged: open it and save it again.") from None
+    raise TableError(
+        "The file is an archive or a document, not an .xlsx or .ods workbook: "
+        "copy the table out of it, and paste that."
+    )
+
+
+def _within_limit(found: Iterable[Sheet]) -> list[Sheet]:
+    kept = list(islice(found, MAX_SHEETS + 1))
+    if len(kept) > MAX_SHEETS:
+        raise TableError(f"The workbook has over {MAX_SHEETS} sheets: paste the table's cells.")
+    return kept
+
+
+def _xlsx(data: bytes) -> Iterator[Sheet]:
+    from openpyxl import load_workbook
+
+    with warnings.catch_warnings(action="ignore"):
+        for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True):
+            if sheet.sheet_state == "visible":
+                rows = sheet.iter_rows(1, MAX_LINES, 1, _COLUMNS_READ, values_only=True)
+                lines = [
+                    Line(f"row {number}", ["" if value is None else str(value) for value in row])
+                    for number, row in enumerate(rows, 1)
+                    if row.count(None) < len(row)
+                ]
+                yield Sheet(lines, sheet.title)
+
+
+def _ods(content: "Element") -> Iterator[Sheet]:
+    for table in content.iter(f"{_TABLE}table"):
+        lines: list[Line] = []
+        number = 1
+        for row in table.iter(f"{_TABLE}table-row"):
+            cells, repeats = _ods_cells(row), int(row.get(f"{_TABLE}number-rows-repeated", 1))
+            if any(cells):
+                numbers = range(number, min(number + repeats, MAX_LINES))
+                lines += (Line(f"row {each}", cells) for each in numbers)
+            number += max(1, repeats)
+        yield Sheet(lines, table.get(f"{_TABLE}name", ""))
+
+
+def _ods_cells(row: "Element") -> list[str]:
+    cells: list[str] = []
+    for cell in row:
+        # A date may be shown as "7-12", and must not pass for the range that was typed.
+        words = cell.get(f"{_OFFICE}date-value") or "\n".join(
+            map(_ods_words, cell.findall(f"{_TEXT}p"))
+        )
+        repeats = int(cell.get(f"{_TABLE}number-columns-repeated", 1))
+        cells += [words] * min(repeats, _COLUMNS_READ - len(cells))
+    return cells + [""] * (_COLUMNS_READ - len(cells))
+
+
+def _ods_words(element: "Element") -> str:
+    if element.tag in (f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break"):
+        return " "
+    inner = (_ods_words(child) + (child.tail or "") for child in element)
+    return (element.text or "") + "".join(inner)
