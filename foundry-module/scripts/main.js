@@ -4,6 +4,7 @@ import { noteChange } from "./actors/inbox.js";
 import { registerStatuses } from "./actors/statuses.js";
 import { announceCondition, api } from "./api.js";
 import { drawCard, redrawCards } from "./cards/draw.js";
+import { sheetButtons } from "./cards/sheet-buttons.js";
 import { MODULE } from "./core/module.js";
 import { causeOf, warnOnce } from "./core/notices.js";
 import { registerSettings } from "./core/settings.js";
@@ -50,12 +51,16 @@ const WHEN_SETTING_CHANGES = {
     connection.worldChanged();
   },
   rules() {
+    refreshPaths();
     connection.sendRules();
     keepClock();
     connection.leader?.lookAtEveryone();
     redrawRules();
   },
-  rulebooks: redrawRules,
+  rulebooks() {
+    refreshPaths();
+    redrawRules();
+  },
   clock: turnMayHaveEnded,
   sheet() {
     refreshPaths();
@@ -87,7 +92,7 @@ on("init", () => {
 });
 
 on("setup", () => {
-  chooseAdapter(covers);
+  chooseAdapter(covers, sheetButtons);
   registerStatuses();
 });
 

@@ -1,7 +1,7 @@
 // Whom the rules cover, and the GM's other choices about one actor.
 import { parsed } from "../core/json.js";
 import { ours } from "../core/module.js";
-import { rulebook, rulesetId } from "../core/rulebook.js";
+import { declaredScores, rulesetId } from "../core/rulebook.js";
 import { FORMAT, read } from "../core/settings.js";
 import { removal } from "../core/versions.js";
 import { adapter, hasAdapter } from "../systems/current.js";
@@ -38,7 +38,7 @@ function stored(actor) {
 /** A score outside the present ruleset's range stays stored, and isn't used. @param {Figure} actor @returns {Choices} */
 export function choices(actor) {
   const { covered, scores } = stored(actor);
-  for (const { name, low, high } of rulebook()?.scores ?? [])
+  for (const { name, low, high } of declaredScores())
     if (scores[name] < low || scores[name] > high) delete scores[name];
   return { covered, scores };
 }

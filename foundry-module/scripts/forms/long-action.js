@@ -10,23 +10,20 @@ import { namesOf } from "./names.js";
  * @param {import("./dialog.js").Form} form @param {Figure[]} takingPart
  */
 export function openLongAction({ content, save, ...form }, takingPart) {
-  const leftDying = () =>
+  const dying = () =>
     everyFigure().filter(
-      (actor) =>
-        stateOf(actor)?.figure.condition === "dying" &&
-        covers(actor) &&
-        inParty(actor) &&
-        !takingPart.includes(actor),
+      (actor) => stateOf(actor)?.figure.condition === "dying" && covers(actor) && inParty(actor),
     );
   const warning = (/** @type {Figure[]} */ figures) =>
     t("party.dying", { count: figures.length, names: namesOf(figures) });
-  const known = leftDying();
-  const banner = `<p class="banner">${escaped(warning(known))}</p>`;
+  const known = dying();
+  const leftOut = known.filter((actor) => !takingPart.includes(actor));
+  const banner = `<p class="banner">${escaped(warning(leftOut))}</p>`;
   openForm({
     ...form,
-    content: (known.length ? banner : "") + content,
+    content: (leftOut.length ? banner : "") + content,
     save(element) {
-      const fallen = leftDying().filter((actor) => !known.includes(actor));
+      const fallen = dying().filter((actor) => !known.includes(actor));
       known.push(...fallen);
       if (fallen.length) throw new Error(`${warning(fallen)} ${t("party.again")}`);
       return save(element);

@@ -3,7 +3,7 @@ import { choices, choose, covers } from "../actors/coverage.js";
 import { kept } from "../actors/state.js";
 import { actionClick } from "../cards/presses.js";
 import { t } from "../core/i18n.js";
-import { actionCalled, rulebook } from "../core/rulebook.js";
+import { actionCalled, declaredScores } from "../core/rulebook.js";
 import { drawn } from "../core/templates.js";
 import { send } from "../engine/clicks.js";
 import { blanksHtml, numberBlank, readBlanks } from "../forms/blanks.js";
@@ -55,7 +55,7 @@ export function openFigure(actor, showInTriage) {
 
 /** The ruleset's scores that the sheet lacks. @param {Figure} actor @returns {Wire.Blank[]} */
 function scoreBlanks(actor) {
-  const declared = rulebook()?.scores ?? [];
+  const declared = declaredScores();
   // A ruleset that declares none may still have asked for some.
   if (!declared.length)
     return Object.keys(choices(actor).scores).map((name) =>

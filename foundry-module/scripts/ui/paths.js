@@ -2,8 +2,8 @@
 import { covers, everyFigure } from "../actors/coverage.js";
 import { figureAt } from "../actors/lookup.js";
 import { stateOf } from "../actors/state.js";
-import { say, t } from "../core/i18n.js";
-import { rulebook } from "../core/rulebook.js";
+import { hasWords, say, t } from "../core/i18n.js";
+import { declaredScores } from "../core/rulebook.js";
 import { write } from "../core/settings.js";
 import { confirmed } from "../forms/dialog.js";
 import { FieldError, fieldsIn, isEdited, submitted } from "../forms/fields.js";
@@ -11,7 +11,7 @@ import { namesOf } from "../forms/names.js";
 import { windowCalled } from "../forms/window.js";
 import { numberAt } from "../systems/adapter.js";
 import { adapter, paths } from "../systems/current.js";
-import { Generic } from "../systems/generic.js";
+import { Generic, scoresWithPaths } from "../systems/generic.js";
 
 /** @import { Paths } from "../systems/generic.js" */
 
@@ -34,10 +34,10 @@ export class PathsWindow extends windowCalled("paths", 600) {
           value,
           label: t(`paths.field.${name}`),
         })),
-        ...scoresToFind(scores).map(({ name, label }) => ({
+        ...scoresToFind().map((name) => ({
           name: `score.${name}`,
           value: scores[name],
-          label: say(label),
+          label: scoreLabel(name),
         })),
       ],
     };
@@ -55,12 +55,17 @@ export class PathsWindow extends windowCalled("paths", 600) {
   }
 }
 
-/** The ruleset's scores or, if it declares none, those that have a path. @param {Paths["scores"]} known */
-function scoresToFind(known) {
-  const declared = rulebook()?.scores;
-  return declared?.length
-    ? declared
-    : Object.keys(known).map((name) => ({ name, label: { key: `score.${name}`, values: {} } }));
+/** The ruleset's scores or, if it declares none, the usual ones. */
+function scoresToFind() {
+  const declared = declaredScores().map(({ name }) => name);
+  return declared.length ? declared : scoresWithPaths();
+}
+
+/** @param {string} name */
+function scoreLabel(name) {
+  const declared = declaredScores().find((score) => score.name === name);
+  if (declared) return say(declared.label);
+  return hasWords(`score.${name}`) ? t(`score.${name}`) : name;
 }
 
 /** @param {Loose} form @returns {Promise<boolean>} False if the GM thought better of it. */
