@@ -10,9 +10,10 @@ from bleedout.engine.dispatch import Engine
 from bleedout.engine.protocol import Refused, Request, Resolved, SetRules
 from bleedout.engine.world_rules import WorldRules
 from bleedout.rules.cards import Text
+from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.figure import Dose, Figure, Helper, Sheet
 from bleedout.rules.plain import from_data, from_json, to_json
-from bleedout.rules.tables import DAMAGE_TYPES, Row, Table
+from bleedout.rules.tables import Row, Table
 from bleedout.scenario.wording import _template, card_text
 from bleedout.storage.journal import Journal
 from bleedout.storage.shipped import shipped
@@ -54,7 +55,7 @@ class Game:
         self.use(ruleset, **rules)
 
     def use(self, ruleset, table=None, rolls="daemon", **options):
-        tables = dict.fromkeys(DAMAGE_TYPES, table) if table else {}
+        tables = dict.fromkeys(RULESETS[ruleset].table_names, table) if table else {}
         message = SetRules(
             ref=0, ruleset=ruleset, stamp="test", options=options, tables=tables, rolls=rolls
         )

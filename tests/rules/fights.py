@@ -1,0 +1,137 @@
+"""Made-up fights under any ruleset, drawn from what it declares."""
+
+from random import Random
+
+from bleedout.engine import events
+from bleedout.engine.protocol import Problem
+from bleedout.rules.catalogue import RULESETS
+from bleedout.rules.dice import random_roller
+from bleedout.rules.tables import Affliction, Loss, Row, Table
+from tests.rules.game import Ally, Game
+
+TABLE = Table(
+    rows=(
+        Row(low=1, high=2, text="A scar.", injury="Scar", losses=(Loss(score="con", amount=1),)),
+        Row(low=3, high=4, statuses=(Affliction(name="dazed", rounds=2),)),
+        Row(low=5, high=5, outcome="unconscious"),
+        Row(low=6, high=6, outcome="fatal"),
+    )
+)
+
+
+def scores_for(ruleset):
+    """Ordinary ones, for all that the ruleset might ask."""
+    declared = (score for score in RULESETS[ruleset].declared_scores() if not score.optional)
+    return {s.name: min(s.high, 2 if s.low < 1 and len(s.name) > 3 else 11) for s in declared}
+
+
+def ally_for(ruleset, name="Brunka", doses=0, **facts):
+    return Ally(name, doses=doses, scores=scores_for(ruleset), **facts)
+
+
+def fallen(ruleset):
+    """A figure whom one blow has left in danger of dying: dying, if the rules have that."""
+    found = None
+    for seed in range(40):
+        game = Game(ruleset, hp=9, scores=scores_for(ruleset))
+        game.roller = random_roller(Random(seed))
+        game.hit(9 + seed % 2 * 5 + seed % 4 // 3 * 9)
+        if game.figure.condition == "dying":
+            return game
+        if game.figure.condition == "up" and game.result.view.in_danger:
+            found = found or game
+    return found
+
+
+class Fight:
+    """The same seed makes the same moves and throws the same dice. Seed 0 has default options."""
+
+    def __init__(self, ruleset, seed, rolls="daemon"):
+        self.random, self.roller = Random(seed), random_roller(Random(-seed - 1))
+        self.scores = {name: 11 for each in RULESETS for name in scores_for(each)}
+        self.scores |= scores_for(ruleset)
+        self.game = Game(ruleset, hp=9, scores=self.scores)
+        self.game.roller = self.roller
+        self.allies = [ally_for(ruleset, "Brunka", doses=2), ally_for(ruleset, "Shuren")]
+        while seed and not self._vary(RULESETS[ruleset], rolls):
+            pass
+        if not seed:
+            self.game.use(ruleset, rolls=rolls)
+
+    def _vary(self, ruleset, rolls):
+        options = {}
+        for name, schema in ruleset.options_type.model_json_schema()["properties"].items():
+            ready = schema.get("enum") or [each["value"] for each in schema.get("suggestions", ())]
+            if values := [True, False] if schema.get("type") == "boolean" else ready:
+                options[name] = self.random.choice(values)
+        options.pop("default_type", None)
+        try:
+            self.game.use(ruleset.id, None if ruleset.ships_tables else TABLE, rolls, **options)
+        except Problem:
+            return False
+        return True
+
+    def next_move(self):
+        """An event, and who helps with it."""
+        game, random = self.game, self.random
+        if game.figure.condition == "dead" and random.random() < 0.6:
+            return game.action("revive", kind="override"), None
+        offered = {offer.action for offer in game.result.view.offers} if game.result else ()
+        actions = game.rules.ruleset.actions
+        likely = [each for each in actions if each.name in offered and each.kind == "action"]
+        up = game.figure.condition == "up"
+        kinds = {"blow": 8 if up else 2, "heal": 1, "own": 1, "end": 1 if up else 5, "any": 1}
+        kinds["likely"] = 3 * bool(likely)
+        match random.choices(list(kinds), kinds.values())[0]:
+            case "blow":
+                amount = max(0, game.figure.hp) + random.choice([0, 0, 1, 2, 6])
+                facts = {"type": random.choice(["slashing", "fire"]), "maximum": False}
+                critical = random.random() < 0.2
+                return game.event(events.Wound, amount=amount, critical=critical, **facts), None
+            case "heal":
+                cure = {"amount": random.randint(1, 6), "magical": random.random() < 0.5}
+                return game.event(events.Healing, **cure), None
+            case "own":
+                return game.event(events.OwnTurn), None
+            case "end":
+                event = game.event(events.EndTurn)
+                game.turn += 1
+                return event, None
+            case kind:
+                action = random.choice(likely if kind == "likely" else actions)
+        values = {blank.name: self._filled(blank) for blank in action.blanks}
+        ally = random.choice(self.allies) if action.by == "helper" else None
+        return game.action(action.name, kind=action.kind, **values), ally
+
+    def _filled(self, blank):
+        if blank.kind == "number":
+            return max(blank.low, min(blank.high, self.random.choice([0, 1, 7])))
+        if blank.kind == "choice":
+            return self.random.choice(blank.choices).value
+        return self.random.random() < 0.5 if blank.kind == "tick" else "A limp"
+
+    def play(self, event, ally=None):
+        """Anyone who is asked to roll throws this fight's dice."""
+        game = self.game
+        reply = game.send(event, ally=ally)
+        while game.state and game.state.question:
+            [blank] = game.state.question.question.blanks
+            assert blank.kind == "dice"
+            reply = game.answer(ally=ally, **{blank.name: self._throw(blank)})
+            assert not isinstance(reply, str)
+        scores = dict(self.scores)
+        for loss in game.figure.losses:
+            scores[loss.score] -= loss.amount
+        game.sheet = game.sheet.model_copy(update={"scores": scores})
+        return reply
+
+    def _throw(self, blank):
+        return [self.roller(blank.high) for _ in range(blank.dice)]
+
+    def undo(self):
+        game = self.game
+        return self.play(game.click(events.Undo, game.state.undo.revision))
+
+    @property
+    def everything(self):
+        return self.game.figure, self.game.effects, [ally.doses for ally in self.allies]
