@@ -17,7 +17,13 @@ import { adviseGM, chooseAdapter, refreshPaths } from "./systems/current.js";
 import { rereadRollTables } from "./tables/own-tables.js";
 import { forgetClock, keepClock } from "./turns/clock.js";
 import { drawLight, greet, showStatus, warnOfWaitingBlows } from "./ui/connection.js";
-import { afterCardDeleted, beforeEffectDeleted } from "./ui/hand-edits.js";
+import {
+  afterCardDeleted,
+  beforeCombatantUpdated,
+  beforeEffectDeleted,
+  beforeEffectMade,
+  noticeUpdate,
+} from "./ui/hand-edits.js";
 import {
   addActorEntry,
   addChatEntry,
@@ -97,6 +103,9 @@ on("setup", () => {
 });
 
 on("preUpdateActor", noteChange);
+on("updateActor", noticeUpdate);
+on("preCreateActiveEffect", beforeEffectMade);
+on("preUpdateCombatant", beforeCombatantUpdated);
 on("preDeleteActiveEffect", beforeEffectDeleted);
 on("renderChatMessageHTML", (message, html) => void drawCard(message, html));
 on("renderTokenHUD", addHudButtons);
@@ -123,11 +132,8 @@ on("ready", () => {
     ),
   );
   on("createCombatant", (combatant) => changed(combatant.actor));
-  // An old leader's write may land late, and the present one must put it right.
-  on(
-    "updateCombatant",
-    (combatant, _changes, { bleedout }) => bleedout && changed(combatant.actor),
-  );
+  // A new initiative may bring its turn, and an old leader's mark may have landed late.
+  on("updateCombatant", (combatant) => changed(combatant.actor));
   on("updateItem", (item, _changes, { bleedout }) => bleedout && changed(item.parent));
   on("createActiveEffect", (effect, options) =>
     connection.leader?.noticeEffect(effect, options, true),

@@ -179,7 +179,7 @@ async def test_a_late_blow_gains_no_turn_of_grace(play):
     assert game.standing("Grom") == (-5, "dying")
 
 
-async def test_a_missing_iq_is_asked_once_and_its_answer_fires_no_ticks(play):
+async def test_a_missing_iq_is_asked_once_and_the_turns_it_held_up_go_to_the_gm(play):
     def no_iq(table):
         brunka = table.world.actor("Brunka")
         brunka["system"]["attributes"] = {}
@@ -198,6 +198,8 @@ async def test_a_missing_iq_is_asked_once_and_its_answer_fires_no_ticks(play):
     await game.press(game.gm, "#chat [data-press=answer]", dice=(6,) * 4)
     assert game.standing("Grom") == (-4, "dying")
     assert game.item("Brunka", "Deathbane")["system"]["quantity"] == 0
+    assert "5 turns have ended" in await game.chat()
+    await game.press(game.gm, "#chat [data-press=waive]")
     await game.step()
     await game.rescue("Grom", "Brunka", (2, 2, 2, 2, 3), tab=game.players[1])
     assert game.standing("Grom") == (-5, "stable")

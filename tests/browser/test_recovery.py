@@ -40,7 +40,7 @@ async def test_a_death_from_a_backlog_waits_and_is_not_rerolled(play):
     await game.told(game.gm, "The blow is kept")
     await game.restart_daemon(dice=(6, 6, 6))
     assert game.state("Grom") is None
-    assert "RESOLVING THIS KILLS" in (await game.chat()).upper()
+    assert "Resolving this kills" in await game.chat()
     await game.reload_gm()
     await game.press(game.gm, "#chat [data-press=resolve]")
     assert (game.standing("Grom"), game.dice()) == ((-4, "dead"), [[6, 6, 6]])

@@ -6,12 +6,17 @@ from random import Random
 import pytest
 
 from bleedout.engine import events
+from bleedout.engine.dispatch import Engine
+from bleedout.engine.preview import AskPreview
 from bleedout.engine.protocol import Held, Learned, Problem
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.dice import random_roller
 from bleedout.rules.figure import Figure
+from bleedout.scenario.wording import say
 from bleedout.storage.journal import Journal
+from bleedout.storage.shipped import shipped
 from tests.rules.game import (
+    GM,
     HELPER,
     OWNER,
     STRANGER,
@@ -39,6 +44,13 @@ class TestRepeats:
         game.hit(2)
         game.send(wound)
         assert game.now == (-4, "stable")
+
+    def test_its_revision_covers_its_dice(self):
+        games = [Game("tft") for _ in range(3)]
+        for game, dice in zip(games, [(3, 3, 4), (3, 3, 4), (6, 6, 6)], strict=True):
+            game.hit(19, *dice)
+        first, same, other = (game.state.revision for game in games)
+        assert first == same != other
 
     @pytest.mark.parametrize("other", [{"uuid": "Actor.other"}, {"world": "copy/key"}])
     def test_the_same_id_on_another_figure_or_world_rolls_afresh(self, other):
@@ -182,23 +194,56 @@ class TestQuestions:
         assert game.now == (-6, "stable")
         assert game.answer(dice0=[6, 6, 6]) == "refused.answered"
 
-    def test_turns_that_end_while_a_blow_waits_are_waived(self):
-        game = Game("tft", rolls="owner")
-        game.hit(19)
+    @pytest.mark.parametrize("close", [lambda game: game.answer(dice0=[3, 3, 4]), Game.withdraw])
+    def test_turns_that_end_while_a_blow_waits_are_still_owed(self, close):
+        game = dying_grom()
+        game.use("tft", rolls="owner")
+        game.hit(1)
         game.turn = 5
-        game.answer(dice0=[3, 3, 4])
-        assert game.state.turn == 5
-        game.end_turn()
-        assert game.now == (-6, "dying")
+        close(game)
+        assert (game.asked, game.state.turn) == (None, 0)
 
-    def test_an_answer_fires_one_tick_however_many_turns_have_passed(self):
+    @pytest.mark.parametrize(
+        ("close", "left"), [(lambda game: game.answer(dice0=[4]), 2), (Game.withdraw, 3)]
+    )
+    def test_closing_a_turns_question_settles_that_turn_and_no_other(self, close, left):
         game = dying_lorens(3)
         game.use("glog", rolls="owner")
         game.end_turn()
         game.end_turn()
         game.turn = 7
-        game.answer(dice0=[4])
-        assert (game.notes.rounds_left, game.state.turn) == (2, 7)
+        close(game)
+        assert (game.notes.rounds_left, game.state.turn) == (left, 2)
+
+    def test_a_waiver_closes_it(self):
+        game, _ = waiting_rescue()
+        card = game.state.card
+        game.end_turn(mode="waive")
+        assert (game.asked, game.result.retire) == (None, card)
+
+    def test_only_a_helpers_attempt_lapses_and_it_spends_nothing(self):
+        game, ally = waiting_rescue()
+        game.send(game.event(events.Lapse))
+        assert (game.asked, ally.doses, "lapsed" in game.card) == (None, 2, True)
+        game.hit(1)
+        assert game.send(game.event(events.Lapse)) == "refused.answered"
+
+    @pytest.mark.parametrize("by", [OWNER, GM])
+    def test_a_made_up_ruling_is_never_played(self, by):
+        game = dying_grom()
+        game.use("tft", rolls="owner")
+        game.hit(1)
+        revive = game.action("revive", kind="override")
+        game.edit(question=game.state.question.model_copy(update={"event": revive}))
+        game.answer(by=by, dice0="roll")
+        assert (game.now, game.result.dropped.key) == ((-6, "dying"), "refused.unknownQuestion")
+
+    def test_with_the_journal_lost_a_players_answer_closes_it_but_keeps_the_blow(self):
+        game = Game("tft", rolls="owner")
+        game.hit(19)
+        game.journal = Journal()
+        game.answer(by=OWNER, dice0=[3, 3, 4])
+        assert (game.now, game.asked, game.result.settles) == ((13, "up"), None, None)
 
     def test_it_holds_the_figure_until_it_is_answered(self):
         game, _ = waiting_rescue()
@@ -284,10 +329,7 @@ class TestCatchingUp:
         game = Game("tft")
         wound = game.event(events.Wound, amount=19)
         assert isinstance(game.send(wound, [6, 6, 6], mode="backlog"), Held)
-        assert (game.journal.unfinished(game.world), [*game.journal.history(game.world)]) == (
-            None,
-            [],
-        )
+        assert game.journal.unfinished(game.world) is None
         game.send(wound)
         assert game.now == (-6, "dead")
 
@@ -334,7 +376,79 @@ class TestCatchingUp:
         assert game.now == after
 
 
+def warnings(game, *inbox, present):
+    """As the catching-up card would give them."""
+    first = game.event(events.EndTurn, turn=game.state.turn) if game.state else inbox[0]
+    message = AskPreview(ref=1, request=game.request(first, present=present), inbox=inbox)
+    reply = Engine(game.world, game.journal, shipped, None, game.rules).receive(message).reply
+    return [say(each, {"name": "Grom"}) for each in reply.warnings]
+
+
+class TestPreview:
+    @pytest.mark.parametrize(
+        ("amount", "present", "expected"),
+        [
+            (2, 3, []),
+            (30, 3, ["Resolving this kills"]),
+            (21, 3, ["Resolving this kills, unless the dice are kind: 95.4% to die"]),
+            (14, 3, ["Resolving this may kill: 16.2% to die"]),
+            (
+                21,
+                2,
+                [
+                    "Resolving this may kill: 16.2% to die",
+                    "Resolved, Grom may die when this turn ends: 95.4% in all",
+                ],
+            ),
+        ],
+    )
+    def test_it_gives_the_exact_chance_of_each_death(self, amount, present, expected):
+        game = Game("tft", rolls="owner")
+        assert warnings(game, game.event(events.Wound, amount=amount), present=present) == expected
+
+    def test_it_warns_that_a_waived_blow_leaves_one_turn_to_live(self):
+        game = dying_grom()
+        assert warnings(game, game.event(events.Wound, amount=6), present=2) == [
+            "Resolving this kills",
+            "Waived, Grom is left at -12 and dies when this turn ends",
+        ]
+
+    def test_a_healing_counts_in_its_place_among_the_turns(self):
+        game = dying_grom(-8)
+        early, late = (game.event(events.Healing, amount=9, turn=turn) for turn in (2, 3))
+        assert warnings(game, early, present=9) == []
+        assert warnings(game, late, present=9) == ["Resolving this kills"]
+
+    def test_dice_that_were_held_stand(self):
+        game = Game("tft")
+        wound = game.event(events.Wound, amount=14)
+        game.send(wound, [6, 6, 6], mode="backlog")
+        assert warnings(game, wound, present=0) == ["Resolving this kills"]
+
+    def test_it_does_not_guess_past_a_question_or_a_huge_backlog(self):
+        asks, long = Game("tft", scores={}), stable_grom()
+        assert (
+            warnings(asks, asks.event(events.Wound, amount=14), present=2)
+            == warnings(long, present=10**6)
+            == ["Resolving this may kill"]
+        )
+
+
 class TestUndo:
+    def test_it_says_which_action_it_takes_back(self):
+        game = stable_grom()
+        game.act("jolt", 1, 1, 1)
+        assert game.state.undo.action == "jolt"
+        game.undo()
+        assert "Rough handling" in game.card
+
+    def test_a_corrected_blow_gains_no_second_turn_of_grace(self):
+        game = dying_grom()
+        game.end_turn()
+        game.correct(amount=18)
+        game.end_turn()
+        assert game.now == (-6, "dying")
+
     def test_it_takes_back_a_death_and_strikes_its_card(self):
         game = Game("tft")
         game.hit(41, restore={"system.damage": 0})

@@ -268,3 +268,12 @@ class TestAutomaticResults:
         assert game.now == (-5, "dying")
         game.hit(1, *faces(3, 16))
         assert game.now == (-6, "dead")
+
+
+def test_a_rest_heals_what_the_gm_says_and_is_not_for_the_dying():
+    game = stable_grom(-4)
+    game.act("rest", hp=3)
+    assert game.now == (-1, "stable")
+    game.act("rest", hp=99)
+    assert game.now == (13, "up")
+    assert dying_grom().act("rest", hp=1) == "tft.refused.cannotRest"

@@ -7,6 +7,7 @@ from bleedout.engine.draft import Draft
 from bleedout.engine.forecast import forecast
 from bleedout.engine.handler import handle
 from bleedout.engine.messages import ForEngine, Outgoing
+from bleedout.engine.preview import AskPreview, preview
 from bleedout.engine.protocol import Problem
 from bleedout.engine.records import Past, Record, Stage
 from bleedout.engine.world_rules import ShippedTables, WorldRules
@@ -40,6 +41,8 @@ class Engine:
         match message:
             case protocol.Request():
                 return Answer(*handle(self._draft(message)))
+            case AskPreview():
+                return Answer(preview(message, self._draft(message.request)))
             case protocol.SetRules():
                 self.rules = WorldRules.read(message, self.shipped)
                 return Answer(self.rules.receipt(message.ref))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bleedout.engine import events
-from bleedout.engine.protocol import HelperChange, Problem, Request
+from bleedout.engine.protocol import HelperChange, Problem, Request, TakenBack
 from bleedout.engine.records import Before, Past, Record
 from bleedout.engine.state import State
 from bleedout.engine.world_rules import WorldRules
@@ -14,6 +14,8 @@ from bleedout.rules.model import MAX_COUNT, Value
 from bleedout.rules.questions import Refusal
 from bleedout.rules.ruleset import AnyRuleset, Moment
 from bleedout.rules.view import Action
+
+UPKEEP = events.Refresh | events.Mend
 
 
 class Draft:
@@ -32,19 +34,18 @@ class Draft:
         # A question, a card and a turn mean something only under the rules that made them.
         self.ongoing = self.home if self.home and self.home.ruleset == self.ruleset else None
         self.question = self.ongoing.question if self.ongoing else None
-        self.turn = max(request.event.turn, self.ongoing.turn if self.ongoing else 0)
-        if not self.ongoing and isinstance(request.event, events.Refresh | events.Mend):
-            self.turn = request.present
-        same_turn = self.ongoing and self.ongoing.turn == self.turn
-        self.had_turn = request.event.had_turn or bool(same_turn and state and state.had_turn)
+        self.turn, self.had_turn = self._starting_turn()
         self.played: events.Event = request.event
         self.answers: dict[str, Value] = {}
         self.source = Source(roller)
         self.settles: str | None = None
         self.strike: str | None = None
         self.restore: dict[str, int] = {}
+        # Why an answer came to nothing.
+        self.dropped: Text | None = None
+        self.taken_back: TakenBack | None = None
         self.refund: HelperChange | None = None
-        self.start_from(self._adopted_figure())
+        self.start_from(self._with_counters(self._adopted_figure()))
 
     def start_from(self, figure: Figure) -> None:
         self.before = Before(figure=figure, ruleset=self.ruleset, undo=self.undo)
@@ -69,13 +70,24 @@ class Draft:
     def note(self, key: str, **values: int | str | Text) -> None:
         self.moment.lines.append(Line(text=text(key, **values)))
 
-    def go_ahead(self) -> None:
-        """Settle up to the present and close any question, so that no old turn fires later."""
-        self.move_to(max(self.turn, self.request.present))
-        self.question = None
+    def _starting_turn(self) -> tuple[int, bool]:
+        """The turn that the figure is in, and whether it has had its own turn in it."""
+        event, ongoing = self.request.event, self.ongoing
+        sent = (event.turn, event.had_turn)
+        if not ongoing:
+            return (self.request.present, event.had_turn) if isinstance(event, UPKEEP) else sent
+        if isinstance(event, events.Refresh) and event.sets_turn:
+            return sent
+        # Turns that ended while a question was open are still owed once it is closed.
+        stays = isinstance(event, UPKEEP | events.Answer | events.Withdraw | events.Lapse)
+        stored = (ongoing.turn, ongoing.had_turn)
+        return stored if stays else max(stored, sent)
 
-    def move_to(self, turn: int) -> None:
-        self.turn, self.had_turn = turn, self.had_turn and turn == self.turn
+    def go_ahead(self) -> None:
+        """Close any question and move to the present, so that no earlier turn is played later."""
+        self.question = None
+        if self.request.present > self.turn:
+            self.turn, self.had_turn = self.request.present, False
 
     def action(self, act: events.Act) -> Action:
         for action in self.rules.ruleset.actions if self.rules.ruleset else ():
@@ -83,10 +95,17 @@ class Draft:
                 return action
         raise Refusal("refused.unknownAction")
 
-    def earlier(self, event: events.Play) -> Record | None:
+    def label_of(self, act: events.Act) -> Text | str:
+        """Its name will do for an action of rules that are no longer in use."""
+        try:
+            return self.action(act).label
+        except Refusal:
+            return act.action
+
+    def earlier(self, event: events.Event) -> Record | None:
         return self.past.by_event(self.world, self.request.uuid, event.id)
 
-    def dice_of(self, event: events.Play) -> tuple[Roll, ...]:
+    def dice_of(self, event: events.Event) -> tuple[Roll, ...]:
         earlier = self.earlier(event)
         return earlier.dice + earlier.spare_dice if earlier else ()
 
@@ -103,6 +122,13 @@ class Draft:
         if seen is None or seen == figure.hp or (seen == 0 and figure.hp < 0):
             return figure
         return self._shifted(figure, seen)
+
+    def _with_counters(self, figure: Figure) -> Figure:
+        if self.ruleset is None or not self.request.sheet.counters:
+            return figure
+        rules = self.rules_for(figure)
+        rules.adopt(self.request.sheet.counters)
+        return rules.settled()
 
     def _shifted(self, figure: Figure, hp: int) -> Figure:
         rules = self.rules_for(figure)

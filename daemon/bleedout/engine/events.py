@@ -55,12 +55,20 @@ class Refresh(BaseEvent):
     """Nothing happened in the game, but the rules, the sheet or the state's home changed."""
 
     kind: Literal["refresh"] = "refresh"
+    # The figure is owed no earlier turn, so its clock is set to this event's.
+    sets_turn: bool = False
 
 
 class Mend(BaseEvent):
     """The stored state can't be read: take it from the journal."""
 
     kind: Literal["mend"] = "mend"
+
+
+class Lapse(BaseEvent):
+    """The turn of a helper's attempt has ended before its dice were rolled."""
+
+    kind: Literal["lapse"] = "lapse"
 
 
 class Sender(Model):
@@ -103,8 +111,10 @@ class Correct(Click):
     values: Values
 
 
+# What an inbox entry holds.
+Change = Wound | Healing | Other | Lift
 # The events that the rules play, and so the ones that can wait on a question.
-Play = Wound | Healing | Other | Lift | OwnTurn | EndTurn | Act
+Play = Change | OwnTurn | EndTurn | Act
 Event = Annotated[
-    Play | Refresh | Mend | Answer | Withdraw | Undo | Correct, Field(discriminator="kind")
+    Play | Refresh | Mend | Lapse | Answer | Withdraw | Undo | Correct, Field(discriminator="kind")
 ]

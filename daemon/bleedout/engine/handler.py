@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bleedout.engine import events, questions, undo
-from bleedout.engine.draft import Draft
+from bleedout.engine.draft import UPKEEP, Draft
 from bleedout.engine.permissions import allow
 from bleedout.engine.play import play
 from bleedout.engine.protocol import Held, Refused, Resolved
@@ -27,7 +27,7 @@ def handle(draft: Draft) -> tuple[Resolved | Refused | Held, Record | None]:
 
 
 def _route(draft: Draft, event: events.Event) -> None:
-    if draft.ruleset is None and not isinstance(event, events.Refresh | events.Mend):
+    if draft.ruleset is None and not isinstance(event, UPKEEP):
         raise Refusal("refused.notCovered")
     match event:
         case events.Refresh() | events.Mend():
@@ -36,6 +36,8 @@ def _route(draft: Draft, event: events.Event) -> None:
             questions.answer(draft, event)
         case events.Withdraw():
             questions.withdraw(draft, event)
+        case events.Lapse():
+            questions.lapse(draft)
         case events.Undo():
             undo.undo(draft, event)
         case events.Correct():
@@ -54,7 +56,6 @@ def _refresh(draft: Draft) -> None:
             raise Refusal("refused.cannotMend")
         draft.note("mended")
     if draft.ongoing:
-        draft.turn = draft.ongoing.turn
         draft.before = replace(draft.before, figure=draft.ongoing.figure)
     # A card under the old rules would offer buttons that the new ones lack.
     elif draft.state and draft.ruleset and draft.moment.figure.condition == "dying":

@@ -7,11 +7,12 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from bleedout.engine import protocol
 from bleedout.engine.frames import CUT_SHORT, biggest_part, fields_of, syntax_fault
+from bleedout.engine.preview import AskPreview, Preview
 from bleedout.engine.protocol import MAX_MESSAGE_BYTES, Problem
 from bleedout.engine.tables import TableReply, TableRequest
 from bleedout.rules.validation import complaint
 
-ForEngine = protocol.SetRules | protocol.Request | protocol.AskForecast | TableRequest
+ForEngine = protocol.SetRules | protocol.Request | protocol.AskForecast | AskPreview | TableRequest
 Incoming = ForEngine | protocol.Done | protocol.Pong | protocol.Roster | protocol.AskStatus
 Outgoing = (
     protocol.Welcome
@@ -22,6 +23,7 @@ Outgoing = (
     | protocol.Lead
     | protocol.Ping
     | protocol.Forecast
+    | Preview
     | protocol.Status
     | protocol.Error
     | TableReply

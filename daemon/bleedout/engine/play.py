@@ -15,6 +15,9 @@ def play(draft: Draft, event: events.Play, inherited: tuple[Roll, ...] = ()) -> 
     draft.source = Source(draft.roller, dice, draft.answers, draft.rules.people_roll)
     rules = draft.rules_for(draft.before.figure)
     draft.moment = rules.moment
+    # A blow that is late or corrected belongs to the turn it was struck in, and gains no grace.
+    if isinstance(event, events.Wound):
+        draft.moment.turn = min(draft.turn, event.turn)
     try:
         _apply(draft, event, rules)
     except Unanswered as stop:
@@ -26,21 +29,35 @@ def play(draft: Draft, event: events.Play, inherited: tuple[Roll, ...] = ()) -> 
 
 def _apply(draft: Draft, event: events.Play, rules: AnyRuleset) -> None:
     match event:
-        case events.Wound() if draft.request.mode == "waive":
-            rules.shift(rules.figure.hp - event.amount)
-            rules.say("waivedBlow", amount=event.amount)
-        case events.Wound():
-            rules.wound(event)
-        case events.Healing():
-            rules.heal(event)
-        case events.Other():
-            rules.shift(rules.figure.hp + event.amount)
-        case events.Lift():
-            rules.lift(event.effect)
         case events.OwnTurn() | events.EndTurn():
             _pass_time(draft, event, rules)
         case events.Act():
             _act(draft, event, rules)
+        case _:
+            apply_change(rules, event, waived=draft.request.mode == "waive")
+
+
+def apply_change(rules: AnyRuleset, change: events.Change, waived: bool) -> None:
+    match change:
+        case events.Wound() if waived:
+            rules.shift(rules.figure.hp - change.amount)
+            rules.say("waivedBlow", amount=change.amount)
+        case events.Wound():
+            rules.wound(change)
+        case events.Healing():
+            rules.heal(change)
+        case events.Other():
+            rules.shift(rules.figure.hp + change.amount)
+        case events.Lift():
+            rules.lift(change.effect)
+
+
+def apply_turn(rules: AnyRuleset, to_its_end: bool) -> None:
+    if not rules.moment.had_turn:
+        rules.own_turn()
+        rules.moment.had_turn = True
+    if to_its_end:
+        rules.end_turn()
 
 
 def _pass_time(draft: Draft, event: events.OwnTurn | events.EndTurn, rules: AnyRuleset) -> None:
@@ -51,11 +68,7 @@ def _pass_time(draft: Draft, event: events.OwnTurn | events.EndTurn, rules: AnyR
     if draft.request.mode == "waive":
         rules.say("waivedTurns")
     else:
-        if not draft.had_turn:
-            rules.own_turn()
-            rules.moment.had_turn = True
-        if ends:
-            rules.end_turn()
+        apply_turn(rules, ends)
     draft.turn, draft.had_turn = draft.turn + ends, not ends
 
 
@@ -65,7 +78,7 @@ def _act(draft: Draft, act: events.Act, rules: AnyRuleset) -> None:
     rules.moment.by_gm = act.by.gm
     if action.kind == "override":
         rules.say("overridden", action=action.label)
-    getattr(rules, action.name)(**values)
+    rules.act(action.name, values)
 
 
 def _wait_for_answer(draft: Draft, event: events.Play, question: Question) -> None:

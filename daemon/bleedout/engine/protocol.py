@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
-from bleedout.engine.events import Event, SheetFields
+from bleedout.engine.events import Event, SheetFields, Wound
 from bleedout.engine.state import State
 from bleedout.rules.cards import Card, Text
 from bleedout.rules.figure import Helper, Sheet
@@ -175,6 +175,13 @@ class Learned(Plain):
     value: int
 
 
+class TakenBack(Plain):
+    """A blow that no longer stands, so that what the game system added for it can go too."""
+
+    blow: str
+    instead: Wound | None = None
+
+
 class Result(Plain):
     parent: str | None
     state: State
@@ -188,6 +195,9 @@ class Result(Plain):
     # The revisions whose cards are to be struck through, and removed.
     strike: str | None = None
     retire: str | None = None
+    # Why an answer closed its question and did nothing else.
+    dropped: Text | None = None
+    taken_back: TakenBack | None = None
 
 
 class Resolved(Plain, kw_only=True):

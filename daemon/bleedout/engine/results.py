@@ -8,6 +8,7 @@ from bleedout.engine.protocol import HelperChange, Learned, Result
 from bleedout.engine.records import Record
 from bleedout.engine.state import State, Undoable, next_revision
 from bleedout.rules.cards import Card, text
+from bleedout.rules.injuries import reroll_from
 from bleedout.rules.model import MAX_COUNT, Value
 from bleedout.rules.view import View
 
@@ -50,6 +51,8 @@ def _result(draft: Draft) -> Result:
         restore=draft.restore,
         strike=draft.strike,
         retire=_closed_question(draft),
+        dropped=draft.dropped,
+        taken_back=draft.taken_back,
     )
 
 
@@ -90,14 +93,35 @@ def _undoable(draft: Draft, revision: str) -> Undoable | None:
     """Undo steps over an event that changed nothing and rolled nothing."""
     if draft.question or not (draft.source.rolled or draft.moment.figure != draft.before.figure):
         return draft.undo
-    amount = true_amount(draft.played, draft.answers)
-    return Undoable(revision=revision, kind=draft.played.kind, amount=amount)
+    played = draft.played
+    return Undoable(
+        revision=revision,
+        kind=played.kind,
+        amount=true_amount(played, draft.answers),
+        action=played.action if isinstance(played, events.Act) else None,
+        meant=_blow_meant(draft),
+        reroll=reroll_from(draft.moment.lines) if isinstance(played, events.Wound) else None,
+    )
+
+
+def _blow_meant(draft: Draft) -> int | None:
+    """Typing a sheet's number again looks like a healing, but may be meant to correct the blow."""
+    healing, last = draft.request.event, draft.undo
+    bare = isinstance(healing, events.Healing) and healing.magical is None and healing.hours is None
+    if not (bare and last and last.kind == "wound" and last.amount):
+        return None
+    blow = draft.past.by_revision(draft.world, draft.request.uuid, last.revision)
+    if blow is None or blow.result.card is None:
+        return None
+    meant = blow.before.figure.hp - draft.request.sheet.hp
+    recent = blow.played.turn == healing.turn or draft.before.figure.condition == "dead"
+    return meant if recent and 0 <= meant < last.amount else None
 
 
 def _card(draft: Draft) -> Card | None:
     moment, helper = draft.moment, draft.request.helper
     was, now = draft.before.figure.condition, moment.figure.condition
-    if not (moment.lines or moment.title or was != now):
+    if not (moment.lines or moment.title or was != now or _blow_meant(draft) is not None):
         return None
     return Card(
         title=moment.title or text(f"title.{'still' if was == now else 'now'}.{now}"),

@@ -36,6 +36,8 @@ class Undoable(Plain):
     action: Id | None = None
     # Set for a healing that may be a blow typed again: the amount that the blow would then be.
     meant: int | None = None
+    # Set for a blow that repeated a lasting injury: how many of its rolls a new roll would keep.
+    reroll: int | None = None
 
 
 class State(Plain, kw_only=True):

@@ -8,11 +8,12 @@ from bleedout.engine import events
 from bleedout.engine.draft import Draft
 from bleedout.engine.permissions import must_be
 from bleedout.engine.play import play
+from bleedout.engine.protocol import TakenBack
 from bleedout.engine.records import Record
 from bleedout.engine.results import true_amount
 from bleedout.rules.cards import Line, text
+from bleedout.rules.model import MAX_AMOUNT
 from bleedout.rules.questions import BadAnswer, Refusal
-from bleedout.rules.validation import complaint
 
 CORRECTABLE = frozenset({"amount", "type", "critical", "maximum", "magical"})
 
@@ -22,26 +23,42 @@ def undo(draft: Draft, click: events.Undo) -> None:
     draft.restore = getattr(record.played, "restore", {})
     if spent := record.result.helper:
         draft.refund = replace(spent, doses=-spent.doses, prone=False if spent.prone else None)
-    amount = true_amount(record.played, record.answers)
-    draft.note(f"undone.{record.played.kind}", amount=amount or 0)
+    amount = true_amount(record.played, record.answers) or 0
+    label = draft.label_of(record.played) if isinstance(record.played, events.Act) else ""
+    draft.note(f"undone.{record.played.kind}", amount=amount, action=label)
 
 
 def correct(draft: Draft, click: events.Correct) -> None:
+    """With `reroll`, the numbers stay and the roll that repeated an injury is made again."""
+    keep = draft.undo.reroll if draft.undo and click.values.get("reroll") is True else None
     record = _take_back(draft, click)
+    corrected = _corrected(record, click)
+    if isinstance(corrected, events.Wound):
+        draft.taken_back = TakenBack(record.played.id, corrected)
+    if keep is None:
+        play(draft, corrected, record.dice + record.spare_dice)
+        was = str(true_amount(record.played, record.answers))
+        note = text("corrected", was=was, amount=corrected.amount)
+    else:
+        play(draft, corrected, record.dice[:keep])
+        note = text("injury.rerolled")
+    draft.moment.lines.insert(0, Line(note))
+
+
+def _corrected(record: Record, click: events.Correct) -> events.Wound | events.Healing:
     if not isinstance(record.played, events.Wound | events.Healing):
         raise Refusal("refused.cannotCorrect")
     changes = {**record.answers, **click.values}
     fields = dict(record.played) | {k: v for k, v in changes.items() if k in CORRECTABLE}
-    fields |= {"id": click.id, "turn": draft.turn}
+    fields["id"] = click.id
     if "amount" in changes and "exact" in fields:
         fields["exact"] = True
     try:
-        corrected = type(record.played).model_validate(fields, strict=True)
-    except ValidationError as error:
-        raise BadAnswer("badAnswer.other", cause=complaint(error)) from None
-    play(draft, corrected, record.dice + record.spare_dice)
-    was = str(true_amount(record.played, record.answers))
-    draft.moment.lines.insert(0, Line(text("corrected", was=was, amount=corrected.amount)))
+        return type(record.played).model_validate(fields, strict=True)
+    except ValidationError:
+        raise BadAnswer(
+            "badAnswer.other", cause=text("badAnswer.amount", high=MAX_AMOUNT)
+        ) from None
 
 
 def _take_back(draft: Draft, click: events.Click) -> Record:
@@ -55,6 +72,8 @@ def _take_back(draft: Draft, click: events.Click) -> Record:
         raise Refusal("refused.notInJournal")
     draft.go_ahead()
     draft.undo, draft.strike = record.before.undo, record.result.state.revision
+    if isinstance(record.played, events.Wound):
+        draft.taken_back = TakenBack(record.played.id)
     figure, same_rules = record.before.figure, record.before.ruleset == draft.ruleset
     draft.start_from(figure if same_rules else draft.taken_over(figure))
     return record

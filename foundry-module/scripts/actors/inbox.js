@@ -5,11 +5,13 @@ import { FORMAT, read } from "../core/settings.js";
 import { numberAt } from "../systems/adapter.js";
 import { adapter } from "../systems/current.js";
 import { takeHint } from "../systems/hints.js";
-import { presentTurn } from "../turns/clock.js";
+import { presentFor } from "../turns/clock.js";
 import { covers } from "./coverage.js";
+import { isState } from "./shapes.js";
 import { inbox, kept, projected } from "./state.js";
 
 export const MAX_AMOUNT = 9999;
+const MAX_HEALTH = 1_000_000;
 let lastOrder = 0;
 
 /** `preUpdateActor`. @param {Figure} actor @param {Loose} changed @param {Loose} options */
@@ -51,7 +53,7 @@ function isOldNews(actor, carried, changes) {
   const stale = Object.values(carried?.state ?? {})
     .map(parsed)
     .at(-1);
-  if (!state || !changes.length || !stale?.figure || stale.revision === state.revision)
+  if (!state || !changes.length || !isState(stale) || stale.revision === state.revision)
     return false;
   const health = adapter().health(actor);
   return projected(health.hp, changes, health) === projected(stale.figure.hp, [], health);
@@ -93,8 +95,8 @@ function entries(actor, changes) {
     format: FORMAT,
     world: read("world").key,
     uuid: actor.uuid,
-    turn: presentTurn(),
-    before: adapter().health(actor).hp,
+    ...presentFor(actor),
+    before: Math.max(-MAX_HEALTH, Math.min(adapter().health(actor).hp, MAX_HEALTH)),
     // With two states on the actor, the sheet may be an old leader's late write.
     revision: keys.length > 1 ? "unsure" : (state?.revision ?? null),
   };

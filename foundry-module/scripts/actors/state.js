@@ -1,6 +1,7 @@
 // Reading what is stored on an actor: its state, and its inbox.
 import { parsed } from "../core/json.js";
 import { FORMAT, read } from "../core/settings.js";
+import { isEntry, isState } from "./shapes.js";
 
 /**
  * @typedef {object} Kept
@@ -16,12 +17,15 @@ import { FORMAT, read } from "../core/settings.js";
  * @property {string} uuid
  * @property {number} order
  * @property {number} turn
+ * @property {boolean} [hadTurn]
  * @property {number} before
  * @property {string | null} revision
  * @property {Change | { kind: "lift", effect: string }} change
  */
 
-const CONDITIONS = ["up", "unconscious", "dying", "stable", "dead"];
+// Far more than play makes, and small enough that any request about the figure fits a message.
+const MOST_STATE_BYTES = 256 * 1024;
+const MOST_REVISIONS = 10 ** 8;
 export const ENTRY_KINDS = ["wound", "healing", "other", "lift"];
 
 /**
@@ -33,46 +37,35 @@ function ownFlags(actor, group) {
   const inherited = base?.flags.bleedout?.[group] ?? {};
   const flags = actor.flags.bleedout?.[group];
   const all = typeof flags === "object" ? Object.entries(flags ?? {}) : [];
-  return all.filter(([key, raw]) => inherited[key] !== raw);
+  // Any other key couldn't be named in an update, and so could never be removed.
+  return all.filter(([key, raw]) => /^\w{1,32}$/.test(key) && inherited[key] !== raw);
 }
 
 /** @param {Figure} actor @returns {Kept} */
 export function kept(actor) {
-  const states = ownFlags(actor, "state").filter(([key]) => /^r\d{1,9}$/.test(key));
+  const states = ownFlags(actor, "state").filter(([key]) => /^r(0|[1-9]\d*)$/.test(key));
   states.sort(([a], [b]) => Number(b.slice(1)) - Number(a.slice(1)));
   if (!states.length) return { state: null, count: 0, keys: [], raw: "", fault: null };
-  const [key, raw] = states[0];
-  const state = parsed(raw);
-  const fault = state?.format > FORMAT ? "newer" : wellShaped(state) ? null : "unreadable";
-  const keys = states.map(([each]) => each);
+  const [key, stored] = states[0];
+  const raw = typeof stored === "string" ? stored : "";
+  const count = Number(key.slice(1));
+  const state = fitsIn(raw, MOST_STATE_BYTES) ? parsed(raw) : null;
+  const sound = count < MOST_REVISIONS && isState(state) && state.count === count;
+  const fault = isNewer(state) ? "newer" : sound ? null : "unreadable";
   return {
     state: fault ? null : state,
-    count: Number(key.slice(1)),
-    keys,
-    raw: String(raw),
+    count: count < MOST_REVISIONS ? count : 0,
+    keys: states.map(([each]) => each),
+    raw,
     fault,
   };
 }
 
-/** The daemon checks the rest. @param {Loose} state */
-function wellShaped(state) {
-  const { figure, view, question } = state ?? {};
-  /** @param {Loose} list @param {(each: Loose) => unknown} test */
-  const all = (list, test) => Array.isArray(list) && list.every((each) => each && test(each));
-  return (
-    state?.format === FORMAT &&
-    typeof state.revision === "string" &&
-    Number.isInteger(state.turn) &&
-    Number.isInteger(figure?.hp) &&
-    CONDITIONS.includes(figure.condition) &&
-    [figure.injuries, figure.losses].every(Array.isArray) &&
-    Boolean(figure.notes) &&
-    all(view?.standing, (line) => line.text) &&
-    all(view.effects, (effect) => effect.name && effect.reminder) &&
-    all(view.offers, (offer) => offer.action) &&
-    (!question || (question.event && all(question.question?.blanks, (blank) => blank.label)))
-  );
-}
+/** No character takes more than three bytes, so short text needn't be measured. @param {string} text @param {number} bytes */
+const fitsIn = (text, bytes) => text.length * 3 <= bytes || new Blob([text]).size <= bytes;
+
+/** @param {Loose} stored */
+const isNewer = (stored) => Number.isInteger(stored?.format) && stored.format > FORMAT;
 
 /** False for what came with an import, a duplicate or a copied token. @param {Figure} actor @param {{ world: string, uuid: string }} data */
 export const atHome = (actor, data) => data.uuid === actor.uuid && data.world === read("world").key;
@@ -83,19 +76,19 @@ export function stateOf(actor) {
   return state?.ruleset && atHome(actor, state) ? state : null;
 }
 
-/** @param {Figure} actor @returns {{ entries: Entry[], strays: string[], newer: boolean }} */
+/**
+ * Strays are entries that can't be played. They came with a copy of the actor, or are damaged.
+ * @param {Figure} actor @returns {{ entries: Entry[], strays: string[], damaged: boolean, newer: boolean }}
+ */
 export function inbox(actor) {
   const all = ownFlags(actor, "inbox").map(([id, raw]) => ({ ...parsed(raw), id }));
-  const usable = (/** @type {Loose} */ entry) =>
-    entry.format === FORMAT &&
-    atHome(actor, entry) &&
-    [entry.order, entry.turn, entry.before].every(Number.isInteger) &&
-    ENTRY_KINDS.includes(entry.change?.kind) &&
-    (entry.change.kind === "lift" || Number.isInteger(entry.change.amount));
+  const entries = all.filter((entry) => isEntry(entry) && atHome(actor, entry));
+  const strays = entries.length < all.length ? all.filter((each) => !entries.includes(each)) : [];
   return {
-    entries: all.filter(usable).sort((a, b) => a.order - b.order || (a.id < b.id ? -1 : 1)),
-    strays: all.filter((entry) => !usable(entry)).map(({ id }) => id),
-    newer: all.some((entry) => entry.format > FORMAT),
+    entries: entries.sort((a, b) => a.order - b.order || (a.id < b.id ? -1 : 1)),
+    strays: strays.map(({ id }) => id),
+    damaged: !strays.every(isEntry),
+    newer: strays.some(isNewer),
   };
 }
 

@@ -1,17 +1,16 @@
 // Draws our cards for this viewer, and keeps their buttons up to date.
 import { figureAt } from "../actors/lookup.js";
 import { stateOf } from "../actors/state.js";
-import { t } from "../core/i18n.js";
-import { cardId } from "../core/ids.js";
-import { drawn, loadTemplates, templatesLoaded } from "../core/templates.js";
-import { sendAndTell } from "../engine/clicks.js";
+import { loadTemplates, templatesLoaded } from "../core/templates.js";
+import { replaceHtml } from "../forms/redraw.js";
 import { hasAdapter } from "../systems/current.js";
+import { drawCatchUp } from "./catch-up.js";
 import { controlsHtml } from "./controls.js";
 import { cardHtml, dataOn } from "./data.js";
 import { catchUpOn } from "./post.js";
 import { listenForPresses } from "./presses.js";
 
-/** @typedef {{ place: WeakRef<HTMLElement>, data: import("./data.js").CardData, html: string | null }} Shown */
+/** @typedef {{ place: WeakRef<HTMLElement>, data: import("./data.js").CardData }} Shown */
 
 /** A message is drawn in several places, perhaps in other windows. @type {Set<Shown>} */
 const shown = new Set();
@@ -32,7 +31,7 @@ export async function drawCard(message, html) {
     struck: Boolean(message.flags.bleedout.struck),
   });
   const place = /** @type {HTMLElement} */ (content.querySelector(".bleedout-controls"));
-  const card = { place: new WeakRef(place), data, html: null };
+  const card = { place: new WeakRef(place), data };
   listenForPresses(place);
   shown.add(card);
   if (hasAdapter()) redraw([card]);
@@ -54,47 +53,7 @@ function redraw(cards) {
     if (!states.has(uuid)) states.set(uuid, actor && stateOf(actor));
     const state = states.get(uuid);
     const live = state?.card === revision ? state : null;
-    // An event that had no card, such as fatigue, is undone from the live one.
-    const last = state?.undo?.revision ?? "";
-    const undoable =
-      last === revision || (live && !live.question && !game.messages.has(cardId(last)));
-    const undo = undoable ? state?.undo : null;
-    replaceHtml(place, card, controlsHtml(actor, { live, undo, stale: live ? [] : offered }));
+    const undo = state?.undo?.revision === revision ? state?.undo : null;
+    replaceHtml(place, controlsHtml(actor, { live, undo, stale: live ? [] : offered }));
   }
-}
-
-/** Only when it differs, so that focus and half-typed dice survive. @param {HTMLElement} place @param {Shown} card @param {string} html */
-function replaceHtml(place, card, html) {
-  if (card.html === html) return;
-  const wasOpen = Boolean(place.querySelector("details[open]"));
-  place.innerHTML = card.html = html;
-  if (wasOpen) place.querySelector("details")?.setAttribute("open", "");
-}
-
-/** @param {HTMLElement} content @param {import("../leader/catch-up.js").Backlog} backlog */
-function drawCatchUp(content, { turn, figures }) {
-  const rows = figures.map(({ uuid, name, blows, turns, deadly }) => ({
-    uuid,
-    name,
-    deadly,
-    facts: [
-      blows.length &&
-        t("catchUp.blows", {
-          count: blows.length,
-          amounts: blows.slice(0, 12).join(", ") + (blows.length > 12 ? "…" : ""),
-        }),
-      turns && t("catchUp.turns", { count: turns }),
-    ].filter(Boolean),
-  }));
-  content.innerHTML = drawn("catch-up", { rows, several: rows.length > 1 });
-  listenForPresses(/** @type {HTMLElement} */ (content.firstElementChild), ({ dataset }) => {
-    const chosen = figures.filter(({ uuid }) => !dataset.figure || uuid === dataset.figure);
-    const choice = dataset.press === "waive" ? "waive" : "resolve";
-    return sendAndTell({
-      kind: "verdict",
-      choice,
-      turn,
-      figures: chosen.map(({ uuid, entries }) => ({ uuid, entries })),
-    });
-  });
 }

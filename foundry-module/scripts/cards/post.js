@@ -90,15 +90,17 @@ export async function strikeCard(revision) {
   });
 }
 
-/** @param {string} revision */
-export async function retireCard(revision) {
-  await game.messages.get(cardId(revision))?.delete();
+/** A player can name any message in their own flags, so only this figure's question is deleted. @param {Figure} actor @param {string} revision */
+export async function retireCard(actor, revision) {
+  const message = /** @type {Loose} */ (game.messages.get(cardId(revision)));
+  if (message?.flags.bleedout?.asks && dataOn(message, "card")?.uuid === actor.uuid)
+    await message.delete();
 }
 
-/** @param {unknown} message @returns {import("../leader/catch-up.js").Backlog | null} */
+/** @param {unknown} message @returns {Backlog | null} */
 export const catchUpOn = (message) => dataOn(message, "catchUp");
 
-/** @param {string} id @param {import("../leader/catch-up.js").Backlog} backlog */
+/** @param {string} id @param {Backlog} backlog */
 export const postCatchUp = (id, backlog) =>
   post(id, gms(), {
     content: `<p>${escaped(t("catchUp.title"))}</p>`,

@@ -78,6 +78,8 @@ async function pressForFigure(button) {
       return sendAndTell({ kind: "undo", uuid, revision });
     case "reroll":
       return sendAndTell({ kind: "correct", uuid, revision, values: { reroll: true } });
+    case "retype":
+      return sendAndTell({ kind: "retype", uuid, revision, values: { amount: Number(value) } });
     case "correct":
       return openForm({
         id: `correct ${uuid} ${revision}`,

@@ -150,6 +150,7 @@ declare global {
       amount: number | null;
       action: string | null;
       meant: number | null;
+      reroll: number | null;
     }
     interface State {
       format: number;
@@ -202,6 +203,10 @@ declare global {
       score: string;
       value: number;
     }
+    interface TakenBack {
+      blow: string;
+      instead: { id: string; amount: number } | null;
+    }
     interface Result {
       parent: string | null;
       state: State;
@@ -213,6 +218,8 @@ declare global {
       restore: Record<string, number>;
       strike: string | null;
       retire: string | null;
+      dropped: Text | null;
+      taken_back: TakenBack | null;
     }
     interface Unfinished {
       event: Event;
@@ -276,7 +283,16 @@ declare global {
 
   /** What a person asks the leader to do. */
   interface Click {
-    kind: "action" | "override" | "answer" | "withdraw" | "undo" | "correct" | "party" | "verdict";
+    kind:
+      | "action"
+      | "override"
+      | "answer"
+      | "withdraw"
+      | "undo"
+      | "correct"
+      | "retype"
+      | "party"
+      | "verdict";
     turn: number;
     uuid?: string;
     revision?: string | null;
@@ -289,9 +305,29 @@ declare global {
       revision?: string | null;
       values?: Wire.Values;
       entries?: string[];
+      hadTurn?: boolean;
+      asking?: boolean;
     }[];
     choice?: "resolve" | "waive";
   }
+
+  /** One figure on the catching-up card. Cards that 1.0.0 posted lack the optional fields. */
+  interface HeldFigure {
+    uuid: string;
+    name: string;
+    entries: string[];
+    blows: number[];
+    turns: number;
+    healings?: number[];
+    others?: number;
+    hadTurn?: boolean;
+    ownTurn?: boolean;
+    /** Whether a question is open, and whether it asks only for dice. */
+    question?: boolean;
+    asking?: boolean;
+    warnings?: Wire.Text[];
+  }
+  type Backlog = { turn: number; figures: HeldFigure[] };
 
   interface Reply {
     ok: boolean;

@@ -14,17 +14,31 @@ export const DEFAULT_ADDRESS = "ws://127.0.0.1:30013";
  * @property {"public" | "countdown" | "gm"} secrecy
  * @property {Record<string, Wire.Values>} options By ruleset; only what differs from the rules as written.
  * @property {Record<string, Record<string, OwnTable>>} tables By ruleset, then by name.
+ * @property {Record<string, string>} files The text of each rule file that was uploaded, by id.
  *
- * @typedef {object} Clock
- * @property {number} turn
- * @property {Record<string, { high: number, since: number }>} encounters Each one's highest game
- *   turn, and the counter when that turn began.
+ * @typedef {object} Encounter The last three fields are absent from what 1.0.0 saved.
+ * @property {number} high Its highest game turn.
+ * @property {number} since The world's turn when that began.
+ * @property {number} [round] Its highest round.
+ * @property {number} [last] The round that it was last seen in.
+ * @property {number} [changes] How often this record has changed, so that the newer of two is known.
+ *
+ * @typedef {{ turn: number, encounters: Record<string, Encounter> }} Clock
+ *
+ * @typedef {object} Verdict The GM's Resolve or Waive, for one figure.
+ * @property {string} uuid
+ * @property {"live" | "waive"} mode
+ * @property {number} turn With `hadTurn`, the time up to which it covers turns.
+ * @property {boolean} hadTurn
+ * @property {string[]} entries
+ * @property {boolean} rolls Whether rolls that are overdue are made for the player.
  *
  * @typedef {object} Stored
  * @property {{ key: string, daemon: string }} world
  * @property {WorldRules} rules
  * @property {{ books: Wire.Rulebook[], itemNames: Record<string, string> }} rulebooks
  * @property {Clock} clock
+ * @property {{ given: Verdict[] }} verdicts
  * @property {{ paths: import("../systems/generic.js").Paths | null }} sheet
  * @property {{ advice: string[] }} told
  */
@@ -40,9 +54,11 @@ export const DEFAULTS = {
     secrecy: "public",
     options: {},
     tables: {},
+    files: {},
   },
   rulebooks: { books: [], itemNames: {} },
   clock: { turn: 0, encounters: {} },
+  verdicts: { given: [] },
   sheet: { paths: null },
   told: { advice: [] },
 };

@@ -1,108 +1,106 @@
-// No one dies unseen: what piled up while no one was leading goes to the GM first.
-import { figureAt } from "../actors/lookup.js";
+// No one dies unseen: blows and turns that piled up go to the GM before they are played.
 import { inbox, stateOf } from "../actors/state.js";
-import { appearance } from "../actors/tokens.js";
-import { catchUpOn, postCatchUp } from "../cards/post.js";
-import { fixedId } from "../core/ids.js";
-import { endOfTurn } from "./next-event.js";
+import { halves, presentFor } from "../turns/clock.js";
+import { turnEvent } from "./next-event.js";
+import { verdictOn } from "./verdicts.js";
 
-/**
- * @typedef {object} Backlog
- * @property {number} turn
- * @property {{ uuid: string, name: string, entries: string[], blows: number[], turns: number, deadly: boolean }[]} figures
- */
+/** @import { Job } from "./next-event.js" */
+/** @import { Verdict } from "../core/settings.js" */
 
 export class CatchUp {
-  /** The turn, and the entries, that were already there when this tab began to see things. */
-  #since = 0;
-  /** @type {Set<string>} */
+  /** For each figure, the time up to which its turns came due with no one to play them. @type {Map<string, number>} */
+  #since = new Map();
+  /** The entries that were made with no one to play them. @type {Set<string>} */
   #unseen = new Set();
-  /** Whether each held figure's next event is known to kill. @type {Map<string, boolean>} */
-  #held = new Map();
-  /** @type {Map<string, string>} */
-  #deadly = new Map();
-  /** @type {Map<string, { mode: string, turn: number, entries: string[] }>} */
-  #verdicts = new Map();
+  /** The events that stay held until the GM's verdict, whatever else changes. @type {Set<string>} */
+  #kept;
+  /** Each held figure's next event. @type {Map<string, Wire.Event | null>} */
+  held = new Map();
 
-  /** @param {Figure[]} figures @param {number} present */
-  begin(figures, present) {
-    this.#since = present;
-    for (const actor of figures) for (const { id } of inbox(actor).entries) this.#unseen.add(id);
+  /** @param {string[]} kept The entries that the last leader was holding. */
+  constructor(kept) {
+    this.#kept = new Set(kept);
   }
 
-  /** @param {string} uuid */
-  holds = (uuid) => this.#held.has(uuid);
+  /** All that these figures have waiting has piled up unseen. @param {Figure[]} figures */
+  begin(figures) {
+    for (const actor of figures.filter(({ flags }) => flags.bleedout)) {
+      this.#since.set(actor.uuid, halves(presentFor(actor)));
+      for (const { id } of inbox(actor).entries) this.#unseen.add(id);
+    }
+  }
 
-  /** @param {string} uuid */
-  release = (uuid) => this.#held.delete(uuid);
-
-  /** The daemon says that this event would kill. @param {import("./next-event.js").Job} job */
+  /** The engine says that this event would kill. @param {Job} job */
   foundDeadly({ actor, event }) {
-    this.#deadly.set(actor.uuid, event.id);
+    this.#kept.add(keyOf(actor, event));
   }
 
-  /** @param {Click} click */
-  decide({ choice, turn, figures = [] }) {
-    const mode = choice === "waive" ? "waive" : "live";
-    for (const { uuid, entries = [] } of figures) this.#verdicts.set(uuid, { mode, turn, entries });
-  }
-
-  /**
-   * How an event is to be sent, or null if it must wait for the GM.
-   * @param {Figure} actor @param {Wire.Event} event @param {number} present
-   * @returns {import("./next-event.js").Job | null}
-   */
-  job(actor, event, present) {
-    const [verdict, state] = [this.#verdicts.get(actor.uuid), stateOf(actor)];
-    const isTurn = event.kind === "end_turn";
-    if (!isTurn && event.kind !== "wound") return { actor, event };
-    if (verdict && (isTurn ? event.turn < verdict.turn : verdict.entries.includes(event.id))) {
-      if (!isTurn || verdict.mode !== "waive" || !state)
-        return { actor, event, mode: verdict.mode };
-      const upTo = Math.min(verdict.turn, present, inbox(actor).entries[0]?.turn ?? present);
-      return { actor, event: endOfTurn(state, upTo - 1), mode: "waive" };
-    }
-    const unseen = isTurn ? event.turn < this.#since : this.#unseen.has(event.id);
-    // A blow that waited behind a question is as fresh as the answer.
-    const age = present - Math.max(event.turn, state?.turn ?? 0);
-    const deadly = this.#deadly.get(actor.uuid) === event.id;
-    if (deadly || age > (unseen && !isTurn ? 0 : 1)) {
-      this.#held.set(actor.uuid, deadly);
-      return null;
-    }
-    return { actor, event, mode: unseen ? "backlog" : "live" };
+  /** How a figure's next event is to be sent, or null if it must wait. @param {Figure} actor @param {Wire.Event | null} event @returns {Job | null} */
+  job(actor, event) {
+    if (event?.kind === "refresh" || event?.kind === "lapse") return { actor, event };
+    const [state, verdict] = [stateOf(actor), verdictOn(actor.uuid)];
+    const covered = event && verdict && isCovered(event, verdict);
+    if (covered && verdict.mode === "waive") return waiver(actor, event, verdict);
+    if (state?.question) return this.#whileAsking(actor, state, event, verdict);
+    if (!event) return null;
+    const isTurn = isTurnEvent(event);
+    if (covered || !(isTurn || event.kind === "wound")) return { actor, event };
+    const unseen = isTurn
+      ? dueAt(event) <= (this.#since.get(actor.uuid) ?? 0)
+      : this.#unseen.has(event.id);
+    const age = presentFor(actor).turn - event.turn;
+    if (!this.#kept.has(keyOf(actor, event)) && age <= (unseen && !isTurn ? 0 : 1))
+      return { actor, event, mode: unseen ? "backlog" : "live" };
+    this.held.set(actor.uuid, event);
+    return null;
   }
 
   /**
-   * Keep one card, which always shows all that a verdict would cover.
-   * @param {number} present @param {import("../engine/link.js").Link} link
+   * No one can stop a clock by waiting: once a question has held up two turns, the GM is told.
+   * @param {Figure} actor @param {State} state @param {Wire.Event | null} event @param {Verdict} [verdict]
+   * @returns {Job | null}
    */
-  async showCard(present, link) {
-    const figures = [...this.#held].flatMap(([uuid, deadly]) => {
-      const actor = figureAt(uuid);
-      return actor ? [summary(actor, deadly, present)] : [];
-    });
-    const backlog = { turn: present, figures };
-    const id = figures.length ? fixedId(JSON.stringify(backlog)) : null;
-    const old = game.messages.filter((message) => message.id !== id && Boolean(catchUpOn(message)));
-    if (!old.length && (!id || game.messages.has(id))) return;
-    // Only a tab that still leads gets an answer, so two can't replace each other's card for ever.
-    await link.ask({ type: "status" });
-    for (const message of old) await game.messages.get(String(message.id))?.delete();
-    if (id) await postCatchUp(id, backlog);
+  #whileAsking(actor, state, event, verdict) {
+    const present = presentFor(actor);
+    this.#since.set(actor.uuid, halves(present));
+    if (present.turn - state.turn <= 1) return null;
+    const dice = diceAsked(state);
+    if (dice && verdict?.rolls && verdict.turn - state.turn > 1) {
+      const click = { by: { gm: true }, revision: state.card, values: { [dice]: "roll" } };
+      return {
+        actor,
+        event: { id: `answer ${state.card}`, kind: "answer", turn: state.turn, ...click },
+      };
+    }
+    if (verdict?.turn !== present.turn) this.held.set(actor.uuid, event);
+    return null;
   }
 }
 
-/** @param {Figure} actor @param {boolean} deadly @param {number} present */
-function summary(actor, deadly, present) {
-  const [{ entries }, state] = [inbox(actor), stateOf(actor)];
-  const from = state?.view.ticking ? state.turn : (entries[0]?.turn ?? present);
-  return {
-    uuid: actor.uuid,
-    name: appearance(actor).name,
-    entries: entries.map(({ id }) => id),
-    blows: entries.flatMap(({ change }) => (change.kind === "wound" ? [change.amount] : [])),
-    turns: Math.max(0, present - from),
-    deadly,
-  };
+/** The name of the blank, if the open question asks only for dice. @param {State | null} state */
+export function diceAsked(state) {
+  const [blank, ...more] = state?.question?.question.blanks ?? [];
+  return blank?.kind === "dice" && !more.length ? blank.name : null;
+}
+
+/** @param {Wire.Event} event */
+const isTurnEvent = ({ kind }) => kind === "end_turn" || kind === "own_turn";
+
+/** @param {Wire.Event} event */
+const dueAt = ({ kind, turn }) =>
+  halves(kind === "own_turn" ? { turn, hadTurn: true } : { turn: turn + 1 });
+
+/** A turn's id changes with an override or an undo, so it is known by its time. @param {Figure} actor @param {Wire.Event} event */
+const keyOf = (actor, event) => (isTurnEvent(event) ? `${actor.uuid} ${dueAt(event)}` : event.id);
+
+/** @param {Wire.Event} event @param {Verdict} verdict */
+const isCovered = (event, verdict) =>
+  isTurnEvent(event) ? dueAt(event) <= halves(verdict) : verdict.entries.includes(event.id);
+
+/** All the turns up to the next entry are waived as one. @param {Figure} actor @param {Wire.Event} event @param {Verdict} verdict @returns {Job} */
+function waiver(actor, event, verdict) {
+  const state = stateOf(actor);
+  if (event.kind !== "end_turn" || !state) return { actor, event, mode: "waive" };
+  const upTo = Math.min(verdict.turn, inbox(actor).entries[0]?.turn ?? Infinity);
+  return { actor, event: turnEvent("end_turn", state, upTo - 1), mode: "waive" };
 }

@@ -1,11 +1,14 @@
 // Turns a person's click into an event. The sender's rights are checked here, and by the rules.
 import { figureAt } from "../actors/lookup.js";
+import { isClick } from "../actors/shapes.js";
 import { stateOf } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
 import { t } from "../core/i18n.js";
+import { presentFor } from "../turns/clock.js";
+import { figureTime, onWire } from "./next-event.js";
 
-const GOES_AHEAD = ["override", "undo", "correct", "answer", "withdraw", "verdict"];
-const FOR_ONE_FIGURE = ["action", "override", "undo", "correct", "answer", "withdraw"];
+const GO_AHEAD = ["override", "undo", "correct", "retype", "answer", "withdraw", "verdict"];
+const KINDS = [...GO_AHEAD, "action", "party"];
 
 export class Refusal extends Error {
   /** @param {string} key @param {import("../core/i18n.js").Values} [values] */
@@ -15,20 +18,17 @@ export class Refusal extends Error {
 }
 
 /** @param {Click} click */
-export const goesAhead = (click) => GOES_AHEAD.includes(click.kind);
+export const goesAhead = (click) => GO_AHEAD.includes(click.kind);
 
 /** @param {Loose} click @param {User} user */
 export function checkShape(click, user) {
-  const forSeveral = ["party", "verdict"].includes(click?.kind);
-  if (!Number.isInteger(click?.turn) || !(forSeveral || FOR_ONE_FIGURE.includes(click.kind))) {
-    throw new Refusal("unknownAction");
-  }
+  if (!isClick(click)) throw new Refusal("malformed");
+  if (!KINDS.includes(click.kind)) throw new Refusal("unknownAction");
   if (!user.isGM && !["action", "answer"].includes(click.kind)) throw new Refusal("gmOnly");
-  if (forSeveral && !Array.isArray(click.figures)) throw new Refusal("unknownAction");
 }
 
-/** @param {Click} click @param {User} user @param {number} present @returns {import("./next-event.js").Job} */
-export function jobFor(click, user, present) {
+/** @param {Click} click @param {User} user @returns {import("./next-event.js").Job} */
+export function jobFor(click, user) {
   const { kind, action, values = {}, revision = null } = click;
   const actor = figureAt(click.uuid);
   const helping =
@@ -45,13 +45,19 @@ export function jobFor(click, user, present) {
     // The same click has the same id, and so the same dice, however often it is sent.
     id: [kind, action, revision, helper?.uuid].filter(Boolean).join(" "),
     kind,
-    turn: Math.max(0, Math.min(click.turn, present)),
+    ...onWire(goesAhead(click) ? figureTime(actor) : timeOf(click, actor)),
     by,
     revision,
     ...(["action", "override"].includes(kind) && { action }),
     ...(!["undo", "withdraw"].includes(kind) && { values }),
   };
-  return { actor, helper, event };
+  return { actor, helper, event, ...(goesAhead(click) && { present: event.turn }) };
+}
+
+/** @param {Click} click @param {Figure} actor */
+function timeOf({ turn }, actor) {
+  const present = presentFor(actor);
+  return turn < present.turn ? { turn, hadTurn: true } : present;
 }
 
 /** @param {import("./next-event.js").Job} job */

@@ -19,7 +19,8 @@ export async function commit(actor, { state, view, settles, restore }) {
   };
   const bleedout = { commit: true, revision: state.revision, was };
   await actor.update(update, { ...writeOptions(), bleedout });
-  if (kept(actor).count < state.count) throw new Error(t("notice.vetoed"));
+  if (kept(actor).count < state.count && !kept(actor).keys.includes(`r${state.count}`))
+    throw new Error(t("notice.vetoed"));
 }
 
 /**

@@ -2,6 +2,8 @@
 // an old leader's late write shows as a lower mark beside the newest.
 import { figureAt } from "../actors/lookup.js";
 import { parsed } from "../core/json.js";
+import { t } from "../core/i18n.js";
+import { notify } from "../core/notices.js";
 import { ours } from "../core/module.js";
 import { removal } from "../core/versions.js";
 import { asNumber } from "../systems/adapter.js";
@@ -44,7 +46,10 @@ async function store(item, { count, revision, left }) {
 
 /** @param {Wire.HelperChange} change @param {string} revision */
 export async function moveDose({ uuid, item: id, doses }, revision) {
-  const item = id && figureAt(uuid)?.items.get(id);
+  const helper = figureAt(uuid);
+  const item = id && helper?.items.get(id);
+  if (helper && id && !item && doses > 0)
+    notify("warn", t("notice.doseGone", { name: helper.name }), true);
   if (!item) return;
   const was = tally(item);
   if (was.revision === revision) return;

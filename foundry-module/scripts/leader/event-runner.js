@@ -15,10 +15,29 @@ import { Prone } from "./prone.js";
 
 const TRIES = 4;
 
+/** @param {import("./next-event.js").Job} job */
+export function requestFor({ actor, event, helper, mode = "live", afresh = false, present }) {
+  const { state: stored, count } = kept(actor);
+  const state = stored && !afresh ? withoutView(stored) : null;
+  return {
+    type: "event",
+    uuid: actor.uuid,
+    count,
+    state,
+    sheet: sheetOf(actor),
+    seen: event.kind === "mend" ? null : healthSeen(actor, state),
+    event,
+    present: present ?? presentTurn(),
+    helper: helper ? helperOf(helper, actor) : null,
+    covered: covers(actor),
+    mode,
+  };
+}
+
 export class EventRunner {
   prone = new Prone();
   #link;
-  /** A result that may have been committed, but whose aftermath isn't known to be done. @type {Wire.Result | null} */
+  /** A result that may have been committed, but whose later writes aren't known to be done. @type {Wire.Result | null} */
   #owing = null;
 
   /** @param {import("../engine/link.js").Link} link */
@@ -32,26 +51,15 @@ export class EventRunner {
     this.#owing = result;
     if (!actor || kept(actor).fault || (kept(actor).state?.revision ?? null) !== result.parent)
       return;
-    if (stillWaits(actor, event)) await this.run({ actor, event, helper: figureAt(helper), mode });
+    const job = { actor, event, helper: figureAt(helper), mode, present: result.state.turn };
+    if (stillWaits(actor, event)) await this.run(job);
   }
 
   /** @param {import("./next-event.js").Job} job @returns {Promise<Loose>} The daemon's reply. */
-  async run({ actor, event, helper, mode = "live", afresh = false }) {
-    const { state: stored, count, raw } = kept(actor);
-    const state = stored && !afresh ? withoutView(stored) : null;
-    const reply = await this.#link.ask({
-      type: "event",
-      uuid: actor.uuid,
-      count,
-      state,
-      sheet: sheetOf(actor),
-      seen: event.kind === "mend" ? null : healthSeen(actor, state),
-      event,
-      present: presentTurn(),
-      helper: helper ? helperOf(helper, actor) : null,
-      covered: covers(actor),
-      mode,
-    });
+  async run(job) {
+    const { actor } = job;
+    const { raw } = kept(actor);
+    const reply = await this.#link.ask(requestFor(job));
     if (reply.type !== "result") return reply;
     this.#owing = reply.result;
     // Another leader's late write, or a deletion, may have come while the daemon was thinking.
@@ -65,6 +73,11 @@ export class EventRunner {
   /** @param {Figure} actor @param {string} raw @param {Wire.Result} result */
   async #commitOnce(actor, raw, result) {
     if (figureAt(actor.uuid) && kept(actor).raw === raw) await commit(actor, result);
+  }
+
+  /** Whether this figure's effects or card are still to be written. @param {Figure} actor */
+  owes(actor) {
+    return this.#owing?.state.uuid === actor.uuid;
   }
 
   async finish() {

@@ -8,6 +8,7 @@ import { causeOf, warnOnce } from "../core/notices.js";
 import { pause } from "../core/pause.js";
 import { DaemonError, LinkClosed } from "../engine/link.js";
 import { presentTurn } from "../turns/clock.js";
+import { CatchUpCard, entriesOnCard } from "./catch-up-card.js";
 import { CatchUp } from "./catch-up.js";
 import { checkShape, goesAhead, namesIn, Refusal } from "./click-events.js";
 import { discardEntry, hasDrifted, repair } from "./commit.js";
@@ -18,7 +19,8 @@ import { repairCards } from "./late-cards.js";
 import { nextEvent } from "./next-event.js";
 import { Roster } from "./roster.js";
 import { runClick } from "./run-click.js";
-import { Unreadable } from "./unreadable.js";
+import { isAboutTheEvent, isFiguresFault, Stuck } from "./stuck.js";
+import { dropSpentVerdicts } from "./verdicts.js";
 
 const STUCK_MS = 20_000;
 const RETRY_MS = 2000;
@@ -30,13 +32,14 @@ const MOST_CLICKS_EACH = 20;
 export class Leader {
   #link;
   #runner;
-  #catchUp = new CatchUp();
+  #catchUp = new CatchUp(entriesOnCard());
+  #catchUpCard;
   /** The figures to look at. @type {Set<string>} */
   #changed = new Set();
   /** The figures that the end of a turn matters to, so that a turn costs nothing for the rest. @type {Set<string>} */
   #ticking = new Set();
   #roster = new Roster();
-  #unreadable = new Unreadable();
+  #stuck = new Stuck();
   /** Each figure's last refresh, so that one that cures nothing isn't repeated for ever. @type {Map<string, number>} */
   #refreshes = new Map();
   /** @type {Waiting[]} */
@@ -53,7 +56,8 @@ export class Leader {
   constructor(link, unfinished, lastLeader) {
     this.#link = link;
     this.#runner = new EventRunner(link);
-    this.#catchUp.begin(everyFigure(), presentTurn());
+    this.#catchUpCard = new CatchUpCard(link);
+    this.#catchUp.begin(everyFigure());
     this.#working = Promise.race([lastLeader, pause(STUCK_MS)]).then(async () => {
       if (unfinished)
         await this.#guarded(() => this.#runner.resume(unfinished), unfinished.result.state.uuid);
@@ -92,6 +96,7 @@ export class Leader {
 
   lookAtEveryone() {
     this.#refreshes.clear();
+    this.#stuck.forget();
     for (const actor of everyFigure()) this.lookAt(actor);
     this.lookForTheDeleted();
   }
@@ -116,7 +121,9 @@ export class Leader {
       return { ok: false, message: causeOf(error) };
     }
     return new Promise((answer) => {
-      this.#clicks.push({ click, user, answer });
+      // A click waits for no turn that ended after it, so a false one could hold back the clock.
+      const turn = click.kind === "action" ? Math.max(click.turn, presentTurn() - 1) : click.turn;
+      this.#clicks.push({ click: { ...click, turn }, user, answer });
       this.wake();
     });
   }
@@ -132,43 +139,46 @@ export class Leader {
     this.#wanted = false;
     await this.#guarded(() => this.#runner.finish());
     await this.#guarded(() => this.#runner.persist(() => this.#runner.prone.repair()));
+    let served = "";
     while (!this.#link.closed && (this.#changed.size || this.#clicks.length)) {
       this.#busySince = performance.now();
-      const ahead = this.#clicks.find(({ click }) => goesAhead(click));
-      // Figures go in a fixed order, so that a fight doesn't depend on which hook fired first.
+      const click = this.#clicks.find((each) => this.#isReady(each.click));
+      if (click) await this.#answer(click);
+      // Figures take turns, in a fixed order, so a fight doesn't depend on which hook fired first.
       const figures = [...this.#changed].sort();
-      if (ahead || !figures.length) await this.#answer(ahead ?? this.#clicks[0]);
-      for (const uuid of ahead ? [] : figures) {
-        await this.#guarded(() => this.#settle(uuid), uuid);
-        if (this.#link.closed || this.#changed.has(uuid)) break;
-      }
+      const uuid = figures.find((each) => each > served) ?? figures[0];
+      if (uuid) await this.#guarded(() => this.#settle(uuid), (served = uuid));
     }
     await this.#guarded(() => this.#runner.persist(repairCards));
     await this.#guarded(() =>
-      this.#runner.persist(() => this.#catchUp.showCard(presentTurn(), this.#link)),
+      this.#runner.persist(() => this.#catchUpCard.show(this.#catchUp.held)),
     );
+    await this.#guarded(() => this.#runner.persist(dropSpentVerdicts));
     this.#roster.tell(this.#link);
     if (!this.#wanted) this.#busySince = null;
   }
 
-  /** Do the next thing in one figure's line. @param {string} uuid */
+  /** An action waits for what came before it, but only for its own figures. @param {Click} click */
+  #isReady(click) {
+    const figures = [click.uuid, click.helper, ...(click.figures ?? []).map(({ uuid }) => uuid)];
+    return goesAhead(click) || !figures.some((uuid) => uuid && this.#changed.has(uuid));
+  }
+
+  /** Do the next thing that one figure needs. @param {string} uuid */
   async #settle(uuid) {
     this.#changed.delete(uuid);
-    this.#catchUp.release(uuid);
+    this.#catchUp.held.delete(uuid);
     const actor = figureAt(uuid);
     this.#track(uuid, actor);
     if (!actor) return;
     if (lateDoses(actor).length) await this.#runner.persist(() => repairDoses(actor));
-    if (await this.#unreadable.stops(actor, this.#runner)) return;
+    if (await this.#stuck.stops(actor, this.#runner)) return;
     const { state, keys } = kept(actor);
     if (state && keys.length > 1) return this.#runner.persist(() => repair(actor));
-    const present = presentTurn();
-    const until = Math.min(
-      present,
-      ...this.#clicks.filter(({ click }) => click.uuid === uuid).map(({ click }) => click.turn),
-    );
-    const event = nextEvent(actor, present, until);
-    const job = event && this.#catchUp.job(actor, event, present);
+    if (inbox(actor).damaged) warnOnce(t("notice.badEntry", { name: appearance(actor).name }));
+    const clicks = this.#clicks.filter(({ click }) => click.uuid === uuid && !goesAhead(click));
+    const event = nextEvent(actor, Math.min(...clicks.map(({ click }) => click.turn)));
+    const job = this.#catchUp.job(actor, event);
     const [refreshing, drifted] = [event?.kind === "refresh", !job && hasDrifted(actor)];
     const refreshes = refreshing || drifted ? (this.#refreshes.get(uuid) ?? 0) + 1 : 0;
     this.#refreshes.set(uuid, refreshes);
@@ -186,47 +196,41 @@ export class Leader {
     const { actor, event } = job;
     try {
       const reply = await this.#runner.run(job);
-      if (reply.type === "refused") throw new Error(say(reply.reason, namesIn(job)));
+      if (reply.type === "refused") this.#stuck.add(actor, say(reply.reason, namesIn(job)));
       if (reply.type === "held") this.#catchUp.foundDeadly(job);
     } catch (error) {
-      if (!(error instanceof DaemonError)) throw error;
-      const badEntry = error.code === "malformed" && error.message.startsWith("event.event.");
-      if (error.code === "state") this.#unreadable.add(actor);
-      else if (badEntry && inbox(actor).entries.some(({ id }) => id === event.id)) {
-        // Its damage is still on the sheet, and is adopted from there as no wound.
-        warnOnce(t("notice.badEntry", { ...namesIn(job), cause: error.message }));
+      if (!isFiguresFault(error)) throw error;
+      console.warn(`Bleedout | ${actor.uuid}: ${error.message}`);
+      const isEntry = inbox(actor).entries.some(({ id }) => id === event.id);
+      if (isEntry && (isAboutTheEvent(error) || error.code === "internal")) {
+        // Its damage is still on the sheet, and is accepted from there without any rule.
+        warnOnce(t("notice.badEntry", namesIn(job)));
         await discardEntry(actor, event.id);
-      } else throw error;
+      } else this.#stuck.add(actor, error.code === "internal" ? error.message : null);
     }
     this.#changed.add(actor.uuid);
   }
 
   /** @param {Figure} actor */
-  isUnreadable(actor) {
-    return this.#unreadable.has(actor);
+  isPlaying(actor) {
+    return this.#runner.owes(actor);
+  }
+
+  /** Why a figure can't be played and what to press, or null if it can. @param {Figure} actor */
+  trouble(actor) {
+    return this.#stuck.trouble(actor);
   }
 
   /** @param {Waiting} waiting */
   async #answer(waiting) {
     const { click, user, answer } = waiting;
     try {
-      const staff = {
-        runner: this.#runner,
-        catchUp: this.#catchUp,
-        unreadable: this.#unreadable,
-      };
-      answer(await runClick(click, user, staff));
+      const context = { runner: this.#runner, catchUp: this.#catchUp, stuck: this.#stuck };
+      answer(await runClick(click, user, context));
     } catch (error) {
       if (error instanceof DaemonError && error.code === "journal")
         return this.#waitForJournal(error);
-      const cause = causeOf(error);
-      const message =
-        error instanceof LinkClosed
-          ? t("refused.interrupted")
-          : error instanceof Refusal
-            ? cause
-            : t("refused.malformed", { cause });
-      answer({ ok: false, message });
+      answer({ ok: false, message: wordsFor(error) });
     }
     this.#clicks = this.#clicks.filter((each) => each !== waiting);
     for (const { uuid } of [click, ...(user.isGM ? (click.figures ?? []) : [])])
@@ -250,7 +254,7 @@ export class Leader {
           cause: causeOf(error),
         }),
       );
-      if (actor) this.#catchUp.begin([actor], presentTurn());
+      if (actor) this.#catchUp.begin([actor]);
       if (uuid) this.#changed.delete(uuid);
       setTimeout(
         () => this.#link.closed || (actor ? this.lookAt(actor) : this.wake()),
@@ -263,14 +267,25 @@ export class Leader {
   async #waitForJournal(error) {
     warnOnce(t("notice.journal", { cause: error.message }));
     await pause(RETRY_MS);
-    this.#catchUp.begin(everyFigure(), presentTurn());
+    this.#catchUp.begin(everyFigure());
   }
 
   /** @param {string} uuid @param {Figure | null} actor */
   #track(uuid, actor) {
     const state = actor && stateOf(actor);
-    if (actor && (state?.view.ticking || inbox(actor).entries.length)) this.#ticking.add(uuid);
+    if (actor && (state?.view.ticking || state?.question || inbox(actor).entries.length))
+      this.#ticking.add(uuid);
     else this.#ticking.delete(uuid);
     this.#roster.track(uuid, actor);
   }
+}
+
+/** What the person who clicked is told. @param {unknown} error */
+function wordsFor(error) {
+  if (error instanceof Refusal) return error.message;
+  if (error instanceof LinkClosed) return t("refused.interrupted");
+  console.warn(`Bleedout | ${causeOf(error)}`);
+  return isFiguresFault(error)
+    ? t("refused.malformed")
+    : t("refused.failed", { cause: causeOf(error) });
 }

@@ -1,9 +1,9 @@
-// What is next in one figure's line.
+// Which event is next for one figure.
 import { covers } from "../actors/coverage.js";
-import { atHome, ENTRY_KINDS, inbox, kept } from "../actors/state.js";
+import { sheetOf } from "../actors/sheet.js";
+import { atHome, ENTRY_KINDS, inbox, kept, stateOf } from "../actors/state.js";
 import { rulesetId, stamp } from "../core/rulebook.js";
-import { adapter } from "../systems/current.js";
-import { presentTurn } from "../turns/clock.js";
+import { halves, presentFor, presentTurn } from "../turns/clock.js";
 
 /**
  * @typedef {object} Job
@@ -11,31 +11,75 @@ import { presentTurn } from "../turns/clock.js";
  * @property {Wire.Event} event
  * @property {Figure | null} [helper]
  * @property {string} [mode]
+ * @property {number} [present] For what goes ahead of turns that the figure is still owed.
  * @property {boolean} [afresh] Ignore the stored state, which can't be read.
  */
 
+/** @import { Time } from "../turns/clock.js" */
+/** @import { Entry } from "../actors/state.js" */
+
 /**
- * @param {Figure} actor @param {number} present
- * @param {number} until A waiting click's turn: what came later waits behind it.
+ * An open question may yet hold it up.
+ * @param {Figure} actor
+ * @param {number} [until] A waiting click's turn: what came later waits behind it.
  * @returns {Wire.Event | null}
  */
-export function nextEvent(actor, present, until) {
-  const { state } = kept(actor);
-  if (needsRefresh(actor, state)) return { id: "refresh", kind: "refresh", turn: present };
-  if (!covers(actor) || state?.question) return null;
+export function nextEvent(actor, until = Infinity) {
+  const [{ state }, present] = [kept(actor), presentFor(actor)];
+  if (needsRefresh(actor, state, present.turn)) {
+    const setsTurn = !state?.view.ticking || state.turn > present.turn;
+    return { id: "refresh", kind: "refresh", ...onWire(figureTime(actor)), sets_turn: setsTurn };
+  }
+  if (!covers(actor)) return null;
+  if (state?.question?.question.to === "helper" && state.turn < Math.min(present.turn, until))
+    return { id: `lapse-${state.card}`, kind: "lapse", turn: state.turn };
   const [entry] = inbox(actor).entries;
-  const turn = Math.min(entry?.turn ?? present, present);
-  if (state?.view.ticking && state.turn < Math.min(turn, until))
-    return endOfTurn(state, state.turn);
-  return entry && turn <= until ? { ...entry.change, id: entry.id, turn: Math.max(0, turn) } : null;
+  const next = earlier(entry ?? present, present);
+  if (state?.view.ticking && state.turn < Math.min(next.turn, until))
+    return turnEvent("end_turn", state, state.turn);
+  if (next.turn > until) return null;
+  if (state?.view.own_turn && halves(timeOf(state)) < halves(next))
+    return turnEvent("own_turn", state, state.turn);
+  return entry ? entryEvent(entry, present) : null;
 }
 
-/** @param {State} state @param {number} turn @returns {Wire.Event} */
-export const endOfTurn = (state, turn) => ({
+/** @param {Entry} entry @param {Time} present @returns {Wire.Event} */
+export const entryEvent = (entry, present) => ({
+  ...entry.change,
+  id: entry.id,
+  ...onWire(earlier(entry, present)),
+});
+
+/** @param {"end_turn" | "own_turn"} kind @param {State} state @param {number} turn @returns {Wire.Event} */
+export const turnEvent = (kind, state, turn) => ({
   // A refresh changes the revision but not this, so a held turn keeps its dice.
-  id: `turn-${turn}-${state.undo?.revision}`,
-  kind: "end_turn",
+  id: `${kind === "end_turn" ? "turn" : "own"}-${turn}-${state.undo?.revision}`,
+  kind,
   turn,
+});
+
+/**
+ * How far the figure's own story has got. It lags the present while turns or blows wait, and what
+ * goes ahead of those must happen at this time, or they would be skipped.
+ * @param {Figure} actor @returns {Time}
+ */
+export function figureTime(actor) {
+  const [state, present] = [stateOf(actor), presentFor(actor)];
+  const next = earlier(inbox(actor).entries[0] ?? present, present);
+  if (!state?.view.ticking) return next;
+  return earlier(state.view.own_turn ? timeOf(state) : { turn: state.turn, hadTurn: true }, next);
+}
+
+/** @param {State} state @returns {Time} */
+const timeOf = (state) => ({ turn: state.turn, hadTurn: state.had_turn });
+
+/** An entry of the present turn is believed about the tracker, which may have been rewound since. @param {Time} time @param {Time} present */
+const earlier = (time, present) => (time.turn > present.turn ? present : time);
+
+/** @param {Time} time */
+export const onWire = ({ turn, hadTurn }) => ({
+  turn: Math.max(0, turn),
+  had_turn: Boolean(hadTurn),
 });
 
 /**
@@ -43,26 +87,29 @@ export const endOfTurn = (state, turn) => ({
  * @param {Figure} actor @param {Wire.Event} event
  */
 export function stillWaits(actor, { id, kind, turn }) {
-  if (kind === "end_turn") return turn < presentTurn();
+  if (kind === "end_turn" || kind === "lapse") return turn < presentTurn();
+  if (kind === "own_turn") return halves({ turn }) < halves(presentFor(actor));
   return !ENTRY_KINDS.includes(kind) || inbox(actor).entries.some((entry) => entry.id === id);
 }
 
-/** @param {Figure} actor @param {State | null} state */
-function needsRefresh(actor, state) {
-  if (!covers(actor)) return Boolean(state?.ruleset && hasStory(state));
-  const { hp, max } = adapter().health(actor);
+/** @param {Figure} actor @param {State | null} state @param {number} present */
+function needsRefresh(actor, state, present) {
+  if (!covers(actor)) return Boolean(state?.ruleset && hasHistory(state));
+  const { hp, max_hp: max } = sheetOf(actor);
   const { entries, strays } = inbox(actor);
   if (!state) return !entries.length && (strays.length > 0 || (hp <= 0 && max > 0));
-  if (!atHome(actor, state)) return true;
-  if (hasStory(state) && (state.ruleset !== rulesetId() || state.stamp !== stamp())) return true;
+  // A state from the future would never see a turn end.
+  if (!atHome(actor, state) || state.turn > present) return true;
+  if (hasHistory(state) && (state.ruleset !== rulesetId() || state.stamp !== stamp())) return true;
   const hidesDepth = hp === 0 && state.figure.hp < 0;
   return !entries.length && (strays.length > 0 || (hp !== state.figure.hp && !hidesDepth));
 }
 
 /** A figure that is merely up can wait for its next event to learn of new rules. @param {State} state */
-const hasStory = ({ figure, question }) =>
+const hasHistory = ({ figure, question }) =>
   figure.condition !== "up" ||
   figure.losses.length > 0 ||
+  Boolean(figure.links?.length) ||
   Object.keys(figure.notes).length > 0 ||
   Boolean(question);
 
@@ -73,5 +120,5 @@ const hasStory = ({ figure, question }) =>
 export function healthSeen(actor, state) {
   const [first] = inbox(actor).entries;
   if (first) return !state || first.revision === state.revision ? first.before : null;
-  return state && kept(actor).keys.length > 1 ? null : adapter().health(actor).hp;
+  return state && kept(actor).keys.length > 1 ? null : sheetOf(actor).hp;
 }

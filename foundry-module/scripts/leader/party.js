@@ -4,25 +4,26 @@ import { actionCalled } from "../core/rulebook.js";
 import { jobFor, namesIn, Refusal } from "./click-events.js";
 
 /**
- * @param {Click} click @param {User} user @param {number} present
+ * @param {Click} click @param {User} user
  * @param {(job: import("./next-event.js").Job) => Promise<Loose>} run
  * @returns {Promise<Reply>}
  */
-export async function actForParty(click, user, present, run) {
+export async function actForParty(click, user, run) {
   const action = actionCalled(click.action);
   if (!action?.party) throw new Refusal("unknownAction");
   /** @param {Wire.Values} shared */
   const jobs = (shared) =>
     (click.figures ?? []).map(({ uuid, revision, values }) =>
-      jobFor(
-        { ...click, kind: "action", uuid, revision, values: { ...shared, ...values } },
-        user,
-        present,
-      ),
+      jobFor({ ...click, kind: "action", uuid, revision, values: { ...shared, ...values } }, user),
     );
   const shared = { ...click.values };
   const messages = [];
   let halts = "";
+  // Time passes for everyone or for no one.
+  for (const job of action.passes_time ? jobs(shared) : []) {
+    const { reason } = await run({ ...job, mode: "rehearse" });
+    if (reason) return { ok: false, message: say(reason, namesIn(job)) };
+  }
   if (action.span && jobs(shared).length > 1) {
     // Rehearsing fixes each figure's dice, so all can stop where the first one halts.
     const whole = Number(shared[action.span]);
@@ -38,9 +39,11 @@ export async function actForParty(click, user, present, run) {
   // Whoever halts the party goes last, so that it still halts if this is cut off and sent again.
   const last = (/** @type {import("./next-event.js").Job} */ job) =>
     Number(job.actor.uuid === halts);
+  let ok = false;
   for (const job of jobs(shared).sort((a, b) => last(a) - last(b))) {
-    const reply = await run(job);
-    if (reply.type === "refused") messages.push(say(reply.reason, namesIn(job)));
+    const { reason } = await run(job);
+    if (reason) messages.push(say(reason, namesIn(job)));
+    ok ||= !reason;
   }
-  return { ok: true, message: messages.join(" ") };
+  return { ok, message: messages.join(" ") };
 }

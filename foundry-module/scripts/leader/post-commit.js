@@ -31,7 +31,7 @@ export function postCommit(result, prone) {
     reconcileEffects,
     reconcileDefeated,
     async () => strike && strikeCard(strike),
-    async () => retire && retireCard(retire),
+    async (actor) => retire && retireCard(actor, retire),
     (actor) => postCard(actor, result),
   ];
 }

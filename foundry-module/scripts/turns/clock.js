@@ -1,43 +1,45 @@
 // The world's one turn counter.
 import { causeOf } from "../core/notices.js";
 import { rulesetId } from "../core/rulebook.js";
-import { read, write } from "../core/settings.js";
-import { adapter } from "../systems/current.js";
+import { DEFAULTS, read, write } from "../core/settings.js";
+import { followed, hasReached, turnsEnded } from "./encounters.js";
 
-/** @typedef {import("../core/settings.js").Clock} Clock */
+/** @import { Clock } from "../core/settings.js" */
+/** @typedef {{ turn: number, hadTurn?: boolean }} Time */
 
 const RETRY_MS = 500;
+// No game gets near this, but 1.0.0 counted every round of a mistyped number.
+const MOST_TURNS = 10 ** 8;
 /** The furthest that this tab has seen, which another tab's late write can't take back. @type {Clock | null} */
 let furthest = null;
 let writing = Promise.resolve();
 
 /** Worked out from the encounters as they stand, so every client agrees before anyone writes. @returns {Clock} */
 function presentClock() {
-  const clock = (furthest = merged(read("clock"), furthest));
-  const now = new Map(
-    game.combats.filter(isPlayed).map((combat) => [String(combat.id), adapter().gameTurn(combat)]),
-  );
+  const stored = read("clock");
+  const clock = (furthest = merged(stored.turn < MOST_TURNS ? stored : DEFAULTS.clock, furthest));
   // Measuring from `since` makes two encounters, or an encounter and a hand step, count once.
   const reached = Object.entries(clock.encounters).map(
-    ([id, { high, since }]) => since + Math.max(0, (now.get(id) ?? high + 1) - high),
+    ([id, known]) => known.since + turnsEnded(game.combats.get(id), known),
   );
   const turn = Math.max(clock.turn, ...reached);
-  const encounters = [...now].flatMap(([id, high]) => {
-    const known = clock.encounters[id];
-    if (known && known.high >= high) return [[id, known]];
-    return high > 0 ? [[id, { high, since: turn }]] : [];
-  });
+  const encounters = game.combats
+    .filter(
+      (combat) => isPlayed(combat) && (combat.round > 0 || String(combat.id) in clock.encounters),
+    )
+    .map((combat) => [combat.id, followed(combat, clock.encounters[String(combat.id)], turn)]);
   return { turn, encounters: Object.fromEntries(encounters) };
 }
 
-/** The furthest of both, as an encounter's start may not be saved yet. @param {Clock} stored @param {Clock | null} seen @returns {Clock} */
+/** The newest of both, as an encounter's last change may not be saved yet. @param {Clock} stored @param {Clock | null} seen @returns {Clock} */
 function merged(stored, seen) {
   if (!seen) return stored;
-  const further = Object.entries(seen.encounters).filter(([id, { high, since }]) => {
+  const newer = Object.entries(seen.encounters).filter(([id, { changes = 0, since }]) => {
     const other = stored.encounters[id];
-    return !other || high > other.high || (high === other.high && since < other.since);
+    const ahead = changes - (other?.changes ?? 0);
+    return !other || ahead > 0 || (ahead === 0 && since < other.since);
   });
-  const encounters = { ...stored.encounters, ...Object.fromEntries(further) };
+  const encounters = { ...stored.encounters, ...Object.fromEntries(newer) };
   return { turn: Math.max(stored.turn, seen.turn), encounters };
 }
 
@@ -45,6 +47,18 @@ function merged(stored, seen) {
 const isPlayed = (combat) => !combat.flags.bleedout?.scratch;
 
 export const presentTurn = () => presentClock().turn;
+
+/** The present turn, and whether a tracker has reached this figure in it. @param {Figure} actor @returns {Time} */
+export function presentFor(actor) {
+  const { turn, encounters } = presentClock();
+  const hadTurn = Object.entries(encounters).some(([id, known]) =>
+    hasReached(game.combats.get(id), known, turn, actor),
+  );
+  return { turn, hadTurn };
+}
+
+/** Puts times in order: each turn is cut in two by the figure's own turn. @param {Time} time */
+export const halves = ({ turn, hadTurn }) => 2 * turn + Number(Boolean(hadTurn));
 
 /** Every GM's tab keeps the counter, with or without a daemon. */
 export function keepClock() {

@@ -95,7 +95,7 @@ function needsTriage(actor) {
 
 /** @param {Figure} actor */
 const fault = (actor) =>
-  kept(actor).fault ?? (connection.leader?.isUnreadable(actor) ? "unreadable" : null);
+  kept(actor).fault ?? (connection.leader?.trouble(actor) ? "unreadable" : null);
 
 /** @param {Wire.Action} action */
 const described = (action) => ({ name: action.name, label: say(action.label) });

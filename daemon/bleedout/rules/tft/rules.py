@@ -15,6 +15,10 @@ from bleedout.rules.tft import odds
 from bleedout.rules.tft.options import Options
 from bleedout.rules.view import Action, Aid, Offer, View
 
+ST_REGAINED = number("hp", 0, MAX_AMOUNT, 0).model_copy(
+    update={"label": text("tft.blank.regained"), "per_figure": True}
+)
+
 
 class Notes(Mutable):
     became_dying: Count | None = None
@@ -56,6 +60,14 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
             span="days",
         ),
         Action(name="jolt", label=text("tft.action.jolt"), by="gm"),
+        Action(
+            name="rest",
+            label=text("tft.action.rest"),
+            by="gm",
+            blanks=(ST_REGAINED,),
+            party=text("tft.action.restParty"),
+            for_unhurt=True,
+        ),
         *COMMON_ACTIONS,
     )
 
@@ -173,6 +185,16 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
         elif was == "dying":
             self.cite("tft.rule.healing")
 
+    def rest(self, hp: int) -> None:
+        figure = self.figure
+        if figure.condition in ("dying", "dead"):
+            raise Refusal("tft.refused.cannotRest")
+        before, was_up = figure.hp, figure.condition == "up"
+        self.notes.attempted = None
+        self.shift(self.healed(before, hp))
+        if not was_up:
+            self.say("tft.rests", amount=figure.hp - before)
+
     def shift(self, hp: int) -> None:
         figure = self.figure
         rose, figure.hp = hp > figure.hp, hp
@@ -254,6 +276,8 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
             )
         if condition == "stable":
             offers += [offer("ride"), offer("jolt")]
+        if condition not in ("dying", "dead"):
+            offers.append(offer("rest"))
         return View(
             standing=tuple(standing),
             effects=tuple(self.loss_effects()),

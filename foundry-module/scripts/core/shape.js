@@ -1,0 +1,56 @@
+// Tests of data that a player can write. Each says whether a value has a shape.
+
+/** @typedef {(value: Loose) => boolean} Shape */
+
+const MOST_DEPTH = 24;
+
+/** @param {number} [most] @returns {Shape} */
+export const string =
+  (most = Infinity) =>
+  (value) =>
+    typeof value === "string" && value.length <= most;
+
+/** @param {number} [low] @param {number} [high] @returns {Shape} */
+export const whole =
+  (low = Number.MIN_SAFE_INTEGER, high = Number.MAX_SAFE_INTEGER) =>
+  (value) =>
+    Number.isInteger(value) && value >= low && value <= high;
+
+/** @type {Shape} */
+export const boolean = (value) => typeof value === "boolean";
+
+/** @param {unknown[]} choices @returns {Shape} */
+export const oneOf = (choices) => (value) => choices.includes(value);
+
+/** @param {Shape[]} shapes @returns {Shape} */
+export const either =
+  (...shapes) =>
+  (value) =>
+    shapes.some((shape) => shape(value));
+
+/** @param {Shape} shape @returns {Shape} */
+export const optional = (shape) => (value) => value == null || shape(value);
+
+/** @param {Shape} shape @returns {Shape} */
+export const listOf = (shape) => (value) => Array.isArray(value) && value.every(shape);
+
+/** @type {Shape} */
+const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** @param {Shape} shape @returns {Shape} */
+export const mapOf = (shape) => (value) => isObject(value) && Object.values(value).every(shape);
+
+/** Other fields are let through. @param {Record<string, Shape>} fields @returns {Shape} */
+export const record = (fields) => (value) =>
+  isObject(value) && Object.entries(fields).every(([name, shape]) => shape(value[name]));
+
+/** Whether the engine's parser can read it: not too deep, and with no broken characters. @param {unknown} value @param {number} [depth] @returns {boolean} */
+export function sendable(value, depth = 0) {
+  if (typeof value === "string") return !/\p{Surrogate}/u.test(value);
+  if (typeof value !== "object" || value === null) return true;
+  const parts = Object.entries(value).flat();
+  return depth < MOST_DEPTH && parts.every((part) => sendable(part, depth + 1));
+}
+
+/** @param {Shape} shape @returns {Shape} */
+export const checked = (shape) => (value) => sendable(value) && shape(value);
