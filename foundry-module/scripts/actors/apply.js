@@ -3,6 +3,7 @@ import { t } from "../core/i18n.js";
 import { adapter } from "../systems/current.js";
 import { applyChange, MAX_AMOUNT } from "./inbox.js";
 import { figureAt } from "./lookup.js";
+import { sendable } from "./tokens.js";
 
 /** An actor, a token or either's uuid. @param {Loose} target @returns {Figure} */
 export function figure(target) {
@@ -29,7 +30,7 @@ const flag = (given) => (given === undefined ? undefined : Boolean(given));
 /** @param {unknown} target @param {number} amount @param {{ type?: string, critical?: boolean, maximum?: boolean }} [details] */
 export const hit = (target, amount, { type, critical, maximum } = {}) =>
   change(target, "wound", amount, {
-    type: type ? String(type).slice(0, 100) : undefined,
+    type: type ? sendable(String(type)) : undefined,
     critical: flag(critical),
     maximum: flag(maximum),
   });

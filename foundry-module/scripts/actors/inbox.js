@@ -7,11 +7,11 @@ import { adapter } from "../systems/current.js";
 import { takeHint } from "../systems/hints.js";
 import { presentFor } from "../turns/clock.js";
 import { covers } from "./coverage.js";
+import { healthOf } from "./sheet.js";
 import { isState } from "./shapes.js";
 import { inbox, kept, projected } from "./state.js";
 
 export const MAX_AMOUNT = 9999;
-const MAX_HEALTH = 1_000_000;
 let lastOrder = 0;
 
 /** `preUpdateActor`. @param {Figure} actor @param {Loose} changed @param {Loose} options */
@@ -96,7 +96,7 @@ function entries(actor, changes) {
     world: read("world").key,
     uuid: actor.uuid,
     ...presentFor(actor),
-    before: Math.max(-MAX_HEALTH, Math.min(adapter().health(actor).hp, MAX_HEALTH)),
+    before: healthOf(actor).hp,
     // With two states on the actor, the sheet may be an old leader's late write.
     revision: keys.length > 1 ? "unsure" : (state?.revision ?? null),
   };

@@ -36,7 +36,7 @@ export const DEFAULT_ADDRESS = "ws://127.0.0.1:30013";
  * @typedef {object} Stored
  * @property {{ key: string, daemon: string }} world
  * @property {WorldRules} rules
- * @property {{ books: Wire.Rulebook[], itemNames: Record<string, string> }} rulebooks
+ * @property {{ books: Wire.Rulebook[], itemNames: Record<string, string>, oldWords: Record<string, string> }} rulebooks
  * @property {Clock} clock
  * @property {{ given: Verdict[] }} verdicts
  * @property {{ paths: import("../systems/generic.js").Paths | null }} sheet
@@ -56,7 +56,7 @@ export const DEFAULTS = {
     tables: {},
     files: {},
   },
-  rulebooks: { books: [], itemNames: {} },
+  rulebooks: { books: [], itemNames: {}, oldWords: {} },
   clock: { turn: 0, encounters: {} },
   verdicts: { given: [] },
   sheet: { paths: null },

@@ -45,12 +45,12 @@ export const record = (fields) => (value) =>
   isObject(value) && Object.entries(fields).every(([name, shape]) => shape(value[name]));
 
 /** Whether the engine's parser can read it: not too deep, and with no broken characters. @param {unknown} value @param {number} [depth] @returns {boolean} */
-export function sendable(value, depth = 0) {
+function parsable(value, depth = 0) {
   if (typeof value === "string") return !/\p{Surrogate}/u.test(value);
   if (typeof value !== "object" || value === null) return true;
   const parts = Object.entries(value).flat();
-  return depth < MOST_DEPTH && parts.every((part) => sendable(part, depth + 1));
+  return depth < MOST_DEPTH && parts.every((part) => parsable(part, depth + 1));
 }
 
 /** @param {Shape} shape @returns {Shape} */
-export const checked = (shape) => (value) => sendable(value) && shape(value);
+export const checked = (shape) => (value) => parsable(value) && shape(value);

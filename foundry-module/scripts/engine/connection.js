@@ -1,8 +1,9 @@
 // A GM tab's connection to the daemon. It never gives up.
+import { sendable } from "../actors/tokens.js";
 import { say, t } from "../core/i18n.js";
 import { MODULE } from "../core/module.js";
 import { causeOf, warnOnce } from "../core/notices.js";
-import { rulesMessage } from "../core/rulebook.js";
+import { rulebooksSetting, rulesMessage } from "../core/rulebook.js";
 import { fromNewerVersion, local, read, write } from "../core/settings.js";
 import { hopeless, likelyCauses } from "./diagnosis.js";
 import { DaemonError, Link, LinkClosed } from "./link.js";
@@ -89,10 +90,10 @@ class Connection {
       if (read("world").daemon !== welcome.daemon)
         return this.#show("otherDaemon", t("cause.otherDaemon"));
       this.#offered = true;
-      const { item_names: itemNames } = await link.ask(rulesMessage());
+      const rulesSet = await link.ask(rulesMessage());
       if (!this.leader) this.#delay = FIRST_RETRY_MS;
       this.#show(this.leader ? "leading" : "standby");
-      const books = { books: welcome.rulebooks, itemNames };
+      const books = rulebooksSetting(welcome, rulesSet);
       if (JSON.stringify(books) !== JSON.stringify(read("rulebooks")))
         await write("rulebooks", books);
       if (!read("rules").chosen) await this.#firstRules(welcome);
@@ -115,7 +116,7 @@ class Connection {
   #dial(address) {
     this.#drop();
     this.#key = read("world").key;
-    const title = [...game.world.title].slice(0, 100).join("");
+    const title = sendable(game.world.title);
     const world = { key: this.#key, id: game.world.id, title, system: game.system.id };
     const hello = {
       type: "hello",

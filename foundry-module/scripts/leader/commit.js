@@ -1,4 +1,5 @@
 // One update removes the entry, stores the new state and sets health.
+import { countersUpdate } from "../actors/counters.js";
 import { covers } from "../actors/coverage.js";
 import { inbox, kept, projected, stateOf } from "../actors/state.js";
 import { t } from "../core/i18n.js";
@@ -15,6 +16,7 @@ export async function commit(actor, { state, view, settles, restore }) {
   const allowed = Object.entries(restore).filter(([path]) => adapter().restorable.includes(path));
   const update = {
     ...tidied(actor, state, settles, Object.fromEntries(allowed)),
+    ...countersUpdate(actor, view),
     [`flags.bleedout.state.r${state.count}`]: JSON.stringify({ ...state, view }),
   };
   const bleedout = { commit: true, revision: state.revision, was };
@@ -49,7 +51,11 @@ export async function repair(actor) {
   const { state, keys, raw } = kept(actor);
   if (!state) return;
   // The state goes with it, so that this write too is found out if it lands late.
-  const update = { ...tidied(actor, state, null, {}), [`flags.bleedout.state.${keys[0]}`]: raw };
+  const update = {
+    ...tidied(actor, state, null, {}),
+    ...countersUpdate(actor, state.view),
+    [`flags.bleedout.state.${keys[0]}`]: raw,
+  };
   await actor.update(update, { ...writeOptions(), ...ours() });
   if (kept(actor).keys.includes(keys[1])) throw new Error(t("notice.vetoed"));
 }

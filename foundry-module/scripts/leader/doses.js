@@ -21,7 +21,7 @@ const markKeys = (item) =>
 function tally(item) {
   const [newest, late] = markKeys(item);
   const mark = newest && parsed(item.flags.bleedout.doses[newest]);
-  const shown = asNumber(foundry.utils.getProperty(item._source, adapter().quantityPath)) ?? 0;
+  const shown = adapter().doses(item);
   return {
     count: Number(newest?.slice(1) ?? 0),
     revision: mark?.revision,
@@ -31,12 +31,10 @@ function tally(item) {
 
 /** @param {Loose} item @param {ReturnType<typeof tally>} mark */
 async function store(item, { count, revision, left }) {
-  const path = adapter().quantityPath;
-  const asText = typeof foundry.utils.getProperty(item._source, path) === "string";
   const lower = markKeys(item).filter((key) => key !== `d${count}`);
   const update = Object.assign(
     {
-      [path]: asText ? String(left) : left,
+      ...adapter().dosesUpdate(item, left),
       [`${MARKS}.d${count}`]: JSON.stringify({ revision, left }),
     },
     ...lower.map((key) => removal(MARKS, key)),

@@ -1,4 +1,5 @@
 // Makes a figure's effects and its defeated mark agree with its state, touching only our own.
+import { sheetKeeps } from "../actors/counters.js";
 import { inbox, stateOf } from "../actors/state.js";
 import { iconPath, registered, statusId } from "../actors/statuses.js";
 import { combatantsOf } from "../actors/tokens.js";
@@ -52,7 +53,10 @@ function wantedEffects(actor) {
   if (!state) return [];
   const lifted = inbox(actor).entries.map(({ change }) => change.kind === "lift" && change.effect);
   const shown = state.view.effects.filter(
-    (effect) => !lifted.includes(effect.id) && (effect.removable || !keptSecret()),
+    (effect) =>
+      !lifted.includes(effect.id) &&
+      (effect.removable || !keptSecret()) &&
+      !sheetKeeps(actor, effect.counter),
   );
   const { condition } = state.figure;
   return [
@@ -94,7 +98,7 @@ function effectData(id, { name, reminder, icon, meanings, removable, changes }) 
   const data = {
     name,
     description: `<p>${escaped(reminder)}</p>`,
-    img: iconPath(icon),
+    img: (icon === "status" && ids[0] && registered(ids[0]).img) || iconPath(icon),
     disabled: false,
     // Before v14 an icon is drawn only for an effect that has a status.
     statuses: statuses.length || changes.length ? statuses : [`bleedout-${icon}`],
@@ -110,7 +114,7 @@ function effectData(id, { name, reminder, icon, meanings, removable, changes }) 
 
 /** @param {Figure} actor @param {Wire.Effect} effect @param {Wire.Effect[]} soFar @returns {ScoreChange[]} */
 function scoreChanges(actor, { score, change }, soFar) {
-  const key = score && adapter().effectKey(score);
+  const key = score && adapter().effectKey(score, actor);
   if (!key) return [];
   const stored = foundry.utils.getProperty(actor._source, key);
   if (typeof stored !== "string") return [{ key, type: "add", value: String(change) }];

@@ -1,6 +1,7 @@
 // Which event is next for one figure.
+import { countersDiffer } from "../actors/counters.js";
 import { covers } from "../actors/coverage.js";
-import { sheetOf } from "../actors/sheet.js";
+import { healthOf } from "../actors/sheet.js";
 import { atHome, ENTRY_KINDS, inbox, kept, stateOf } from "../actors/state.js";
 import { rulesetId, stamp } from "../core/rulebook.js";
 import { halves, presentFor, presentTurn } from "../turns/clock.js";
@@ -95,14 +96,15 @@ export function stillWaits(actor, { id, kind, turn }) {
 /** @param {Figure} actor @param {State | null} state @param {number} present */
 function needsRefresh(actor, state, present) {
   if (!covers(actor)) return Boolean(state?.ruleset && hasHistory(state));
-  const { hp, max_hp: max } = sheetOf(actor);
+  const { hp, max } = healthOf(actor);
   const { entries, strays } = inbox(actor);
   if (!state) return !entries.length && (strays.length > 0 || (hp <= 0 && max > 0));
   // A state from the future would never see a turn end.
   if (!atHome(actor, state) || state.turn > present) return true;
   if (hasHistory(state) && (state.ruleset !== rulesetId() || state.stamp !== stamp())) return true;
   const hidesDepth = hp === 0 && state.figure.hp < 0;
-  return !entries.length && (strays.length > 0 || (hp !== state.figure.hp && !hidesDepth));
+  const edited = (hp !== state.figure.hp && !hidesDepth) || countersDiffer(actor, state.view);
+  return !entries.length && (strays.length > 0 || edited);
 }
 
 /** A figure that is merely up can wait for its next event to learn of new rules. @param {State} state */
@@ -120,5 +122,5 @@ const hasHistory = ({ figure, question }) =>
 export function healthSeen(actor, state) {
   const [first] = inbox(actor).entries;
   if (first) return !state || first.revision === state.revision ? first.before : null;
-  return state && kept(actor).keys.length > 1 ? null : sheetOf(actor).hp;
+  return state && kept(actor).keys.length > 1 ? null : healthOf(actor).hp;
 }

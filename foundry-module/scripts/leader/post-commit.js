@@ -4,6 +4,7 @@ import { figureAt } from "../actors/lookup.js";
 import { kept } from "../actors/state.js";
 import { postCard, retireCard, strikeCard } from "../cards/post.js";
 import { cardId } from "../core/ids.js";
+import { adapter } from "../systems/current.js";
 import { moveDose } from "./doses.js";
 import { reconcileDefeated, reconcileEffects } from "./effects.js";
 
@@ -23,11 +24,12 @@ export function stillOwed({ state: { uuid, revision } }) {
  * @returns {((actor: Figure) => Promise<unknown>)[]}
  */
 export function postCommit(result, prone) {
-  const { helper, state, learned, strike, retire } = result;
+  const { helper, state, learned, strike, retire, taken_back: taken } = result;
   return [
     async () => helper && moveDose(helper, state.revision),
     async () => helper && prone.set(helper, state.revision),
     ...learned.map((score) => () => remember(score)),
+    async (actor) => taken && adapter().takeBack(actor, taken.blow, taken.instead),
     reconcileEffects,
     reconcileDefeated,
     async () => strike && strikeCard(strike),
