@@ -18,8 +18,8 @@ export const keptSecret = () => read("rules").secrecy === "gm";
 
 const options = () => read("rules").options[rulesetId() ?? ""] ?? {};
 
-/** The text of each rule file that was uploaded to the world, by id. @returns {Record<string, string>} */
-export const ruleFiles = () => /** @type {Loose} */ (read("rules")).files ?? {};
+/** The text of each rule file that was uploaded to the world, by id. */
+export const ruleFiles = () => read("rules").files;
 
 /** A rulebook that release 1.0.0 stored declares none. */
 export const declaredScores = () => rulebook()?.scores ?? [];
@@ -61,10 +61,9 @@ export function rulebooksSetting(welcome, { rulebooks, item_names: itemNames }) 
 
 /** Old cards still need the words of a file that was edited or removed. @param {Wire.Rulebook[]} books */
 function wordsLeftOutOf(books) {
-  const stored = /** @type {Loose} */ (read("rulebooks"));
+  const stored = read("rulebooks");
   const present = new Map(books.flatMap(wordsOf));
-  /** @type {[string, string][]} */
-  const known = [...Object.entries(stored.oldWords ?? {}), ...stored.books.flatMap(wordsOf)];
+  const known = [...Object.entries(stored.oldWords), ...stored.books.flatMap(wordsOf)];
   let size = 0;
   const newestFirst = known.filter(([key]) => !present.has(key)).reverse();
   const fitting = newestFirst.filter((entry) => (size += entry.join("").length) <= MAX_OLD_WORDS);

@@ -14,9 +14,6 @@ const OTHER_NAMES = {
   luck: ["lck"],
 };
 
-/** @deprecated Use `scoresWithPaths`. */
-export const SCORES = [...SIX_SCORES, "con_mod"];
-
 /**
  * The scores that a GM can give paths for: the ruleset's, and any that has a saved path.
  * @returns {string[]}

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 import pytest
 
+from tests.browser.game import SCRIPTS
+
 # Three ones are stable at any ST, so true health shows each blow exactly.
 SURVIVES = (1, 1, 1)
 DEEP = {"death_at": -100}
@@ -150,3 +152,18 @@ def healing(amount, **details):
 async def defeated(game):
     js = "game.combat.turns.filter((each) => each.isDefeated).map((each) => each.name)"
     return sorted(await game.gm.eval(js))
+
+
+async def undo(game, kind="undo", **values):
+    """As Grom's Undo or Correct would, whether it is on a card or in the triage panel."""
+    state = game.state("Grom")
+    revision = state["undo"]["revision"]
+    click = {"kind": kind, "uuid": state["uuid"], "revision": revision, "values": values}
+    js = f"async (click) => (await import('{SCRIPTS}/engine/clicks.js')).send(click)"
+    assert (await game.run(js, click))["ok"]
+
+
+async def as_sent(game, name, role="sheet"):
+    """What the rules are told of a figure, as a `sheet` or as a `helper`."""
+    js = f"async (n) => (await import('{SCRIPTS}/actors/sheet.js')).{role}Of(standin.actor(n))"
+    return await game.gm.eval(js, name)

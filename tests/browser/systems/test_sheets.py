@@ -11,6 +11,7 @@ from tests.browser.systems.cases import (
     SHADOWDARK,
     SURVIVES,
     WORLDBUILDING,
+    as_sent,
     bar,
     either_wrapping,
     over,
@@ -44,11 +45,6 @@ READ = {
 }
 
 
-async def as_helper(game, name):
-    js = f"async (n) => (await import('{SCRIPTS}/actors/sheet.js')).helperOf(standin.actor(n))"
-    return await game.gm.eval(js, name)
-
-
 async def adapter_id(tab):
     return await tab.eval(f"import('{SCRIPTS}/systems/current.js').then((m) => m.adapter().id)")
 
@@ -62,12 +58,12 @@ async def test_scores_talents_doses_and_statuses(play, system):
         table.world.add_actor(medic, owner="Player 1")
 
     game = await play(prepare=prepare, **system.table)
-    medic = await as_helper(game, "Medic")
+    medic = await as_sent(game, "Medic", "helper")
     scores, goblin_has = READ[system]
     assert medic["scores"] == scores
     assert medic["talents"] == ["physicker"]
     assert (medic["dose"]["name"], medic["dose"]["carried"]) == ("Potion of Healing", 3)
-    assert set((await as_helper(game, "Goblin 1"))["scores"]) == goblin_has
+    assert set((await as_sent(game, "Goblin 1", "helper"))["scores"]) == goblin_has
 
     await game.set_rules(ruleset="glog")
     await game.hit("Grom", 6, type="piercing", critical=True, dice=(3,))
@@ -87,7 +83,7 @@ async def test_a_blank_sheet_is_left_alone(play, system):
     assert await adapter_id(game.gm) == system.id
     assert (game.state("New"), game.effects("New")) == (None, [])
     if system is OSE:
-        assert (await as_helper(game, "New"))["scores"] == {}
+        assert (await as_sent(game, "New", "helper"))["scores"] == {}
 
 
 async def test_health_that_has_moved_gets_the_generic_adapter(play):
