@@ -10,7 +10,7 @@ from bleedout.engine import protocol, rulebooks, state
 from bleedout.rules import cards, figure, questions, view
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.plain import Mutable, Plain
-from bleedout.scenario.wording import _language
+from bleedout.storage.wording import _language
 
 WORDS = _language()
 WIRE = (MODULE / "scripts" / "core" / "protocol.d.ts").read_text(encoding="utf-8")

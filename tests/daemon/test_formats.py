@@ -9,8 +9,8 @@ import pytest
 
 from bleedout.engine.state import State
 from bleedout.rules.plain import from_json, to_data
-from bleedout.scenario.wording import card_text
 from bleedout.storage.journal import Journal
+from bleedout.storage.wording import card_text
 from tests.daemon.wire import history_in
 from tests.rules.game import Ally, Game
 

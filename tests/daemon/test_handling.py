@@ -12,9 +12,9 @@ from bleedout.engine.protocol import Held, Learned, Problem
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.dice import random_roller
 from bleedout.rules.figure import Figure
-from bleedout.scenario.wording import say
 from bleedout.storage.journal import Journal
 from bleedout.storage.shipped import shipped
+from bleedout.storage.wording import say
 from tests.rules.game import (
     GM,
     HELPER,

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from bleedout.engine import events
 from bleedout.engine.protocol import Resolved
 from bleedout.rules.plain import from_data, to_data
-from bleedout.scenario.wording import card_text
+from bleedout.storage.wording import card_text
 from tests.daemon.wire import Host, history_in, rules
 from tests.rules.game import GM, Ally, Game, dying_grom, dying_lorens, stable_grom
 

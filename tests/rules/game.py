@@ -14,9 +14,9 @@ from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.figure import Dose, Figure, Helper, Sheet
 from bleedout.rules.plain import from_data, from_json, to_json
 from bleedout.rules.tables import Row, Table
-from bleedout.scenario.wording import _template, card_text
 from bleedout.storage.journal import Journal
 from bleedout.storage.shipped import shipped
+from bleedout.storage.wording import _template, card_text
 
 WORLD = "campaign/key"
 GM, OWNER, HELPER, STRANGER = (

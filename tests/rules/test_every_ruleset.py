@@ -18,7 +18,7 @@ from bleedout.rules.dice import Source, random_roller
 from bleedout.rules.questions import Refusal
 from bleedout.rules.ruleset import Moment
 from bleedout.rules.tables import SCORES, STATUSES, Affliction, Loss
-from bleedout.scenario.wording import _template
+from bleedout.storage.wording import _template
 from tests.rules.fights import Fight, ally_for, fallen
 from tests.rules.game import Game, check_wording, table_of
 

@@ -22,6 +22,7 @@ COMMANDS = {
     "play": "play",
     "odds": "odds",
     "history": "history",
+    "rules": "rules",
     "tables": "tables",
 }
 

@@ -7,9 +7,9 @@ import click
 
 from bleedout.cli.options import config_option, data_dir_option, foundry_data_option
 from bleedout.install import checks
-from bleedout.scenario.wording import printable
 from bleedout.server.config import load_config, usual_file
 from bleedout.server.errors import UserError, explain
+from bleedout.storage.wording import printable
 
 
 @click.command()

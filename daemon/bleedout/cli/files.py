@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from bleedout.scenario.wording import printable
+from bleedout.storage.wording import printable
 
 # More than any reader accepts, so that each can state its own limit.
 MOST_BYTES = 2 * 1024 * 1024

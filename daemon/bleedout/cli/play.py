@@ -13,8 +13,8 @@ from bleedout.scenario.fight import Outcome
 from bleedout.scenario.file import Scenario
 from bleedout.scenario.hosts import in_memory, over_a_websocket
 from bleedout.scenario.keys import ScenarioError
-from bleedout.scenario.wording import card_text, printable, say
 from bleedout.server.logs import start_logging
+from bleedout.storage.wording import card_text, printable, say
 
 WORKED_EXAMPLES = ("grom.toml", "lorens.toml")
 

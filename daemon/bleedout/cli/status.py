@@ -10,11 +10,11 @@ from bleedout.cli.options import config_option, data_dir_option
 from bleedout.engine.protocol import WorldStatus
 from bleedout.rules.cards import text
 from bleedout.rules.catalogue import RULESETS
-from bleedout.scenario.wording import printable, say
 from bleedout.server.config import load_config
 from bleedout.server.errors import UserError
 from bleedout.server.running import RESTART, find
 from bleedout.server.status import ask_status
+from bleedout.storage.wording import printable, say
 
 
 @click.command()

@@ -7,8 +7,8 @@ import click
 
 from bleedout.cli.files import BadInput, read_bytes
 from bleedout.rules.tables import DAMAGE_TYPES, Cell, Row, TableError
-from bleedout.scenario.wording import printable
 from bleedout.storage.shipped import shipped
+from bleedout.storage.wording import printable
 from bleedout.tables import SeveralTables, read_file, write_csv, writing
 from bleedout.tables.preview import possible_rows
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bleedout.engine import protocol, tables
+from bleedout.engine import protocol, rulebooks, tables
 from bleedout.engine.draft import Draft
 from bleedout.engine.forecast import forecast
 from bleedout.engine.handler import handle
@@ -44,10 +44,12 @@ class Engine:
             case AskPreview():
                 return Answer(preview(message, self._draft(message.request)))
             case protocol.SetRules():
-                self.rules = WorldRules.read(message, self.shipped)
+                self.rules = WorldRules.read(message, self.shipped, stored=True)
                 return Answer(self.rules.receipt(message.ref))
             case protocol.AskForecast():
                 return Answer(forecast(message, self._rules()))
+            case rulebooks.CheckRuleFile() | rulebooks.ExportRuleFile() | rulebooks.TryRules():
+                return Answer(rulebooks.answer(message, self.shipped))
             case _:
                 return Answer(tables.answer(message, self.shipped))
 

@@ -9,10 +9,18 @@ from bleedout.engine import protocol
 from bleedout.engine.frames import CUT_SHORT, biggest_part, fields_of, syntax_fault
 from bleedout.engine.preview import AskPreview, Preview
 from bleedout.engine.protocol import MAX_MESSAGE_BYTES, Problem
+from bleedout.engine.rulebooks import RulebookReply, RulebookRequest
 from bleedout.engine.tables import TableReply, TableRequest
 from bleedout.rules.validation import complaint
 
-ForEngine = protocol.SetRules | protocol.Request | protocol.AskForecast | AskPreview | TableRequest
+ForEngine = (
+    protocol.SetRules
+    | protocol.Request
+    | protocol.AskForecast
+    | AskPreview
+    | TableRequest
+    | RulebookRequest
+)
 Incoming = ForEngine | protocol.Done | protocol.Pong | protocol.Roster | protocol.AskStatus
 Outgoing = (
     protocol.Welcome
@@ -27,6 +35,7 @@ Outgoing = (
     | protocol.Status
     | protocol.Error
     | TableReply
+    | RulebookReply
 )
 INCOMING: TypeAdapter[Incoming] = TypeAdapter(Annotated[Incoming, Field(discriminator="type")])
 

@@ -102,7 +102,11 @@ class Patient(Model):
 
 class AskForecast(Asks):
     type: Literal["forecast"] = "forecast"
-    patients: Annotated[tuple[Patient, ...], Field(max_length=200)]
+    # One that can't be read is left out of the reply, and spoils no other.
+    patients: Annotated[
+        tuple[Annotated[Patient | JsonValue, Field(union_mode="left_to_right")], ...],
+        Field(max_length=200),
+    ]
     helpers: Annotated[tuple[Helper, ...], Field(max_length=100)]
 
 

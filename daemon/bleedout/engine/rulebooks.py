@@ -1,15 +1,39 @@
 """Rule files and options, as the Rules window uploads, downloads and tries them."""
 
+import base64
 from typing import Annotated, Literal
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, ValidationError
 
-from bleedout.engine.protocol import Asks, Chances, Problem, Rulebook, RuleFiles
-from bleedout.engine.world_rules import ShippedTables
+from bleedout.engine import forecast
+from bleedout.engine.protocol import (
+    MAX_RULE_FILES,
+    MAX_RULE_FILES_BYTES,
+    Asks,
+    Chances,
+    Problem,
+    Rulebook,
+    RuleFiles,
+)
+from bleedout.engine.world_rules import (
+    ShippedTables,
+    find_ruleset,
+    read_options,
+    rulebook,
+    tables_for,
+)
 from bleedout.rules.cards import Text
+from bleedout.rules.catalogue import RULESETS
+from bleedout.rules.chance import Budget
 from bleedout.rules.figure import Helper, Sheet
+from bleedout.rules.files.export import exported
+from bleedout.rules.files.reading import RuleFileError, read_rule_file
 from bleedout.rules.model import Id, Model
+from bleedout.rules.odds.fall import after_a_fall
+from bleedout.rules.plain import to_json
+from bleedout.rules.ruleset import AnyRuleset
 from bleedout.rules.tables import Table
+from bleedout.rules.validation import cause_of
 
 
 class CheckRuleFile(Asks):
@@ -71,4 +95,73 @@ RulebookReply = RuleFileChecked | RuleFileExported | RulesTried
 
 
 def answer(message: RulebookRequest, shipped: ShippedTables) -> RulebookReply:
-    raise Problem("rule_file", "This daemon reads no rule files.")
+    match message:
+        case CheckRuleFile():
+            return _check(message)
+        case ExportRuleFile():
+            return _export(message)
+        case TryRules():
+            return _try(message, shipped)
+
+
+def own_ruleset(data: bytes) -> type[AnyRuleset]:
+    """From a GM's rule file. Raises `RuleFileError`."""
+    ruleset = read_rule_file(data)
+    if ruleset.id in RULESETS:
+        raise RuleFileError(
+            f'id: Bleedout has its own {ruleset.id}. Choose another, such as "my_{ruleset.id}".'
+        )
+    return ruleset
+
+
+def _check(message: CheckRuleFile) -> RuleFileChecked:
+    try:
+        ruleset = own_ruleset(base64.b64decode(message.file, validate=True))
+    except RuleFileError as error:
+        raise Problem("rule_file", str(error)) from None
+    except ValueError:
+        raise Problem("malformed", "file: a file must be sent in base64.") from None
+    source = ruleset.source or ""
+    files = {**message.files, ruleset.id: source}
+    if len(files) > MAX_RULE_FILES or len(to_json(files)) > MAX_RULE_FILES_BYTES:
+        raise Problem(
+            "rule_file",
+            f"a world can hold {MAX_RULE_FILES} rule files, and {MAX_RULE_FILES_BYTES // 1024} KB "
+            "of them in all. Remove one that you don't use.",
+        )
+    return RuleFileChecked(ref=message.ref, rulebook=rulebook(ruleset), source=source)
+
+
+def _export(message: ExportRuleFile) -> RuleFileExported:
+    ruleset = find_ruleset(message.ruleset, message.files)
+    if ruleset.source is None:
+        raise Problem("rule_file", f"{ruleset.id} is written in Python, so it has no rule file.")
+    uploaded = ruleset.id not in RULESETS
+    options = read_options(ruleset, message.options, edited=uploaded)
+    # An uploaded file keeps its id, so that the edited copy replaces it.
+    id, source = exported(ruleset.source, options, () if uploaded else {*RULESETS, *message.files})
+    return RuleFileExported(ref=message.ref, name=f"{id}.toml", source=source)
+
+
+def _try(message: TryRules, shipped: ShippedTables) -> RulesTried:
+    ruleset = find_ruleset(message.ruleset, message.files)
+    known = ruleset.options_type.model_fields
+    # The form has no field in which to mend an option that the rule file has dropped.
+    chosen = {name: value for name, value in message.options.items() if name in known}
+    try:
+        options = ruleset.options_type.model_validate(chosen, strict=True)
+    except ValidationError as error:
+        causes = {str((*each["loc"], "")[0]): cause_of(each) for each in error.errors()}
+        faults = {name: cause[0].upper() + cause[1:] for name, cause in causes.items()}
+        return RulesTried(ref=message.ref, faults=faults)
+    tables = tables_for(ruleset, message.tables, shipped)
+    work = Budget(forecast.MOST_WORK)
+    chances = tuple(
+        forecast.chances(
+            after_a_fall(ruleset, options, tables, member.sheet, work),
+            [other.helper for other in message.party if other is not member],
+        )
+        for member in message.party
+    )
+    sentences = ruleset.summary(options)
+    return RulesTried(ref=message.ref, faults={}, sentences=sentences, chances=chances)

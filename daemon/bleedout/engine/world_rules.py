@@ -1,12 +1,14 @@
 """One world's choice of ruleset, options and tables."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 
-from pydantic import ValidationError
+from pydantic import JsonValue, ValidationError
 
 from bleedout.engine.protocol import PROTOCOL, Problem, Rulebook, RulesSet, SetRules
 from bleedout.rules.catalogue import RULESETS
+from bleedout.rules.files.reading import RuleFileError, ruleset_from
 from bleedout.rules.model import Model
 from bleedout.rules.ruleset import AnyRuleset, Moment
 from bleedout.rules.tables import Table
@@ -22,27 +24,30 @@ class WorldRules:
     tables: Mapping[str, Table]
     stamp: str
     people_roll: bool
+    files: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, message: SetRules, shipped: ShippedTables) -> "WorldRules":
+    def read(cls, message: SetRules, shipped: ShippedTables, stored: bool = False) -> "WorldRules":
+        """A world's `stored` options and tables may be for an earlier version of its rule file."""
         people_roll = message.rolls == "owner"
         if message.ruleset is None:
-            return cls(None, Model(), {}, message.stamp, people_roll)
-        ruleset = find_ruleset(message.ruleset)
-        try:
-            options = ruleset.options_type.model_validate(message.options, strict=True)
-        except ValidationError as error:
-            cause = complaint(error, ruleset.options_type.model_fields)
-            raise Problem("rules", f"options.{cause}") from None
-        if unknown := message.tables.keys() - set(ruleset.table_names):
+            return cls(None, Model(), {}, message.stamp, people_roll, message.files)
+        ruleset = find_ruleset(message.ruleset, message.files)
+        edited = stored and ruleset.id not in RULESETS
+        options = read_options(ruleset, message.options, edited)
+        if (unknown := message.tables.keys() - set(ruleset.table_names)) and not edited:
             raise Problem("rules", f"{ruleset.id} has no table called {min(unknown)!r}.")
-        names = ruleset.table_names if ruleset.ships_tables else message.tables
-        tables = {name: message.tables.get(name) or shipped(name) for name in names}
-        return cls(ruleset, options, tables, message.stamp, people_roll)
+        tables = tables_for(ruleset, message.tables, shipped)
+        return cls(ruleset, options, tables, message.stamp, people_roll, message.files)
 
     def receipt(self, ref: int) -> RulesSet:
         names = self.ruleset.item_names(self.options) if self.ruleset else {}
-        return RulesSet(ref=ref, item_names=names)
+        books = []
+        for id in self.files:
+            # A file that can't be read stops the rules only if it is the one in use.
+            with suppress(Problem):
+                books += [] if id in RULESETS else [rulebook(find_ruleset(id, self.files))]
+        return RulesSet(ref=ref, item_names=names, rulebooks=tuple(books))
 
     def at(self, moment: Moment) -> AnyRuleset:
         if self.ruleset is None:
@@ -53,11 +58,43 @@ class WorldRules:
             raise Problem("state", f"state.figure.notes.{complaint(error)}") from None
 
 
-def find_ruleset(name: str) -> type[AnyRuleset]:
-    if name not in RULESETS:
-        known = ", ".join(RULESETS)
-        raise Problem("rules", f"ruleset: {name!r} is not one of {known}.{nearest(name, RULESETS)}")
-    return RULESETS[name]
+def find_ruleset(name: str, files: Mapping[str, str] | None = None) -> type[AnyRuleset]:
+    """A world's own rule file never hides a shipped ruleset."""
+    if name in RULESETS:
+        return RULESETS[name]
+    if not files or name not in files:
+        known = [*RULESETS, *(files or ())]
+        message = f"ruleset: {name!r} is not one of {', '.join(known)}.{nearest(name, known)}"
+        raise Problem("rules", message)
+    try:
+        ruleset = ruleset_from(files[name])
+    except RuleFileError as error:
+        raise Problem("rules", f"The rule file {name}: {error}") from None
+    if ruleset.id != name:
+        raise Problem("rules", f"The rule file {name}: its id is {ruleset.id}.")
+    return ruleset
+
+
+def tables_for(
+    ruleset: type[AnyRuleset], own: Mapping[str, Table], shipped: ShippedTables
+) -> dict[str, Table]:
+    names = (name for name in ruleset.table_names if ruleset.ships_tables or name in own)
+    return {name: own.get(name) or shipped(name) for name in names}
+
+
+def read_options(ruleset: type[AnyRuleset], chosen: Mapping[str, JsonValue], edited: bool) -> Model:
+    """If the ruleset may have been `edited`, an option that no longer fits takes its default."""
+    model: type[Model] = ruleset.options_type
+    try:
+        return model.model_validate(dict(chosen), strict=True)
+    except ValidationError as error:
+        misfits = {fault["loc"][0] for fault in error.errors() if fault["loc"]}
+        if not (edited and chosen):
+            cause = complaint(error, model.model_fields)
+            raise Problem("rules", f"options.{cause}") from None
+    # An option that is at its default can be at fault too, by needing one that was emptied.
+    fitting = {name: chosen[name] for name in chosen.keys() - misfits}
+    return read_options(ruleset, fitting if len(fitting) < len(chosen) else {}, edited)
 
 
 def rulebooks(protocol: int = PROTOCOL) -> tuple[Rulebook, ...]:

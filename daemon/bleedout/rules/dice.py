@@ -36,6 +36,9 @@ class Source:
             raise Unanswered(question)
         return {blank.name: blank.read(self._answers[blank.name]) for blank in question.blanks}
 
+    def work(self) -> None:
+        """Rules that can be slow call this as they go, so that a count of odds can give up."""
+
     def roll(self, label: str, count: int, sides: int, purpose: Text, by: Person) -> Roll:
         earlier = next((r for r in self.unused if (r.label, r.sides) == (label, sides)), None)
         faces, physical = (earlier.faces[:count], earlier.physical) if earlier else ((), False)

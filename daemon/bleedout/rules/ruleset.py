@@ -139,6 +139,9 @@ class Ruleset(Generic[OptionsT, NotesT]):
         """The chance that this figure lives through its peril, with `helper` trying each turn."""
         return survival(self, helper)
 
+    def forget_words(self) -> None:
+        """Drop what is only there to be read, so that the odds have fewer states to count."""
+
     @classmethod
     def odds_tables(cls, options: OptionsT, tables: Mapping[str, Table]) -> list[OddsTable]:
         return odds_tables(cls, options, tables)
@@ -198,6 +201,7 @@ class Ruleset(Generic[OptionsT, NotesT]):
     def lift(self, effect: str) -> None:
         """The GM has deleted a removable effect."""
         self.figure.losses = tuple(x for x in self.figure.losses if f"loss-{x.number}" != effect)
+        self.figure.links = tuple(x for x in self.figure.links if f"link-{x.number}" != effect)
 
     # Tools for the rules
 
@@ -265,6 +269,7 @@ class Ruleset(Generic[OptionsT, NotesT]):
         return self.figure
 
     def loss_effects(self) -> Iterator[Effect]:
+        """Losses of score and what tables have given, which outlast a change of rules."""
         for loss in self.figure.losses:
             name = text("loss.name", amount=loss.amount, score=self.score_label(loss.score))
             yield Effect(
@@ -275,6 +280,15 @@ class Ruleset(Generic[OptionsT, NotesT]):
                 score=loss.score,
                 change=-loss.amount,
                 removable=True,
+            )
+        for link in self.figure.links:
+            yield Effect(
+                id=f"link-{link.number}",
+                name=text("asTyped", text=link.name),
+                reminder=text("injury.givenReminder"),
+                icon="status",
+                removable=True,
+                link=link.uuid,
             )
 
 

@@ -4,8 +4,13 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 from bleedout.rules.tables import folded
+
+
+class Explained(ValueError):
+    """A validator's error whose words are complete, so the value isn't added to them."""
 
 
 def nearest(word: str, known: Iterable[str]) -> str:
@@ -18,13 +23,19 @@ def complaint(error: ValidationError, keys: Iterable[str] = (), show_value: bool
     """The first fault. An unknown key comes first, since it often explains a missing one."""
     faults = error.errors(include_url=False)
     fault = next((each for each in faults if each["type"] == "extra_forbidden"), faults[0])
-    path = [str(part)[:60] for part in fault["loc"]]
-    place = ".".join(path)
+    place = ".".join(str(part)[:60] for part in fault["loc"])
+    cause = cause_of(fault, keys, show_value and bool(place))
+    return f"{place}: {cause}" if place else cause
+
+
+def cause_of(fault: ErrorDetails, keys: Iterable[str] = (), show_value: bool = True) -> str:
     if fault["type"] == "extra_forbidden":
-        return f"{place}: unknown key.{nearest(path[-1], keys)}"
+        return f"unknown key.{nearest(str(fault['loc'][-1])[:60], keys)}"
     if fault["type"] == "missing":
-        return f"{place}: missing."
+        return "missing."
     cause = fault["msg"].removeprefix("Value error, ")[:300].rstrip(".")
     value = fault["input"]
+    if isinstance(fault.get("ctx", {}).get("error"), Explained):
+        return cause if cause.endswith("?") else f"{cause}."
     got = f", not {repr(value)[:60]}" if show_value and isinstance(value, str | int | float) else ""
-    return f"{place}: {cause}{got}." if place else f"{cause}."
+    return f"{cause}{got}."

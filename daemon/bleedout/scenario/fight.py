@@ -15,7 +15,7 @@ from bleedout.scenario.figures import Character
 from bleedout.scenario.file import Scenario
 from bleedout.scenario.keys import ScenarioError, at
 from bleedout.scenario.steps import Step
-from bleedout.scenario.wording import say
+from bleedout.storage.wording import say
 
 GM = events.Sender(gm=True)
 Vitals = dict[str, int | str | None]

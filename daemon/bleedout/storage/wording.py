@@ -9,6 +9,8 @@ from typing import Any
 from bleedout.bundled import MODULE
 from bleedout.engine.protocol import Result
 from bleedout.rules.cards import Line, Text, text
+from bleedout.rules.catalogue import RULESETS
+from bleedout.rules.ruleset import AnyRuleset
 
 
 @cache
@@ -23,7 +25,23 @@ def _merged(one: Any, other: Any) -> Any:
     return one | {key: _merged(one.get(key), value) for key, value in other.items()}
 
 
+_OWN_WORDS = {id: ruleset.words for id, ruleset in RULESETS.items()}
+
+
+def learn(ruleset: type[AnyRuleset]) -> None:
+    """Make the words of a GM's rule file known to `say`."""
+    _OWN_WORDS[ruleset.id] = ruleset.words
+
+
 def _template(key: str, count: object) -> str | None:
+    id, _, rest = key.partition(".")
+    own = _OWN_WORDS.get(id, {})
+    singular = own.get(f"{rest}One") if count == 1 else None
+    found = _translated(key, count) or singular or own.get(rest)
+    return None if found is None else printable(found)
+
+
+def _translated(key: str, count: object) -> str | None:
     *path, last = key.split(".")
     try:
         group = reduce(lambda node, part: node[part], path, _language())

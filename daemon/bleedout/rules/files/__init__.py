@@ -1,0 +1,1 @@
+"""Rule files: rulesets written in TOML, and what reads and plays them."""

@@ -1,0 +1,31 @@
+"""The names that every rule file can use without declaring them."""
+
+from typing import get_args
+
+from bleedout.rules.model import Condition
+from bleedout.rules.tables import SCORES
+
+ALLY = "ally_"
+MODIFIERS = {f"{score}_mod": score for score in SCORES}
+SHEET_SCORES = (*SCORES, "level", *MODIFIERS)
+CONDITIONS = get_args(Condition)
+# What `set` and `add` can change, besides counters.
+SETTABLE = ("hp", "rounds_left")
+OF_THE_BLOW = ("amount", "excess")
+# These are 0 in an event that doesn't have them.
+OF_THE_EVENT = ("critical", "maximum", "fell", "magical", "rest", "hp_before", "dose", "roll")
+NUMBERS = (*SETTABLE, "max_hp", *CONDITIONS, *OF_THE_BLOW, *OF_THE_EVENT, *SHEET_SCORES)
+# Blanks that only words have.
+IN_WORDS = ("name", "helper", "item", "detail")
+
+
+def printed(name: str) -> str:
+    """A name as it is shown in a formula."""
+    if name.startswith(ALLY):
+        return f"the ally's {printed(name.removeprefix(ALLY))}"
+    if name in MODIFIERS:
+        return f"{MODIFIERS[name].upper()} modifier"
+    if name in (*SCORES, "hp"):
+        return name.upper()
+    known = {"max_hp": "maximum HP", "amount": "damage", "excess": "excess damage"}
+    return known.get(name, name.replace("_", " "))

@@ -1,0 +1,238 @@
+"""From the text of a rule file to a ruleset, or to a mistake that a GM can mend."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import get_args
+
+from pydantic import ValidationError
+
+from bleedout.rules.cards import text
+from bleedout.rules.files import format, names
+from bleedout.rules.files.checking import Mistake, check
+from bleedout.rules.files.format import Place, RuleFile, Step, Trigger, walk
+from bleedout.rules.files.formulas import Formula
+from bleedout.rules.files.notes import MAX_ROUNDS
+from bleedout.rules.files.options import options_model
+from bleedout.rules.files.playing import FileRuleset
+from bleedout.rules.files.values import label_of, own_text
+from bleedout.rules.files.words import Words
+from bleedout.rules.model import MAX_AMOUNT, MAX_DAYS, MAX_SCORE, Model
+from bleedout.rules.questions import Blank, Choice, number, tick
+from bleedout.rules.ruleset import COMMON_ACTIONS, override
+from bleedout.rules.toml import TomlError, read_toml
+from bleedout.rules.validation import cause_of, nearest
+from bleedout.rules.view import Action, Score
+
+MAX_BYTES = 40 * 1024
+KEYS = {
+    field.alias or name
+    for part in vars(format).values()
+    if isinstance(part, type) and issubclass(part, format.Part)
+    for name, field in part.model_fields.items()
+}
+DURING_A_BLOW = [("on", each) for each in ("fall", "hit_while_down", "blow", "healing")]
+WAIT = Action(
+    name="wait",
+    label=text("action.wait"),
+    by="gm",
+    blanks=(
+        number("minutes", 0, MAX_DAYS * 24 * 60, 0),
+        number("hours", 0, MAX_DAYS * 24, 0),
+        number("days", 0, MAX_DAYS, 0),
+    ),
+    party=text("action.waitParty"),
+    passes_time=True,
+)
+REST = Action(
+    name="rest",
+    label=text("action.rest"),
+    by="gm",
+    blanks=(
+        number("hours", 0, MAX_AMOUNT, 8),
+        number("hp", 0, MAX_AMOUNT, 0).model_copy(update={"per_figure": True}),
+    ),
+    party=text("action.restParty"),
+    for_unhurt=True,
+)
+PARTY_WORDS = {
+    "party.wait.hint": "Time passes for those who are ticked. It can't while rounds matter to one.",
+    "party.wait.who": "Waits",
+    "party.rest.hint": "Give the HP that each regains. The dying and the dead can't rest.",
+    "party.rest.who": "Rests",
+}
+
+
+class RuleFileError(Exception):
+    """The message is for the GM: the line or the key, the cause, and a likely fix."""
+
+
+def read_rule_file(data: bytes) -> type[FileRuleset]:
+    # Imported here because most runs never see a GM's file.
+    from charset_normalizer import from_bytes
+
+    _check_size(len(data) // 2)
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    decoded = from_bytes(data, cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False)
+    if (best := decoded.best()) is None:
+        raise RuleFileError("this isn't a text file. Save it as plain text, in UTF-8.")
+    return ruleset_from("\n".join(str(best).splitlines()) + "\n")
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise RuleFileError(f"a rule file may be {MAX_BYTES // 1024} KB at most.")
+
+
+@lru_cache(maxsize=64)
+def ruleset_from(source: str) -> type[FileRuleset]:
+    """Raises `RuleFileError`."""
+    _check_size(len(source.encode()))
+    try:
+        file = RuleFile.model_validate(read_toml(source))
+        check(file)
+        return _ruleset(file, source)
+    except TomlError as error:
+        raise RuleFileError(str(error)) from None
+    except ValidationError as error:
+        raise RuleFileError(_in_words(_mistake(error))) from None
+    except Mistake as mistake:
+        raise RuleFileError(_in_words(mistake)) from None
+
+
+def _mistake(error: ValidationError) -> Mistake:
+    """A newer format explains every other fault, and an unknown key often explains one."""
+    faults = error.errors(include_url=False)
+    fault = min(faults, key=lambda f: (f["loc"] != ("format",), f["type"] != "extra_forbidden"))
+    place = tuple(part for part in fault["loc"] if part != "[key]")
+    if place == ("format",):
+        return Mistake(place, "this version of Bleedout reads only files that have format = 1.")
+    if fault["type"] == "string_pattern_mismatch":
+        return Mistake(place, "a name has only small letters, digits and _, and 40 at most.")
+    if place[0] == "on" and fault["loc"][2:] == ("[key]",):
+        return Mistake(place, f"there is no such event.{nearest(str(place[1]), get_args(Trigger))}")
+    if place[0] == "options" and place[2:3] == ("default",) and fault["type"] != "missing":
+        return Mistake(place[:3], "this should be true, false, a whole number or text.")
+    return Mistake(place, cause_of(fault, KEYS))
+
+
+def _in_words(mistake: Mistake) -> str:
+    """Such as "on.fall, step 2, if: ..."."""
+    place = ""
+    for part, last in zip(mistake.place, ("", *mistake.place), strict=False):
+        if isinstance(part, int):
+            place += f", {'entry' if last in ('summary', 'systems', 'end') else 'step'} {part + 1}"
+        else:
+            place += (", " if isinstance(last, int) else ".") + part[:60]
+    return f"{place[1:]}: {mistake}"
+
+
+def _ruleset(file: RuleFile, source: str) -> type[FileRuleset]:
+    parts = list(walk(file))
+    uses = [(place, name) for place, part in parts for name in _names_in(part)]
+    used = {name for _, name in uses}
+    steps = [part for _, part in parts if isinstance(part, Step)]
+    lost = frozenset(score for step in steps for score in step.lose)
+    clocked = any("rounds_left" in step.set for step in steps)
+    rows = any(step.row for step in steps)
+    attributes = {
+        "id": file.id,
+        "file": file,
+        "source": source,
+        "words": _words(file, parts),
+        "options_type": _options(file),
+        "offered_on": tuple(file.systems),
+        "table_names": tuple(file.tables),
+        "reads_tables": "number" if rows else "table_dice",
+        "table_rule": text("ruleFile.rowRule") if rows else None,
+        "counters": tuple(file.counters),
+        "actions": tuple(_actions(file, "rest" in used, clocked)),
+        "hit_blanks": tuple(_hit_blanks(file, used)),
+        "healing_blanks": (tick("magical"),) if "magical" in used else (),
+        "file_scores": tuple(_scores(file, used | lost)),
+        "losable": lost,
+        "named_steps": dict([*file.on.items(), *file.steps.items()]),
+        "read_later": frozenset(name for place, name in uses if place[:2] not in DURING_A_BLOW),
+    }
+    return type(f"FileRuleset[{file.id}]", (FileRuleset,), attributes)
+
+
+def _names_in(part: object) -> list[str]:
+    if isinstance(part, Formula):
+        return [use.name for use in part.names]
+    return part.blanks if isinstance(part, Words) else []
+
+
+def _options(file: RuleFile) -> type[Model]:
+    """Each default and each suggestion must be something that a GM could fill in."""
+    model, defaults = options_model(file), {n: each.default for n, each in file.options.items()}
+    suggested = [(n, value) for n, each in file.options.items() for value in each.suggest]
+    for key, values in [("default", defaults), *(("suggest", dict([each])) for each in suggested)]:
+        try:
+            model.model_validate(values, strict=True)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            # A suggestion may need another option to be filled in first.
+            if key == "default" or fault["input"] is not None:
+                raise Mistake(("options", fault["loc"][0], key), cause_of(fault)) from None
+    return model
+
+
+def _words(file: RuleFile, parts: list[tuple[Place, object]]) -> dict[str, str]:
+    words = {"name": file.name, "credit": file.credit}
+    words |= {f"table.{name}": label for name, label in file.tables.items()}
+    for name, option in file.options.items():
+        labels = {"name": option.name, "hint": option.hint, **option.choices}
+        words |= {f"option.{name}.{key}": label for key, label in labels.items()}
+    for place, part in parts:
+        has_own_key = len(place) == 1 or (place[:1] == ("options",) and "suggest" not in place[2:3])
+        if isinstance(part, Words) and not has_own_key:
+            words[part.key] = part
+    return {key: str(each) for key, each in words.items()} | PARTY_WORDS
+
+
+def _actions(file: RuleFile, rests: bool, clocked: bool) -> Iterator[Action]:
+    for name, action in file.actions.items():
+        yield Action(
+            name=name,
+            label=own_text(file, action.name),
+            by=action.by,
+            blanks=(tick("dose"),) if action.item else (),
+            once_a_turn=action.by == "helper",
+        )
+    yield from (WAIT, *([REST] if rests else []), *COMMON_ACTIONS)
+    if clocked:
+        yield override("set_clock", number("rounds", 1, MAX_ROUNDS))
+    for name, counter in file.counters.items():
+        label = own_text(file, counter.name)
+        yield Action(
+            name=f"set_counter_{name}",
+            label=text("action.setCounter", label=label),
+            by="gm",
+            kind="override",
+            blanks=(Blank(name="count", kind="number", label=label, high=counter.high),),
+        )
+
+
+def _hit_blanks(file: RuleFile, used: set[str]) -> Iterator[Blank]:
+    yield from (tick(name) for name in ("critical", "maximum") if name in used)
+    if types := file.damage_types.items():
+        choices = tuple(Choice(value=name, label=own_text(file, label)) for name, label in types)
+        yield Blank(name="type", kind="choice", label=text("blank.type"), choices=choices)
+
+
+def _scores(file: RuleFile, used: set[str]) -> Iterator[Score]:
+    used = {name.removeprefix(names.ALLY) for name in used}
+    if any(option.is_formula for option in file.options.values()):
+        used |= set(names.SHEET_SCORES)
+    used |= {score for modifier, score in names.MODIFIERS.items() if modifier in used}
+    for name in dict.fromkeys(
+        [*(each for each in names.SHEET_SCORES if each in used), *file.scores]
+    ):
+        label = label_of(file, name)
+        if own := file.scores.get(name):
+            limits = own.model_dump(include={"low", "high", "default"})
+            yield Score(name=name, label=label, optional=own.otherwise is not None, **limits)
+        elif name in names.MODIFIERS:
+            yield Score(name=name, label=label, low=-MAX_SCORE, optional=True)
+        else:
+            yield Score(name=name, label=label, low=0 if name == "level" else 1)

@@ -1,0 +1,311 @@
+"""Carries out a rule file's steps."""
+
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+from bleedout.rules.cards import Line, Roll, Text, percent, text
+from bleedout.rules.chance import Replay
+from bleedout.rules.dice import Source
+from bleedout.rules.figure import ScoreLoss
+from bleedout.rules.files import names
+from bleedout.rules.files.format import Step
+from bleedout.rules.files.formulas import Dice, Formula, Tree, describe, parse
+from bleedout.rules.files.notes import MAX_HELD, MAX_ROUNDS, Held
+from bleedout.rules.files.rolls import Thrown, pass_chance, throw
+from bleedout.rules.files.values import FileValues, own_text
+from bleedout.rules.files.words import BLANK, Words
+from bleedout.rules.model import MAX_AMOUNT, MAX_COUNT, Condition
+from bleedout.rules.questions import Person, Refusal, Unanswered
+from bleedout.rules.tables import MAX_INJURY, known_status
+
+STEP_WORK = 5
+ROLL_WORK = 25
+MOST_NESTED = 30
+# Of lasting injuries, and of losses.
+MOST_KEPT = 200
+MINUTES_IN = {"minutes": 1, "hours": 60, "days": 24 * 60}
+
+
+class FileSteps(FileValues):
+    # The file's triggers and its own lists of steps.
+    named_steps: ClassVar[Mapping[str, Sequence[Step]]]
+    # The names that it reads when no blow is being struck.
+    read_later: ClassVar[frozenset[str]]
+    _nested = 0
+    # Who rolls, and whether all that is said gives away the countdown.
+    roller: Person = "owner"
+    counting_down = False
+
+    def trigger(self, name: str) -> None:
+        if name == "fall":
+            self._note_the_fall()
+        self.run(self.named_steps.get(name, ()))
+
+    def run(self, steps: Sequence[Step]) -> bool:
+        """Whether one of them said to stop. Death stops them too."""
+        alive = self.figure.condition != "dead"
+        for step in steps:
+            self.work(STEP_WORK)
+            if self.holds(step.when) and self.take(step):
+                return True
+            if alive and self.figure.condition == "dead":
+                return True
+        return False
+
+    def take(self, step: Step) -> bool:
+        """One step, whatever its `if`. Whether it said to stop."""
+        if self._nested > MOST_NESTED:
+            raise Refusal("ruleFile.endless")
+        self._nested += 1
+        alive = self.figure.condition != "dead"
+        passed = self._roll(step)
+        self._speak(step)
+        self._change(step)
+        stopped = (
+            (alive and self.figure.condition == "dead")
+            or self.run(step.passed if passed else step.failed)
+            or self._take_first(step.rows)
+            or self.run(step.then)
+        )
+        if step.do and not stopped:
+            self.trigger(step.do)
+        self._nested -= 1
+        return stopped or step.stop
+
+    def _take_first(self, rows: Sequence[Step]) -> bool:
+        for row in rows:
+            self.work(1)
+            if self.holds(row.when):
+                return self.run([row.model_copy(update={"when": None})])
+        return False
+
+    def if_it_can(self, play: Callable[[], None]) -> None:
+        """For when nothing may be rolled or asked. If anything would be, nothing is done."""
+        moment, figure, notes = self.moment, replace(self.figure), replace(self.notes)
+        source, nested = moment.source, self._nested
+        moment.source = Source(lambda sides: 1, people_roll=True)
+        try:
+            play()
+        except (Unanswered, Refusal):
+            vars(self.figure).update(vars(figure))
+            self.notes, self._nested = notes, nested
+        finally:
+            moment.source = source
+
+    # Dice and words
+
+    def _roll(self, step: Step) -> bool:
+        formula = step.roll or step.test
+        if formula is None:
+            return True
+        tree = self.filled(formula)
+        thrown = Thrown(tree, bool(tree)) if isinstance(tree, int) else self._rolled(step, tree)
+        self.facts["roll"] = self.facts[step.keep_as or "roll"] = thrown.total
+        return thrown.passed
+
+    def _rolled(self, step: Step, tree: Tree) -> Thrown:
+        rolls: list[Roll] = []
+        why = self.said(step.why) if step.why else text("ruleFile.aRoll")
+        purpose = text("ruleFile.roll", why=why, dice=describe(tree, names.printed))
+        # A copy that is played to count odds has no reader.
+        counted = step.test and not isinstance(self.moment.source, Replay)
+        if counted and (chance := pass_chance(tree)) is not None:
+            purpose = text("ruleFile.test", odds=percent(chance), **purpose.values)
+
+        def roll(dice: Dice) -> int:
+            self.work(ROLL_WORK)
+            label = step.why.key if step.why else "roll"
+            rolls.append(self.roll(label, dice.number, dice.sides, purpose, self.roller))
+            return rolls[-1].total
+
+        thrown = throw(tree, roll)
+        passed, secret = thrown.passed if step.test else None, self._is_secret(step)
+        if len(rolls) == 1:
+            bonus = 0 if Formula(tree).joins_tests else thrown.total - rolls[0].total
+            self.show(Line(purpose, rolls[0], bonus, passed, countdown=secret))
+            return thrown
+        for each in rolls:
+            self.show(Line(purpose, each, countdown=secret))
+        key = {None: "total", True: "passes", False: "fails"}[passed]
+        self.show(Line(text(f"ruleFile.{key}", total=thrown.total), countdown=secret))
+        return thrown
+
+    def _is_secret(self, step: Step) -> bool:
+        changed = {*step.set, *step.add}
+        counts = "rounds_left" in changed or any(map(self.during, changed))
+        status = self.file.statuses.get(step.gain or "")
+        return self.counting_down or counts or bool(status and (status.during or status.danger))
+
+    def _speak(self, step: Step) -> None:
+        self.detail = step.detail or self.detail
+        if step.say:
+            self.show(Line(self.said(step.say), countdown=self._is_secret(step)))
+        if step.title:
+            self.moment.title = self.said(step.title)
+
+    # Changes
+
+    def _change(self, step: Step) -> None:
+        # Every formula sees the figure as it was before the step.
+        values = {name: self.number(formula) for name, formula in step.set.items()}
+        added = {name: self.number(formula) for name, formula in step.add.items()}
+        lost = {score: self.number(formula) for score, formula in step.lose.items()}
+        minutes = sum(self.number(getattr(step, unit)) * each for unit, each in MINUTES_IN.items())
+        if step.become:
+            self.become(step.become)
+        for name, amount in added.items():
+            if name in values or name != "rounds_left" or self.notes.rounds_left:
+                values[name] = values.get(name, self.value(name)) + amount
+        for name, value in values.items():
+            self.set_to(name, value)
+        for score, amount in lost.items():
+            self._lose(score, amount)
+        self.notes.held = tuple(each for each in self.notes.held if each.name not in step.end)
+        if step.gain:
+            self._gain(step.gain, minutes if step.timed else None)
+        if step.injury:
+            self._record(step.injury)
+        if step.become:
+            self.enter()
+        if step.table:
+            self._consult(step.table, step.row)
+        if values.get("rounds_left", 1) <= 0:
+            self._clock_out()
+
+    def set_to(self, name: str, value: int) -> None:
+        if name == "hp":
+            self.figure.hp = self.floored(min(value, max(self.figure.hp, self.ceiling)))
+        elif name == "rounds_left":
+            self.notes.rounds_left = min(value, MAX_ROUNDS) if value > 0 else None
+        else:
+            counters = {**self.notes.counters, name: min(value, self.file.counters[name].high)}
+            self.notes.counters = {key: count for key, count in counters.items() if count > 0}
+
+    def floored(self, hp: int) -> int:
+        return hp if hp >= 0 or self.holds(self.file.below_zero) else 0
+
+    def _clock_out(self) -> None:
+        if "clock_out" in self.file.on:
+            self.trigger("clock_out")
+        else:
+            self.cite("ruleFile.clockOut")
+            self.die()
+
+    def _lose(self, score: str, amount: int) -> None:
+        losses, amount = self.figure.losses, min(amount, MAX_AMOUNT)
+        if amount > 0 and len(losses) < MOST_KEPT:
+            number = 1 + max((loss.number for loss in losses), default=0)
+            self.figure.losses += (ScoreLoss(number, score, amount, cause=""),)
+            self.say("ruleFile.loses", amount=amount, score=self.score_label(score))
+
+    def _gain(self, name: str, minutes: int | None) -> None:
+        if name in self.file.options:
+            if chosen := getattr(self.options, name):
+                self.afflict(known_status(chosen) or chosen, None)
+            return
+        status = self.file.statuses[name]
+        kept = tuple(each for each in self.notes.held if status.stacks or each.name != name)
+        if minutes is not None and minutes <= 0:
+            self.run(status.then)
+        elif len(kept) < MAX_HELD:
+            taken = {each.number for each in kept if each.name == name}
+            number = next(n for n in itertools.count(1) if n not in taken)
+            detail = str(self.detail) if status.stacks else ""
+            new = Held(name, number, minutes and min(minutes, MAX_COUNT), detail)
+            self.notes.held = (*kept, new)
+
+    def _record(self, injury: Words) -> None:
+        values: dict[str, object] = {**self.said(injury).values, "detail": self.detail}
+        helper = self.moment.helper
+        values |= {"name": self.moment.sheet.name, "helper": helper.name if helper else ""}
+        written = BLANK.sub(lambda blank: self._english(values[blank[1]]), injury)[:MAX_INJURY]
+        if len(self.figure.injuries) < MOST_KEPT:
+            self.figure.injuries += (written,)
+        self.say("ruleFile.injury", injury=written)
+
+    def _english(self, value: object) -> str:
+        if isinstance(value, Text):
+            return self.words[value.key.removeprefix(f"{self.id}.")]
+        return str(value)
+
+    def _consult(self, table: str, row: Formula | None) -> None:
+        self.work(ROLL_WORK * 10)
+        name = own_text(self.file, self.file.tables[table])
+        if row is None and table in self.tables:
+            self.roll_on(table, table, name)
+        elif row is None:
+            self.say("ruleFile.noTable", table=name)
+        elif table in self.tables:
+            self.say("ruleFile.row", table=name, row=self.number(row))
+            self.read_at(table, self.number(row))
+        else:
+            self.say("ruleFile.lookUp", table=name, row=self.number(row))
+
+    # Conditions
+
+    def become(self, condition: Condition) -> None:
+        """Call `enter` once the rest of the change is made."""
+        if condition != self.figure.condition:
+            self.figure.condition = condition
+            self.fit_notes()
+            self.notes.entering = True
+
+    def fit_notes(self) -> None:
+        """Drop what belonged to the last condition."""
+        notes, now = self.notes, self.figure.condition
+        # The dead keep the counters that killed them, until they are raised.
+        lasting = (None,) if notes.condition == "dead" else (None, now)
+        if now != "dead":
+            counters = notes.counters.items()
+            notes.counters = {name: n for name, n in counters if self.during(name) in lasting}
+        dangers = [name for name, each in self.file.statuses.items() if each.danger]
+        notes.held = tuple(
+            each
+            for each in notes.held
+            if self.during(each.name) in (None, now)
+            and not (now == "dead" and each.name in dangers)
+        )
+        notes.condition, notes.entering, notes.rounds_left = now, False, None
+        notes.fell_in = self.moment.turn if now in ("dying", "unconscious") else None
+        if now == "up":
+            notes.felled_by = {}
+
+    def enter(self) -> None:
+        if self.notes.entering:
+            self.notes.entering = False
+            self.trigger(self.figure.condition)
+
+    def _go(self, condition: Condition) -> None:
+        self.become(condition)
+        self.enter()
+
+    def _note_the_fall(self) -> None:
+        self.facts["fell"] = 1
+        chosen = (
+            getattr(self.options, n) for n, each in self.file.options.items() if each.is_formula
+        )
+        used = {use.name for written in chosen if written for use in parse(written).names}
+        wanted = (name for name in names.OF_THE_BLOW if name in used or name in self.read_later)
+        if self.blow:
+            self.notes.felled_by = {name: self.value(name) for name in wanted}
+
+    # What a table's row, or the GM, can do
+
+    def die(self) -> None:
+        self._go("dead")
+
+    def fatal_wound(self) -> None:
+        self._go("dying")
+
+    def stabilised(self) -> None:
+        self._go("stable")
+
+    def knock_out(self) -> None:
+        if self.figure.condition == "up":
+            self._go("unconscious")
+
+    def come_round(self) -> None:
+        if self.figure.condition == "unconscious" and self.figure.hp > 0:
+            self._go("up")

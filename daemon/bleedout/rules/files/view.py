@@ -1,0 +1,177 @@
+"""What a figure looks like under a rule file: its standing, its effects and its buttons."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeVar
+
+from bleedout.rules.cards import Line, Text, percent, text
+from bleedout.rules.chance import Replay
+from bleedout.rules.files.format import FileAction, Trigger
+from bleedout.rules.files.helping import help_for
+from bleedout.rules.files.notes import Held
+from bleedout.rules.files.rolls import pass_chance
+from bleedout.rules.files.values import FileValues, own_text
+from bleedout.rules.files.words import Words
+from bleedout.rules.odds.survival import NoOdds
+from bleedout.rules.questions import Refusal, Unanswered
+from bleedout.rules.ruleset import offer
+from bleedout.rules.view import Effect, Offer, View
+
+T = TypeVar("T")
+
+
+def view_of(rules: FileValues) -> View:
+    counting = _known(lambda: rules.rounds_matter, True)
+    actions = rules.file.actions.items()
+    # The end of the turn gives a helper who has tried another try.
+    tried = rules.tried and any(_is_open(rules, each) for _, each in actions if each.by == "helper")
+    ticking = counting or rules.has_timed_status or bool(tried)
+    if isinstance(rules.moment.source, Replay):
+        return View(ticking=ticking)
+    dangers = any(each.danger and rules.held(name) for name, each in rules.file.statuses.items())
+    in_peril = counting or dangers or rules.figure.condition == "dying"
+    return View(
+        standing=(*_standing(rules), *([_chance(rules)] if in_peril else [])),
+        effects=(*_effects(rules), *rules.status_effects(), *rules.loss_effects()),
+        offers=tuple(_offers(rules, counting)),
+        ticking=ticking,
+        in_danger=in_peril or rules.figure.condition != "up",
+        own_turn=counting and may_apply(rules, "own_turn"),
+        counters={name: rules.value(name) for name in rules.file.counters},
+    )
+
+
+def _known(value: Callable[[], T], otherwise: T) -> T:
+    """A view can't ask the GM for a score, and must be drawn whatever the file does."""
+    try:
+        return value()
+    except (Unanswered, Refusal):
+        return otherwise
+
+
+def may_apply(rules: FileValues, trigger: Trigger) -> bool:
+    steps = rules.file.on.get(trigger, ())
+    return _known(lambda: any(rules.holds(step.when) for step in steps), True)
+
+
+def _is_open(rules: FileValues, action: FileAction) -> bool:
+    return _known(lambda: rules.is_open(action), True)
+
+
+def span(minutes: int) -> Text:
+    """Such as "2 days, 3 hours"."""
+    hours, minutes = divmod(minutes, 60)
+    days, hours = divmod(hours, 24)
+    counts = {"days": days, "hours": hours, "minutes": minutes}
+    parts = [text(f"span.{unit}", count=count) for unit, count in counts.items() if count]
+    words = parts.pop() if parts else text("span.minutes", count=0)
+    for part in reversed(parts):
+        words = text("span.joined", first=part, rest=words)
+    return words
+
+
+def _standing(rules: FileValues) -> Iterator[Line]:
+    figure, notes = rules.figure, rules.notes
+    health = text("standing.hp", hp=figure.hp, max=rules.moment.sheet.max_hp)
+    yield Line(health, countdown=_known(lambda: rules.holds(rules.file.below_zero), True))
+    for name, counter in rules.file.counters.items():
+        if counter.during == figure.condition or (rules.value(name) and not counter.during):
+            count = text("standing.counter", label=rules.said(counter.name), n=rules.value(name))
+            yield Line(count, countdown=bool(counter.during))
+    if notes.rounds_left:
+        waits = rules.in_grace and may_apply(rules, "round_end")
+        key = "standing.roundsAfter" if waits else "standing.roundsLeft"
+        yield Line(text(key, count=notes.rounds_left), countdown=True)
+    for held in notes.held:
+        status = rules.file.statuses.get(held.name)
+        label, secret = _name(rules, held), bool(status and (status.during or status.danger))
+        if held in rules.timers:
+            yield Line(
+                text("standing.timer", label=label, span=span(held.minutes or 0)), countdown=secret
+            )
+        elif figure.condition != "dead" or secret:
+            yield Line(label)
+
+
+def _chance(rules: FileValues) -> Line:
+    try:
+        return Line(text("standing.unaided", odds=percent(rules.survival(None))), countdown=True)
+    except NoOdds as error:
+        return Line(error.reason, countdown=True)
+
+
+def _name(rules: FileValues, held: Held) -> Text:
+    status = rules.file.statuses.get(held.name)
+    name = rules.said(status.name) if status else text("asTyped", text=held.name.replace("_", " "))
+    if not held.detail:
+        return name
+    return text("ruleFile.withDetail", label=name, detail=own_text(rules.file, Words(held.detail)))
+
+
+def held_id(held: Held) -> str:
+    return f"held-{held.name}-{held.number}"
+
+
+def counter_id(name: str) -> str:
+    return f"counter-{name}"
+
+
+def _effects(rules: FileValues) -> Iterator[Effect]:
+    if rules.figure.condition == "dead":
+        return
+    for held in rules.notes.held:
+        status = rules.file.statuses.get(held.name)
+        if not (status and status.during):
+            rules.detail = Words(held.detail)
+            yield Effect(
+                id=held_id(held),
+                name=_name(rules, held),
+                reminder=_reminder(rules, status.reminder if status else None),
+                icon=status.icon if status else "status",
+                status=held.name,
+                removable=True,
+            )
+    for name, counter in rules.file.counters.items():
+        if counter.reminder and (level := rules.value(name)):
+            yield Effect(
+                id=counter_id(name),
+                name=text("standing.counter", label=rules.said(counter.name), n=level),
+                reminder=_reminder(rules, counter.reminder),
+                icon="winded",
+                status=name,
+                removable=True,
+                counter=name,
+                level=level,
+            )
+
+
+def _reminder(rules: FileValues, words: Words | None) -> Text:
+    meaning = _known(lambda: rules.said(words), None) if words else None
+    return text("ruleFile.reminder", meaning=meaning) if meaning else text("ruleFile.removable")
+
+
+def _offers(rules: FileValues, counting: bool) -> Iterator[Offer]:
+    condition = rules.figure.condition
+    for name, action in rules.file.actions.items():
+        if not _is_open(rules, action):
+            continue
+        if action.by == "helper":
+            full = action.allies and len(rules.tried) >= action.allies
+            blocked = text("ruleFile.crowded") if full else None
+            yield Offer(name, blocked=blocked, help=_known(partial(help_for, rules, action), None))
+        else:
+            yield Offer(name, note=_known(partial(_odds_of, rules, action), None))
+    if not counting and (rules.timers or condition not in ("up", "dead")):
+        yield offer("wait")
+    built_in = {action.name for action in rules.actions}
+    if "rest" in built_in and condition not in ("dying", "dead"):
+        yield offer("rest")
+    if "set_clock" in built_in:
+        yield offer("set_clock", rounds=rules.notes.rounds_left or 1)
+    for name in rules.file.counters:
+        yield offer(f"set_counter_{name}", count=rules.value(name))
+
+
+def _odds_of(rules: FileValues, action: FileAction) -> Text | None:
+    chance = pass_chance(rules.filled(action.test)) if action.test else None
+    return None if chance is None else text("ruleFile.toPass", odds=percent(chance))
