@@ -95,6 +95,9 @@ class Replay(Source):
         self.chances: list[Fraction] = []
         self._totals, self._paths, self._budget = given, paths, budget
 
+    def work(self) -> None:
+        self._budget.spend()
+
     def _throw(
         self, count: int, sides: int, purpose: Text, by: Person
     ) -> tuple[tuple[int, ...], bool]:

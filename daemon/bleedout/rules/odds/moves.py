@@ -20,6 +20,8 @@ from bleedout.rules.questions import Question, Refusal, Unanswered
 MOST_PLAYS = 4_000
 # A play costs one step more for each of these that the figure's state takes.
 BYTES_A_STEP = 2_000
+# The number of every turn after the present one. No real turn or count comes near it.
+LATER = 987_654_321
 MOST_BYTES_REMEMBERED = 16_000_000
 # Roughly what one remembered outcome takes, besides its figure.
 ENTRY_BYTES = 500
@@ -170,9 +172,12 @@ def _position(rules: Playable, turn: int, had_turn: bool) -> Position:
 
 
 def _in_next_turn(rules: Playable) -> Position:
-    """Where no note holds a turn's number, all turns are alike, and so a loop can be seen."""
+    """Where it can, it gives every later turn the same number, so that a loop can be seen."""
     blank = rules.notes_type()
     for name in rules.turn_notes or ():
         setattr(rules.notes, name, getattr(blank, name))
-    alike = rules.turn_notes is not None or rules.notes == blank
-    return _position(rules, 0 if alike else rules.moment.turn + 1, False)
+    if rules.turn_notes is None and rules.notes != blank:
+        return _position(rules, rules.moment.turn + 1, False)
+    position = _position(rules, LATER, False)
+    # What was noted in the turn just ended, such as a table's status, is now in the past.
+    return position._replace(figure=position.figure.replace(b"%d" % LATER, b"%d" % (LATER - 1)))
