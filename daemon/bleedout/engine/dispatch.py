@@ -51,7 +51,7 @@ class Engine:
             case rulebooks.CheckRuleFile() | rulebooks.ExportRuleFile() | rulebooks.TryRules():
                 return Answer(rulebooks.answer(message, self.shipped))
             case _:
-                return Answer(tables.answer(message, self.shipped))
+                return Answer(tables.answer(message, self.shipped, self.rules))
 
     def _draft(self, request: protocol.Request) -> Draft:
         return Draft(request, self.world, self._rules(), self.past, self.roller)
