@@ -72,7 +72,7 @@ def loaded_dice(file):
         draft = file.with_suffix(".new")
         draft.write_text(json.dumps(faces[1:]))
         draft.replace(file)
-        return faces[0]
+        return (faces[0] - 1) % sides + 1
 
     return throw
 

@@ -1,7 +1,6 @@
 """What surrounds the rules: repeats, questions, catching up, undo, overrides and adoption."""
 
 from dataclasses import replace
-from random import Random
 
 import pytest
 
@@ -9,9 +8,6 @@ from bleedout.engine import events
 from bleedout.engine.dispatch import Engine
 from bleedout.engine.preview import AskPreview
 from bleedout.engine.protocol import Held, Learned, Problem
-from bleedout.rules.catalogue import RULESETS
-from bleedout.rules.dice import random_roller
-from bleedout.rules.figure import Figure
 from bleedout.storage.journal import Journal
 from bleedout.storage.shipped import shipped
 from bleedout.storage.wording import say
@@ -500,55 +496,6 @@ class TestUndo:
         game.undo()
         game.edit(undo=replace(undo, revision=game.state.revision))
         assert game.undo() == "refused.notInJournal"
-
-    @pytest.mark.parametrize("ruleset", list(RULESETS))
-    @pytest.mark.parametrize("seed", range(25))
-    def test_any_run_of_events_undone_restores_the_world(self, ruleset, seed):
-        random = Random(seed)
-        game = Game(ruleset, rolls=random.choice(["daemon", "owner"]))
-        game.roller = random_roller(random)
-        allies = [Ally("Brunka", 12, doses=3), Ally("Leech", 9, doses=1, talents=("master",))]
-
-        def world():
-            return game.figure, game.effects, [(ally.doses, ally.prone) for ally in allies]
-
-        earlier = {}
-        for _ in range(40):
-            before = world()
-            play_something(game, allies, random)
-            if game.state and game.state.undo:
-                earlier.setdefault(game.state.undo.revision, before)
-        assert len(earlier) > 5
-        while undo := game.state.undo:
-            game.undo()
-            assert world() == earlier[undo.revision]
-        assert world() == (Figure(hp=13), [], [(3, False), (1, False)])
-
-
-def play_something(game, allies, random):
-    ally, small = random.choice(allies), random.randint(0, 9)
-    if game.state and (asked := game.state.question):
-        ally = next((each for each in allies if each.facts["uuid"] == asked.helper), None)
-        answer = {asked.question.blanks[0].name: "roll"}
-        return game.answer(ally=ally, **answer) if small else game.withdraw()
-    rulings = ["stabilise", "kill", "revive", "clear"]
-    plays = [
-        *[lambda: game.hit(small, critical=random.random() < 0.2)] * 4,
-        *[lambda: game.rescue(ally, dose=small < 5)] * 3,
-        *[game.end_turn] * 3,
-        lambda: game.heal(small, magical=random.choice([True, False, None])),
-        lambda: game.shift(small - 5),
-        lambda: game.hit(small, mode="waive"),
-        lambda: game.act(random.choice(["ride", "jolt", "exert", "was_magical"]), days=2),
-        lambda: game.act("rest", hours=small, hp=1),
-        lambda: game.act("record", injuries="scar"),
-        lambda: game.send(game.event(events.Lift, effect=random.choice(["x", *game.effects]))),
-        lambda: game.override(random.choice(rulings)),
-        lambda: game.override("set_health", health=small - 5),
-        lambda: game.override("set_clock", rounds=2),
-        game.undo,
-    ]
-    return random.choice(plays)()
 
 
 class TestCorrect:

@@ -8,6 +8,7 @@ from .outcome import state_of
 from .setting import UUIDS
 
 ENCOUNTER = "game.combats.contents[0]"
+TWO_ROUNDS = "'fantasy-trip', 'useFTInitiative'"
 IS_PRONE = "({ name, flags }) => name === 'Prone' && !flags.bleedout"
 # Each makes one write, of the kind named, so a person can see whether it took.
 WRITES = {
@@ -26,11 +27,17 @@ WRITES = {
     "add combatants": (
         "encounter",
         f"""() => {ENCOUNTER}.createEmbeddedDocuments("Combatant", canvas.scene.tokens.map(
-          ({{ id, actorId }}) => ({{ tokenId: id, actorId, sceneId: canvas.scene.id }})))""",
+          ({{ id, actorId }}, initiative) =>
+            ({{ tokenId: id, actorId, initiative, sceneId: canvas.scene.id }})))""",
+    ),
+    "set round": ("encounter", f"a => {ENCOUNTER}.update({{ round: a.round }})"),
+    "rounds to a turn": (
+        "other",
+        f"() => game.settings.set({TWO_ROUNDS}, !game.settings.get({TWO_ROUNDS}))",
     ),
     **{
         method: ("encounter", f"() => {ENCOUNTER}.{method}()")
-        for method in ("startCombat", "nextRound", "previousRound", "endCombat")
+        for method in ("startCombat", "nextTurn", "nextRound", "previousRound", "endCombat")
     },
 }
 SEND = f"async (click) => (await import('{SCRIPTS}/engine/clicks.js')).send(click)"
@@ -75,7 +82,26 @@ class Step:
     acts: tuple[Act, ...]
     # The faces that each figure throws in this step, by name.
     dice: dict[str, list[int]] = field(default_factory=dict, repr=False)
+    # A stretch of play that the daemon misses when there are faults. Its questions come after it.
+    long: bool = False
 
 
 def act(kind, by="gm", /, **given):
     return Act(kind, by, given)
+
+
+def plain_answer(world):
+    """To the first question that is open. It is the same whenever it is given."""
+    for name in UUIDS:
+        if asked := (state_of(world, name) or {}).get("question"):
+            values = {blank["name"]: plainest(blank) for blank in asked["question"]["blanks"]}
+            return act("answer", figure=name, values=values)
+    return None
+
+
+def plainest(blank):
+    if blank["kind"] == "choice":
+        return blank["choices"][0]["value"]
+    return {"dice": "roll", "tick": False}.get(
+        blank["kind"], min(max(9, blank["low"]), blank["high"])
+    )

@@ -5,22 +5,42 @@ from .outcome import state_of
 from .setting import TOKEN, UUIDS
 
 TYPES = ["slashing", "piercing", "bludgeoning", "fire"]
-DICE_EACH = 40
+DICE_EACH = 150
+HUGE_ROUND = 9_999_999_999
 
 
 class Chooser:
-    def __init__(self, random, ruleset, world):
-        self.random, self.ruleset, self.world = random, ruleset, world
+    def __init__(self, random, setting, world):
+        self.random, self.setting, self.world = random, setting, world
+        self.ruleset = setting.ruleset
+        books = world.settings["bleedout.rulebooks"]["books"]
+        (book,) = (book for book in books if book["id"] == self.ruleset)
+        self.actions = {action["name"]: action for action in book["actions"]}
         self.focus = "Grom"
 
     def step(self):
         # Staying with one figure is what makes a late write meet a newer one.
         if self.random.random() < 0.25:
             self.focus = self.random.choice(list(UUIDS))
+        faces = range(1, self.setting.highest_face + 1)
+        dice = {name: self.random.choices(faces, k=DICE_EACH) for name in UUIDS}
+        if self.random.random() < 0.1:
+            return Step(tuple(self._stretch()), dice, long=True)
         options = [*self._for_figure(self.focus), *self._for_table()]
         (acts,) = self.random.choices([acts for _, *acts in options], [w for w, *_ in options])
-        dice = {name: self.random.choices(range(1, 7), k=DICE_EACH) for name in UUIDS}
         return Step(tuple(acts), dice)
+
+    def _stretch(self):
+        """Blows, healing and turns, with a slip of the encounter's round among them."""
+        random = self.random
+        yield self._blow(self.focus)
+        for _ in range(random.randint(2, 4)):
+            name = random.choice([self.focus, *UUIDS])
+            yield from random.choice([[], [self._blow(name)], [self._healing(name)]])
+            yield self._turn()
+            if self.world.combats and random.random() < 0.2:
+                yield act("set round", round=HUGE_ROUND + random.randrange(10**6))
+                yield act("set round", round=1)
 
     def _for_table(self):
         ticking = any(state and state["view"]["ticking"] for state in self._states().values())
@@ -33,6 +53,12 @@ class Chooser:
             (combat,) = self.world.combats.values()
             yield 0.3, act("endCombat")
             yield 0.5 * (combat["round"] > 1), act("previousRound")
+            yield (
+                0.5 * (combat["round"] > 2) + 20 * (combat["round"] > 999),
+                act("set round", round=1),
+            )
+            yield 0.3 * (combat["round"] < 999), act("set round", round=HUGE_ROUND)
+            yield 1 * (self.setting.system == "fantasy-trip"), act("rounds to a turn")
         else:
             yield 8, act("new encounter"), act("add combatants"), act("startCombat")
         for name in UUIDS:
@@ -43,10 +69,13 @@ class Chooser:
 
     def _for_party(self):
         states = self._states().items()
-        action, values = ("ride", {"days": 5}) if self.ruleset == "tft" else ("rest", {"hp": 3})
-        able = [name for name, state in states if action in offered(state)]
-        if len(able) > 1:
-            yield 3, act("party", action=action, figures=able, values=values)
+        for action in (name for name, each in self.actions.items() if each["party"]):
+            able = [name for name, state in states if action in offered(state)]
+            if len(able) > 1:
+                yield 2, act("party", action=action, figures=able, values=self._values(action))
+
+    def _values(self, action):
+        return {blank["name"]: self._fill(blank) for blank in self.actions[action]["blanks"]}
 
     def _for_figure(self, name):
         state, random = state_of(self.world, name), self.random
@@ -55,12 +84,12 @@ class Chooser:
         yield 0.5 if condition == "dead" else 1, self._blow(name), self._blow(name)
         if state is None:
             return
-        magical = random.choice([{}, {"magical": True}])
-        amount = random.randint(1, 9)
-        yield 1.5, act("heal", self._owner(name), figure=name, amount=amount, details=magical)
+        yield 1.5, self._healing(name)
         if state["question"]:
             yield 30, self._answer(name, state["question"])
             yield 2, act("withdraw", figure=name)
+            yield 8, self._turn()
+            yield 1, act("override", figure=name, action="set_health", values={"health": 2})
         if undo := state["undo"]:
             yield (
                 7 if condition == "dead" or undo["kind"] == "action" else 2,
@@ -78,30 +107,34 @@ class Chooser:
         states = self._states().items()
         up = [each for each, held in states if not held or held["figure"]["condition"] == "up"]
         for action in offered(state):
-            if action == "rescue" and up:
+            about = self.actions[action]
+            given = {"figure": name, "action": action, "values": self._values(action)}
+            if about["by"] == "helper" and up:
                 helper = self.random.choice(up)
-                dosed = self.ruleset == "tft" and helper != TOKEN and self.random.random() < 0.8
-                values = {"dose": True} if dosed else {}
-                by = self._owner(helper)
-                yield (
-                    16,
-                    act("action", by, figure=name, action=action, helper=helper, values=values),
-                )
-            elif action in ("exert", "was_magical"):
-                yield 3, act("action", self._owner(name), figure=name, action=action)
-            elif action == "jolt":
-                yield 2, act("action", figure=name, action=action)
+                if "dose" in given["values"]:
+                    given["values"]["dose"] = helper != TOKEN and self.random.random() < 0.8
+                yield 16, act("action", self._owner(helper), helper=helper, **given)
+            elif about["by"] == "owner":
+                yield 3, act("action", self._owner(name), **given)
+            elif about["by"] == "gm":
+                yield 0.7, act(about["kind"], **given)
 
     def _blow(self, name):
         random, state = self.random, state_of(self.world, name)
         hp = state["figure"]["hp"] if state else 11
-        amount = max(hp, 0) + random.randint(1, 3 if self.ruleset == "tft" else 12)
-        if random.random() < 0.15:
+        amount = max(hp, 0) + random.randint(
+            0, 3 if self.ruleset in ("tft", "morkborg", "deaths_door") else 12
+        )
+        if random.random() < 0.15 or not amount:
             amount = random.randint(1, 4)
         if random.random() < 0.25:
             return act("bar", self._owner(name), figure=name, amount=amount)
         details = {"type": random.choice(TYPES)} if random.random() < 0.8 else {}
         return act("hit", self._owner(name), figure=name, amount=amount, details=details)
+
+    def _healing(self, name):
+        magical, amount = self.random.choice([{}, {"magical": True}]), self.random.randint(1, 9)
+        return act("heal", self._owner(name), figure=name, amount=amount, details=magical)
 
     def _answer(self, name, asked):
         question = asked["question"]
@@ -113,7 +146,7 @@ class Chooser:
         random = self.random
         match blank["kind"]:
             case "number":
-                return blank["low"] + random.randint(0, 9)
+                return min(blank["high"], max(0, blank["low"]) + random.randint(0, 9))
             case "choice":
                 return random.choice(blank["choices"])["value"]
             case "dice":
@@ -122,8 +155,10 @@ class Chooser:
         return random.random() < 0.2
 
     def _turn(self):
-        by_round = self.world.combats and self.random.random() < 0.6
-        return act("nextRound" if by_round else "hand step")
+        by_round = self.world.combats and self.random.random() < 0.7
+        return act(
+            self.random.choice(["nextRound", "nextRound", "nextTurn"]) if by_round else "hand step"
+        )
 
     def _owner(self, name):
         return "gm" if name == TOKEN or self.random.random() < 0.4 else "player"

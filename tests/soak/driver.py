@@ -7,9 +7,9 @@ from playwright.async_api import Error as PageError
 
 from tests.standin import Table
 
-from .acts import SEND, WRITES
+from .acts import SEND, WRITES, plain_answer
 from .faults import Saboteur
-from .outcome import catching_up, outcome, turn_of
+from .outcome import catching_up, left_behind, outcome, turn_of
 from .points import kind_of
 from .proxy import Proxy
 from .room import PATIENCE, Dice, Room, until
@@ -44,19 +44,23 @@ class Driver:
         """Returns the outcome so far."""
         saboteur = self.saboteur
         self._dice.script(step.dice)
-        saboteur.begin_step(fault)
+        await saboteur.begin_step(fault)
         for act in step.acts:
             await (self._write(act) if act.kind in WRITES else self._click(act))
-        await self.settle()
+        await self.settle(answering=step.long)
         saboteur.disarm()
         if saboteur.held and (last or saboteur.held.steps_left <= 0):
             await saboteur.land()
             await self.settle()
-        return outcome(self.world, self._dice.thrown()) | {"errors": self.room.take_errors()}
+        errors = [*self.room.take_errors(), *left_behind(self.world)]
+        return outcome(self.world, self._dice.thrown()) | {"errors": errors}
 
-    async def settle(self):
-        for _ in range(MOST_TRIES * 4):
+    async def settle(self, answering=False):
+        for _ in range(MOST_TRIES * 20):
             await self._quiet()
+            if answering and (answer := plain_answer(self.world)):
+                await self._send("gm", answer.click(self.world))
+                continue
             if not (cards := catching_up(self.world)):
                 return
             verdict = {"kind": "verdict", "choice": "resolve", **cards[-1]}

@@ -10,12 +10,15 @@ from .room import FAILED, until
 ANYWHERE = ("kill", "cut", "reload", "close", "active GM")
 # Each of these holds something of the old leader's, which lands after a new one has moved on.
 LATE = ("late write", "deposed")
-KINDS = (*ANYWHERE, "fail", *LATE)
+AT_A_WRITE = (*ANYWHERE, "fail", *LATE)
+# The daemon is killed, and stays away for all of a long step.
+AWAY = "away"
+KINDS = (*AT_A_WRITE, AWAY)
 
 
 def kinds_at(point):
     if point in points.BEFORE_WRITES:
-        return KINDS
+        return AT_A_WRITE
     return (*ANYWHERE, "deposed") if point == points.JOURNALED else ANYWHERE
 
 
@@ -55,11 +58,13 @@ class Saboteur:
         room.table.intercept(lambda write: self._at_write("before", write))
         room.table.after_write(lambda write: self._at_write("after", write))
 
-    def begin_step(self, fault):
+    async def begin_step(self, fault):
         self.trace, self._seen = [], Counter()
         if self.held:
             self.held.steps_left -= 1
         self._armed = fault
+        if fault and fault.kind == AWAY:
+            await self._strike(fault, None)
 
     def disarm(self):
         self._armed = None
@@ -120,7 +125,7 @@ class Saboteur:
     async def _strike(self, fault, seat):
         room = self.room
         match fault.kind:
-            case "kill":
+            case "kill" | "away":
                 # Dice thrown but never journaled would be gone from the script.
                 await until(lambda: not any(x.thinking for x in room.proxy.links), "an answer")
                 await room.daemon.kill()

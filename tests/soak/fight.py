@@ -7,8 +7,9 @@ from random import Random
 from .acts import Step
 from .choices import Chooser
 from .driver import seated
-from .faults import LATE, Fault, kinds_at
+from .faults import AWAY, LATE, Fault, kinds_at
 from .outcome import differences
+from .points import STRETCH
 from .setting import Setting
 
 STEPS = 60
@@ -76,6 +77,9 @@ def plan(random, clean):
     seen = Counter()
     for index, played in enumerate(clean):
         passed = Counter(played.trace)
+        if played.step.long:
+            yield Fault(AWAY, STRETCH)
+            continue
         seen.update(passed.keys())
         if not passed:
             yield None
@@ -104,7 +108,7 @@ async def random_fight(browser, daemon, seed, most):
     setting = Setting.of(seed)
 
     def steps(world):
-        chooser = Chooser(Random(f"steps {seed}"), setting.ruleset, world)
+        chooser = Chooser(Random(f"steps {seed}"), setting, world)
         return (chooser.step() for _ in range(min(STEPS, most + 5)))
 
     clean = await play_clean(browser, daemon, setting, steps)

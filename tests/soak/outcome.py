@@ -27,6 +27,15 @@ def catching_up(world):
     return [json.loads(card) for card in cards if card]
 
 
+def left_behind(world):
+    """Two fights could lose the same turn and still agree, so each is checked by itself too."""
+    for name in UUIDS:
+        state = state_of(world, name)
+        ticks = state and state["view"]["ticking"] and not state["question"]
+        if ticks and state["turn"] != turn_of(world):
+            yield f"{name} is at turn {state['turn']}, and the world at {turn_of(world)}"
+
+
 def outcome(world, thrown):
     """`thrown` is how many dice the daemon threw for each figure, so that a reroll shows."""
     figures = {name: figure(world, name) | {"dice thrown": thrown[name]} for name in UUIDS}

@@ -2,13 +2,15 @@
 
 from .outcome import ours
 
-ENTRY = "entry written"
+STRETCH, ENTRY = "several turns", "entry written"
 SENT, JOURNALED, ANSWERED, DONE = "request sent", "journaled", "answered", "before done"
 MODULE_WRITES = (
     "turn", "commit", "dose", "prone", "score", "effects", "defeated", "strike", "retire", "card",
+    "verdict",
 )  # fmt: skip
 BEFORE_WRITES = [f"before {kind}" for kind in MODULE_WRITES]
 POINTS = [
+    STRETCH,
     ENTRY,
     SENT,
     JOURNALED,
@@ -26,6 +28,8 @@ def kind_of(write):
     match write.type:
         case "Setting" if "bleedout.clock" in (first.get("key"), first.get("_id")):
             return "turn"
+        case "Setting" if "bleedout.verdicts" in (first.get("key"), first.get("_id")):
+            return "verdict"
         case "Actor" if marked and "state" in flags:
             return "commit"
         case "Actor" if "learned" in flags:
@@ -42,6 +46,8 @@ def kind_of(write):
             return "defeated"
         case "Combat" | "Combatant":
             return "encounter"
+        case "ChatMessage" if "catchUp" in flags:
+            return "other"
         case "ChatMessage":
             return {"create": "card", "update": "strike", "delete": "retire"}[write.action]
     return "other"

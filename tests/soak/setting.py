@@ -3,24 +3,34 @@
 from dataclasses import dataclass
 from random import Random
 
+from bleedout.rules.catalogue import RULESETS
 from tests.browser.game import rules_setting
 from tests.standin.party import Figure, build
 from tests.standin.world import SCENE_ID, fixed_id
 
 PLAYER = "Player 1"
-POTION = "Healing Potion"
-# Loaded dice show 1 to 6 even on a d20, so scores are low. A score of 0 has to be asked for.
+SUPPLIES = {"Healing Potion": 9, "Healer's Kit": 9}
+# Under glog even a d20 shows 1 to 6, so scores are low. A score of 0 has to be asked for.
 PARTY = [
-    Figure("Grom", 12, strength=12, intelligence=9, constitution=6, items={POTION: 9}),
-    Figure("Lorens", 11, strength=11, intelligence=0, constitution=0, items={POTION: 9}),
-    Figure("Brunka", 14, strength=14, intelligence=8, items={POTION: 9}),
+    Figure("Grom", 12, strength=12, intelligence=9, constitution=6, items=SUPPLIES),
+    Figure("Lorens", 11, strength=11, intelligence=0, constitution=0, items=SUPPLIES),
+    Figure("Brunka", 14, strength=14, intelligence=8, items=SUPPLIES),
 ]
 GOBLIN = Figure("Goblin", 10, intelligence=7, constitution=7, npc=True)
 TOKEN = "Goblin 1"
 UUIDS = {figure.name: f"Actor.{fixed_id(figure.name)}" for figure in PARTY} | {
     TOKEN: f"Scene.{SCENE_ID}.Token.{fixed_id(f'token{TOKEN}')}.Actor.{fixed_id(GOBLIN.name)}"
 }
-SYSTEMS = {"tft": ["fantasy-trip", "fantasy-trip", "dnd5e"], "glog": ["glog2d6", "dnd5e"]}
+# Any other ruleset is played on a system with no adapter.
+SYSTEMS = {
+    "tft": ["fantasy-trip", "fantasy-trip", "dnd5e"],
+    "glog": ["glog2d6", "dnd5e"],
+    "5e": ["dnd5e"],
+    "shadowdark": ["shadowdark"],
+    "deaths_door": ["ose"],
+}
+# These two cross the most features, so they come round twice as often.
+IN_TURN = [*RULESETS, "tft", "glog"]
 
 
 @dataclass(frozen=True)
@@ -34,16 +44,21 @@ class Setting:
 
     @classmethod
     def of(cls, seed):
-        """Any eight seeds in a row cover every ruleset, generation and duplicate-id behaviour."""
-        random, ruleset = Random(f"setting {seed}"), ("tft", "glog")[seed % 2]
+        """Seeds in a row go through every ruleset, generation and duplicate-id behaviour."""
+        random, ruleset = Random(f"setting {seed}"), IN_TURN[seed % len(IN_TURN)]
         return cls(
             ruleset=ruleset,
-            system=random.choice(SYSTEMS[ruleset]),
+            system=random.choice(SYSTEMS.get(ruleset, ["worldbuilding"])),
             generation=(13, 14)[(seed + seed // 2) % 2],
             duplicate_id=("replace", "reject")[(seed + seed // 4) % 2],
-            rolls=random.choice(["daemon", "daemon", "owner"]),
+            rolls=random.choice(["daemon", "owner"]),
             gms=random.choice([("GM",), ("GM",), ("GM", "GM"), ("GM", "Co-GM")]),
         )
+
+    @property
+    def highest_face(self):
+        """Loaded faces wrap round a smaller die, and every die's sides divide 60."""
+        return 6 if self.ruleset == "glog" else 60
 
     @property
     def table_options(self):

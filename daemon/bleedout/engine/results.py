@@ -107,13 +107,16 @@ def _undoable(draft: Draft, revision: str) -> Undoable | None:
 def _blow_meant(draft: Draft) -> int | None:
     """Typing a sheet's number again looks like a healing, but may be meant to correct the blow."""
     healing, last = draft.request.event, draft.undo
-    bare = isinstance(healing, events.Healing) and healing.magical is None and healing.hours is None
-    if not (bare and last and last.kind == "wound" and last.amount):
+    if not (isinstance(healing, events.Healing) and last and last.kind == "wound" and last.amount):
+        return None
+    if healing.magical is not None or healing.hours is not None:
         return None
     blow = draft.past.by_revision(draft.world, draft.request.uuid, last.revision)
     if blow is None or blow.result.card is None:
         return None
-    meant = blow.before.figure.hp - draft.request.sheet.hp
+    hp, floor = draft.before.figure.hp, draft.request.sheet.floor
+    typed = (hp if floor is None else max(hp, floor)) + healing.amount
+    meant = blow.before.figure.hp - typed
     recent = blow.played.turn == healing.turn or draft.before.figure.condition == "dead"
     return meant if recent and 0 <= meant < last.amount else None
 

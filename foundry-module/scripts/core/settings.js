@@ -5,7 +5,7 @@ export const FORMAT = 1;
 export const DEFAULT_ADDRESS = "ws://127.0.0.1:30013";
 
 /**
- * @typedef {{ source: string, rollTable?: string, table: object }} OwnTable
+ * @typedef {{ source: string, rollTable?: string, edits?: Record<string, string>, table: Loose }} OwnTable
  * @typedef {object} WorldRules
  * @property {boolean} chosen False until the world has picked a ruleset, or off.
  * @property {string | null} ruleset
@@ -37,6 +37,7 @@ export const DEFAULT_ADDRESS = "ws://127.0.0.1:30013";
  * @property {{ key: string, daemon: string }} world
  * @property {WorldRules} rules
  * @property {{ books: Wire.Rulebook[], itemNames: Record<string, string>, oldWords: Record<string, string> }} rulebooks
+ * @property {{ tables: { ruleset: string, own: OwnTable }[] }} replaced Tables that a GM can get back.
  * @property {Clock} clock
  * @property {{ given: Verdict[] }} verdicts
  * @property {{ paths: import("../systems/generic.js").Paths | null }} sheet
@@ -57,6 +58,7 @@ export const DEFAULTS = {
     files: {},
   },
   rulebooks: { books: [], itemNames: {}, oldWords: {} },
+  replaced: { tables: [] },
   clock: { turn: 0, encounters: {} },
   verdicts: { given: [] },
   sheet: { paths: null },

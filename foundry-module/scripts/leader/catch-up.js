@@ -100,7 +100,7 @@ const isCovered = (event, verdict) =>
 /** All the turns up to the next entry are waived as one. @param {Figure} actor @param {Wire.Event} event @param {Verdict} verdict @returns {Job} */
 function waiver(actor, event, verdict) {
   const state = stateOf(actor);
-  if (event.kind !== "end_turn" || !state) return { actor, event, mode: "waive" };
   const upTo = Math.min(verdict.turn, inbox(actor).entries[0]?.turn ?? Infinity);
+  if (!state || !isTurnEvent(event) || event.turn >= upTo) return { actor, event, mode: "waive" };
   return { actor, event: turnEvent("end_turn", state, upTo - 1), mode: "waive" };
 }

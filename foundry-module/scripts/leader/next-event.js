@@ -36,11 +36,12 @@ export function nextEvent(actor, until = Infinity) {
     return { id: `lapse-${state.card}`, kind: "lapse", turn: state.turn };
   const [entry] = inbox(actor).entries;
   const next = earlier(entry ?? present, present);
-  if (state?.view.ticking && state.turn < Math.min(next.turn, until))
+  const upTo = next.turn > until ? { turn: until } : next;
+  if (state?.view.own_turn && !state.had_turn && halves(timeOf(state)) < halves(upTo))
+    return turnEvent("own_turn", state, state.turn);
+  if (state?.view.ticking && state.turn < upTo.turn)
     return turnEvent("end_turn", state, state.turn);
   if (next.turn > until) return null;
-  if (state?.view.own_turn && halves(timeOf(state)) < halves(next))
-    return turnEvent("own_turn", state, state.turn);
   return entry ? entryEvent(entry, present) : null;
 }
 

@@ -27,7 +27,7 @@ export function noticeUpdate({ uuid }) {
 /** `preCreateActiveEffect`. @param {Loose} effect @param {unknown} _data @param {Loose} options */
 export function beforeEffectMade(effect, _data, options) {
   const actor = effect.parent;
-  const marksDead = !options.bleedout && effect.statuses.has(statusId("dead"));
+  const marksDead = !options.bleedout && effect._source.statuses.includes(statusId("dead"));
   if (!marksDead || actor?.documentName !== "Actor" || !covers(actor)) return;
   markedDead(actor);
   return false;
