@@ -24,6 +24,7 @@ export async function removeData() {
     do await pause(QUIET_MS);
     while (connection.leader?.idle === false || (await sweepInTurn()));
     await write("sheet", DEFAULTS.sheet);
+    await write("verdicts", DEFAULTS.verdicts);
     removed = true;
     notify("info", t("removal.done"));
   } catch (error) {

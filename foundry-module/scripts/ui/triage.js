@@ -21,6 +21,7 @@ import { openParty } from "./party.js";
 const URGENCY = ["dying", "unconscious", "stable", "up", "dead"];
 // The panel waits this long for its chances, and is then drawn without them.
 const FORECAST_MS = 1000;
+const redrawSoon = foundry.utils.debounce(() => redrawTriage(), 500);
 
 /** @type {Record<string, (data: DOMStringMap) => unknown>} */
 const PRESSES = {
@@ -34,6 +35,7 @@ export class TriageWindow extends windowCalled("triage", 640) {
   /** Those who were in danger stay listed while the panel is open, so that their undo does. @type {Set<string>} */
   listed = new Set();
   #forecast = new Forecast();
+  #drawn = "";
 
   async _prepareContext() {
     await loadTemplates();
@@ -46,7 +48,7 @@ export class TriageWindow extends windowCalled("triage", 640) {
     for (const { uuid } of figures) this.listed.add(uuid);
     const living = figures.filter((actor) => {
       const state = stateOf(actor);
-      return state?.view.in_danger && state.figure.condition !== "dead" && !fault(actor);
+      return state?.view.in_danger && state.figure.condition !== "dead" && !troubleOf(actor);
     });
     const forecast = this.#forecast.update(living).then(() => true);
     const ready = await Promise.race([forecast, pause(FORECAST_MS)]);
@@ -56,7 +58,7 @@ export class TriageWindow extends windowCalled("triage", 640) {
         return row(actor, ready ? this.#forecast.chancesOf(actor) : undefined);
       } catch (error) {
         console.warn(`Bleedout | ${actor.uuid} can't be drawn: ${causeOf(error)}`);
-        return bareRow(actor, "undrawable");
+        return bareRow(actor, t("notice.undrawable", { name: appearance(actor).name }));
       }
     });
     return {
@@ -70,7 +72,17 @@ export class TriageWindow extends windowCalled("triage", 640) {
     };
   }
 
+  /** A redraw between press and release would swallow a click. @param {Loose} parts @param {HTMLElement} content @param {unknown} options */
+  _replaceHTML(parts, content, options) {
+    const html = parts.body.outerHTML;
+    if (html !== this.#drawn || !content.firstElementChild)
+      super._replaceHTML(parts, content, options);
+    this.#drawn = html;
+  }
+
   _onRender() {
+    // No hook tells of a figure that the leader finds to be stuck.
+    if (connection.leader?.idle === false) redrawSoon();
     const root = /** @type {HTMLElement} */ (this.element);
     for (const place of root.querySelectorAll(".bleedout-controls"))
       listenForPresses(/** @type {HTMLElement} */ (place));
@@ -88,14 +100,17 @@ function needsTriage(actor) {
   return Boolean(
     state?.view.in_danger ||
     state?.question ||
-    fault(actor) ||
+    troubleOf(actor) ||
     (!connection.connected && inbox(actor).entries.length),
   );
 }
 
-/** @param {Figure} actor */
-const fault = (actor) =>
-  kept(actor).fault ?? (connection.leader?.trouble(actor) ? "unreadable" : null);
+/** Why a figure is stuck, and what to press. Only the leader knows every cause. @param {Figure} actor */
+function troubleOf(actor) {
+  const { fault } = kept(actor);
+  const key = fault === "newer" ? "notice.newerState" : "notice.unreadable";
+  return connection.leader?.trouble(actor) ?? (fault && t(key, { name: appearance(actor).name }));
+}
 
 /** @param {Wire.Action} action */
 const described = (action) => ({ name: action.name, label: say(action.label) });
@@ -109,14 +124,14 @@ function bareRow(actor, trouble) {
     name,
     img,
     condition: "up",
-    trouble: trouble && t(`notice.${trouble === "newer" ? "newerState" : trouble}`, { name }),
-    overrides: trouble === "newer" ? [] : overrides?.map(described),
+    trouble,
+    overrides: overrides?.map(described),
   };
 }
 
 /** @param {Figure} actor @param {Wire.Chances | null | undefined} chances Null if they can't be had. */
 function row(actor, chances) {
-  const bare = bareRow(actor, fault(actor));
+  const bare = bareRow(actor, troubleOf(actor));
   if (bare.trouble) return bare;
   const { name } = bare;
   const state = stateOf(actor);
