@@ -12,7 +12,7 @@ from websockets.frames import CloseCode
 
 from bleedout import VERSION
 from bleedout.engine.dispatch import Engine
-from bleedout.engine.protocol import MAX_MESSAGE_BYTES, Hello, Welcome
+from bleedout.engine.protocol import MAX_MESSAGE_BYTES, Error, Hello, Welcome
 from bleedout.engine.world_rules import rulebooks
 from bleedout.rules.cards import text
 from bleedout.rules.dice import Roller, random_roller
@@ -70,32 +70,28 @@ class Daemon:
 
     async def _handle_connection(self, connection: ServerConnection) -> None:
         with suppress(ConnectionClosed):
-            if hello := await self._admit(connection):
-                address = hello.world.address if hello.world else ""
-                engine = Engine(address, self.journal, shipped, self._roller)
-                await self._serve(Tab(connection, hello, engine))
+            try:
+                tab = await self._admit(connection)
+            except ConnectionClosed:
+                raise
+            except Exception as error:
+                await _turn_away(connection, error_reply(error, ref=None))
+            else:
+                await self._serve(tab)
 
-    async def _admit(self, connection: ServerConnection) -> Hello | None:
-        try:
-            frame = await auth.first_frame(connection)
-            self._check_folder()
-            hello = auth.authenticate(frame, self._folder.token())
-            welcome = self._welcome(hello)
-        except ConnectionClosed:
-            return None
-        except Exception as error:
-            refusal = error_reply(error, ref=None)
-            log.warning("turned away", cause=refusal.code)
-            await connection.send(to_json(refusal), text=True)
-            await connection.close(CloseCode.POLICY_VIOLATION)
-            return None
+    async def _admit(self, connection: ServerConnection) -> Tab:
+        frame = await auth.first_frame(connection)
+        self._check_folder()
+        hello = auth.authenticate(frame, self._folder.token())
         self._limits.authenticated(connection)
         # This is the present token, so any other has been replaced.
-        for tab in self._tabs:
-            if tab.hello.token != hello.token:
-                tab.connection.transport.abort()
-        await connection.send(to_json(welcome), text=True)
-        return hello
+        for other in self._tabs:
+            if other.hello.token != hello.token:
+                other.connection.transport.abort()
+        address = hello.world.address if hello.world else ""
+        tab = Tab(connection, hello, Engine(address, self.journal, shipped, self._roller))
+        await tab.send(self._welcome(hello))
+        return tab
 
     def _welcome(self, hello: Hello) -> Welcome:
         aside = self.journal.database.set_aside_as
@@ -116,3 +112,9 @@ class Daemon:
         finally:
             self._tabs.discard(tab)
             await self.worlds.leave(tab)
+
+
+async def _turn_away(connection: ServerConnection, refusal: Error) -> None:
+    log.warning("turned away", cause=refusal.code)
+    await connection.send(to_json(refusal), text=True)
+    await connection.close(CloseCode.POLICY_VIOLATION)
