@@ -1,6 +1,8 @@
 """The lock that keeps a data folder to one daemon."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Self
 
 import structlog
@@ -14,6 +16,7 @@ log = structlog.get_logger()
 
 # Long enough for a daemon that is stopping, or for a command that is testing the lock.
 SECONDS_TO_WAIT = 2
+SECONDS_BETWEEN_CHECKS = 1
 
 
 class FolderLock:
@@ -44,16 +47,29 @@ class FolderLock:
 
     def renew(self) -> None:
         """If the folder has been deleted or replaced, lock the one that is there now."""
-        if not self._is_held():
-            self._lock.release()
-            if not self._acquire():
-                raise UserError(
-                    f"The data folder {self.folder.path} was deleted or replaced, and is now in "
-                    f"use: {self._holder()}. This daemon is stopping."
-                )
-            self.folder.restore()
-            self._on_renewal()
-            log.warning("data folder deleted or replaced", folder=str(self.folder.path))
+        if self._is_held():
+            return
+        self._lock.release()
+        if not self._acquire():
+            raise UserError(
+                f"The data folder {self.folder.path} was deleted or replaced, and is now in "
+                f"use: {self._holder()}. This daemon is stopping."
+            )
+        self.folder.restore()
+        self._keep_record()
+        self._on_renewal()
+        log.warning("data folder deleted or replaced", folder=str(self.folder.path))
+
+    async def hold(self, until: asyncio.Event) -> None:
+        """An idle daemon must also notice that its folder has gone, or a second could start."""
+        while not until.is_set():
+            self.renew()
+            self._keep_record()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(until.wait(), SECONDS_BETWEEN_CHECKS)
+
+    def _keep_record(self) -> None:
+        # A backup that is copied over the folder brings an old record, and leaves the lock alone.
         if self._running and recorded(self.folder) != self._running:
             self.record(self._running)
 

@@ -3,7 +3,7 @@
 import asyncio
 import signal
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 
 import structlog
 
@@ -24,7 +24,6 @@ UNENCRYPTED = (
     "listening beyond this computer without TLS: anyone on the network can read the token. "
     "Set a certificate and a key"
 )
-SECONDS_BETWEEN_FOLDER_CHECKS = 1.0
 
 
 def run_daemon(config: Config, announce: Callable[[Running], None]) -> None:
@@ -60,16 +59,8 @@ async def _serve(config: Config, lock: FolderLock, announce: Callable[[Running],
             log.info("listening", address=running.address, version=running.version)
             if config.is_exposed:
                 log.warning(UNENCRYPTED)
-            await _keep_folder(lock, until=stop)
+            await lock.hold(until=stop)
     log.info("stopped")
-
-
-async def _keep_folder(lock: FolderLock, until: asyncio.Event) -> None:
-    """An idle daemon must also notice that its folder has gone, or a second one could start."""
-    while not until.is_set():
-        lock.renew()
-        with suppress(TimeoutError):
-            await asyncio.wait_for(until.wait(), SECONDS_BETWEEN_FOLDER_CHECKS)
 
 
 def _told_to_stop() -> asyncio.Event:
