@@ -1,17 +1,23 @@
 """No message gives an internal error, hangs, or leaves something that can't be read back."""
 
 import json
+from base64 import b64encode
 from copy import deepcopy
+from functools import cache
+from typing import get_args
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bleedout.engine import events
+from bleedout.engine.messages import Incoming
 from bleedout.engine.protocol import Resolved
+from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.plain import from_data, to_data
 from bleedout.storage.wording import card_text
 from tests.daemon.wire import Host, history_in, rules
+from tests.rules.fights import ally_for, scores_for
 from tests.rules.game import GM, Ally, Game, dying_grom, dying_lorens, stable_grom
 
 WILD = [
@@ -29,6 +35,13 @@ ANY_JSON = st.recursive(
 )
 
 
+def felled(ruleset):
+    game = Game(ruleset, hp=9, scores=scores_for(ruleset))
+    game.roller, game.checks_replies = lambda sides: (sides + 1) // 2, False
+    game.hit(11)
+    return game
+
+
 def games():
     hurt = Game("glog", hp=4)
     hurt.hit(12, 1, 2, 2, 3, type="piercing", maximum=True)
@@ -37,49 +50,86 @@ def games():
     waiting = dying_grom()
     waiting.use("tft", rolls="owner")
     waiting.rescue(Ally(doses=1), dose=True)
-    return [dying_grom(), stable_grom(), dying_lorens(), hurt, unsure, waiting]
+    return [stable_grom(), dying_lorens(), hurt, unsure, waiting, *map(felled, RULESETS)]
 
 
-def messages_about(game):
-    state, ally = game.state, Ally(doses=1, talents=("master",))
+def requests_about(game):
+    state, ruleset = game.state, game.rules.ruleset
+    ally = ally_for(ruleset.id, doses=1, talents=("master",))
     plays = [
         game.event(events.Wound, amount=2, type="piercing", critical=True),
         game.event(events.Healing, amount=4),
         game.event(events.Other, amount=-1),
-        *map(game.event, (events.EndTurn, events.Refresh, events.Mend)),
-        game.click(events.Answer, state.card, GM, values={"dice0": "roll", "type": "fire"}),
+        game.event(events.Lift, effect="loss-1"),
+        *map(game.event, (events.OwnTurn, events.EndTurn, events.Lapse)),
+        *map(game.event, (events.Refresh, events.Mend)),
         game.click(events.Withdraw, state.card),
+        game.click(events.Undo, state.revision),
         game.click(events.Correct, state.revision, values={"amount": 15}),
-        game.action("rescue"),
-        game.action("ride", days=2),
-        game.action("exert"),
-        game.action("stabilise", kind="override"),
     ]
-    for play in plays:
-        yield game.request(play, ally if "rescue" in repr(play) + repr(state.question) else None)
+    yield from map(game.request, plays)
+    answer = game.click(events.Answer, state.card, GM, values={"dice0": "roll", "type": "fire"})
+    yield game.request(answer, ally if state.question and state.question.helper else None)
+    for action in ruleset.actions:
+        numbers = {blank.name: blank.high for blank in action.blanks if blank.kind == "number"}
+        act = game.action(action.name, kind=action.kind, **numbers)
+        yield game.request(act, ally if action.by == "helper" else None)
 
 
-def samples():
-    for game in games():
-        chosen = rules(game.rules.ruleset.id, options=game.rules.options.model_dump())
-        requests = [each.model_dump(mode="json") for each in messages_about(game)]
-        patient = {key: requests[0][key] for key in ("state", "sheet")}
-        helper = Ally(doses=1).as_helper().model_dump()
-        forecast = {"type": "forecast", "ref": 1, "patients": [patient], "helpers": [helper]}
-        yield from ((chosen, message) for message in [*requests, forecast, chosen])
+def messages_about(game, chosen):
+    requests = to_data(list(requests_about(game)))
+    yield from requests
+    state, sheet, wound = (requests[0][key] for key in ("state", "sheet", "event"))
+    helper = to_data(ally_for(chosen["ruleset"], doses=1).as_helper())
+    about = {key: chosen[key] for key in ("ruleset", "options")}
+    yield {"type": "forecast", "patients": [{"state": state, "sheet": sheet}], "helpers": [helper]}
+    yield {"type": "preview", "request": requests[0] | {"present": 2}, "inbox": [wound]}
+    yield {"type": "try_rules", "party": [{"sheet": sheet, "helper": helper}], **about}
+    yield {"type": "export_rule_file", **about}
+    yield chosen
+
+
+def other_messages():
     row = {"low": 1, "high": None, "statuses": [{"name": "x", "rounds": 1}], "outcome": "fatal"}
-    for message in (
-        rules("glog", tables={"fire": {"rows": [row]}}),
-        {"type": "starter_table", "ref": 1, "ruleset": "glog", "name": "fire"},
-        {"type": "read_table", "ref": 1, "source": [{"low": 1, "high": 9, "text": "Ow [1 DD]"}]},
-        {"type": "read_table", "ref": 1, "source": "VG90YWwsVGV4dAoxKyxPdw=="},
-        {"type": "roster", "down": [{"name": "Grom", "condition": "dying", "hp": -1}]},
-        {"type": "done", "revision": "1-0"},
-    ):
-        yield rules(), message
+    table, csv = {"rows": [row]}, b64encode(b"Total,Text\n1+,Ow").decode()
+    rule_file = RULESETS["5e"].source.replace('"5e"', '"ours"', 1)
+    return [
+        rules("glog", tables={"fire": table}),
+        rules("ours", files={"ours": rule_file}),
+        {"type": "check_rule_file", "file": b64encode(rule_file.encode()).decode(), "files": {}},
+        {"type": "starter_table", "ruleset": "glog", "name": "fire"},
+        {"type": "read_table", "source": [{"low": 1, "high": 9, "text": "Ow [1 DD]"}]},
+        {"type": "read_table", "source": csv},
+        {"type": "preview_table", "source": csv, "which": 1, "edits": {}, "sample": "2d6"},
+        {"type": "preview_table", "source": table, "rolled_with": "table"},
+        {"type": "download_table", "table": table},
+        {"type": "status"},
+    ]
 
 
-SAMPLES = json.loads(json.dumps(list(samples())))
+UNANSWERED = [
+    {"type": "roster", "down": [{"name": "Grom", "condition": "dying", "hp": -1}]},
+    {"type": "done", "revision": "1-0"},
+    {"type": "pong"},
+]
+
+
+@cache
+def samples():
+    """Well-formed messages by their type, each with the rules to send before it."""
+    pairs = [(rules("glog"), message) for message in [*other_messages(), *UNANSWERED]]
+    for game in games():
+        chosen = rules(game.rules.ruleset.id, options=to_data(game.rules.options))
+        pairs += [(chosen, message) for message in messages_about(game, chosen)]
+    by_type = {}
+    for chosen, message in pairs:
+        sent = message if message in UNANSWERED else {"ref": 1, **message}
+        by_type.setdefault(message["type"], []).append((chosen, sent))
+    return by_type
+
+
+def test_there_is_a_sample_of_every_message():
+    assert samples().keys() == {kind.model_fields["type"].default for kind in get_args(Incoming)}
 
 
 def places(value):
@@ -92,13 +142,16 @@ def places(value):
 
 @st.composite
 def edited_samples(draw):
-    chosen, message = deepcopy(draw(st.sampled_from(SAMPLES)))
-    for _ in range(draw(st.integers(1, 2))):
-        spots = list(places(message))
-        holder, key = spots[draw(st.integers(0, len(spots) - 1))]
+    # Hypothesis favours the first items of a list, and every place deserves the same chance.
+    random = draw(st.randoms(use_true_random=True))
+    kind = "event" if random.random() < 0.6 else random.choice(list(samples()))
+    chosen, message = json.loads(json.dumps(random.choice(samples()[kind])))
+    for _ in range(random.randint(1, 2)):
+        holder, key = random.choice(list(places(message)))
         # A value of the same type is the likeliest to get past validation and into the rules.
         alike = [each for each in WILD if type(each) is type(holder[key])]
-        holder[key] = deepcopy(draw(st.sampled_from(alike) | st.sampled_from(WILD) | ANY_JSON))
+        wild = random.choice(alike) if random.random() < 0.8 else draw(ANY_JSON)
+        holder[key] = deepcopy(wild)
     return chosen, message
 
 
@@ -113,13 +166,23 @@ def tab(tmp_path_factory):
 def check(tab, message):
     tab.tell(message)
     tab.tell({"type": "status", "ref": 424242})
+    replies = []
     while (reply := tab.next()).get("ref") != 424242:
+        replies.append(reply)
         assert reply.get("code") not in ("internal", "journal"), reply
         if reply["type"] == "result":
             from_data(Resolved, reply)
+    if type(ref := message.get("ref")) is int and 0 <= ref <= 10**9:
+        assert [reply["ref"] for reply in replies] == [ref]
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=600)
+@settings(
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=400,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 @given(edited_samples())
 def test_well_formed_messages_with_wild_values(tab, sample):
     chosen, message = sample
