@@ -3,11 +3,15 @@
 import os
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+from click.testing import CliRunner
+
+from bleedout.cli import main
 
 CHECKOUT = (sys.executable, "-m", "bleedout")
 
@@ -63,11 +67,22 @@ class User:
 
     def run(self, *arguments, typing="", code=0):
         """Returns all that it printed."""
-        done = subprocess.run(**self._call(arguments), input=typing, capture_output=True)
-        output = done.stdout + done.stderr
-        assert done.returncode == code, output
+        # Starting Python takes longer than most commands. `serve` needs a process of its own.
+        here = self.command == list(CHECKOUT) and arguments[0] != "serve"
+        exit_code, output = (self._run_here if here else self._run_apart)(arguments, typing)
+        assert exit_code == code, output
         assert "Traceback" not in output
         return output
+
+    def _run_here(self, arguments, typing):
+        with patch.dict(os.environ, self.env, clear=True), chdir(self.home):
+            words = list(map(str, arguments))
+            done = CliRunner().invoke(main, words, typing, catch_exceptions=False)
+        return done.exit_code, done.stdout + done.stderr
+
+    def _run_apart(self, arguments, typing):
+        done = subprocess.run(**self._call(arguments), input=typing, capture_output=True)
+        return done.returncode, done.stdout + done.stderr
 
     def run_in_terminal(self, *arguments):
         screen, terminal = os.openpty()

@@ -18,10 +18,10 @@ def installed_bleedout(tmp_path_factory):
     with FileLock(f"{folder}.lock"):
         if not executable.exists():
             # The wheel is built from the source archive, so this checks both.
-            _python("build", "--outdir", folder, ROOT)
+            _python("build", "--no-isolation", "--outdir", folder, ROOT)
             _python("venv", "--without-pip", folder / "venv")
             (wheel,) = folder.glob("*.whl")
-            _python("pip", "--python", folder / "venv", "install", "--quiet", wheel)
+            _python("pip", "--python", folder / "venv", "install", "--quiet", "--no-compile", wheel)
     return executable
 
 
