@@ -39,7 +39,7 @@ table: .venv/.tests node_modules/.installed
 soak: chromium node_modules/.installed
 	$(BIN)/python -m tests.soak --faults 1000 $(ARGS)
 
-bench: chromium node_modules/.installed
+bench: .venv/.tests
 	$(BIN)/python -m benchmarks $(ARGS)
 
 chromium: .venv/.tests

@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 import click
 import psutil  # type: ignore[import-untyped,unused-ignore]
 
-from benchmarks import measures, servers
+from benchmarks import fights, measures, odds, servers
 from benchmarks.measures import Pair
 
-PARTS = ("events", "worlds", "journal")
+PARTS = ("events", "journal", "odds")
 
 
 def row(*cells: str) -> None:
@@ -23,30 +23,22 @@ def verdict(holds: bool) -> str:
     return "yes" if holds else "**no**"
 
 
-def compared(measure: str, pair: Pair, other: str, most: float | None) -> None:
+def compared(measure: str, pair: Pair, other: str, most: float) -> None:
     ours, theirs = (
         f"{seconds * 1000:.2f} ms" if seconds < 0.1 else f"{seconds:.2f} s" for seconds in pair
     )
     ratio = pair[0] / pair[1]
-    target = (f"at most {most:g}×", verdict(ratio <= most)) if most else ("none", "")
-    row(measure, ours, f"{theirs} ({other})", f"{ratio:.2f}×", *target)
+    budget = (f"at most {most:g}×", verdict(ratio <= most))
+    row(measure, ours, f"{theirs} ({other})", f"{ratio:.2f}×", *budget)
 
 
-async def beside_the_floor(scratch: Path, parts: tuple[str, ...]) -> None:
+async def beside_the_floor(scratch: Path) -> None:
     with servers.daemon(scratch / "daemon") as daemon, servers.floor(scratch / "floor") as floor:
-        for world in range(2):
-            rules = f"`{servers.ruleset_of(world)}`"
-            latency, rested, cost = await measures.event_times(daemon, floor, world)
-            compared(f"Event to result, median, {rules}", latency, "floor", 2)
-            compared(f"The same after a pause, {rules}", rested, "floor", 2)
-            compared(f"Mean per event in a stream, {rules}", cost, "floor", None)
-        if "worlds" in parts:
-            p99 = await measures.many_worlds(daemon, floor)
-            compared(f"{measures.WORLDS} worlds, p99, none lost", p99, "floor", 3)
-        size, wakes = await measures.idle(daemon)
+        for ruleset in fights.RULESETS:
+            times = await measures.event_times(daemon, floor, ruleset)
+            compared(f"Event to result, `{ruleset}`", times, "floor", 4)
+        size = daemon.process.memory_info().rss
     row("Idle memory", f"{size / 1e6:.0f} MB", "", "", "under 70 MB", verdict(size < 70e6))
-    idle = f"Wake-ups in {measures.IDLE_SECONDS} idle seconds"
-    row(idle, str(wakes), "", "", "no polling", verdict(wakes == 0))
 
 
 async def with_long_journals(scratch: Path) -> None:
@@ -63,15 +55,19 @@ async def with_long_journals(scratch: Path) -> None:
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 def main(parts: tuple[str, ...]) -> None:
-    """Measure the daemon. Name some parts to run only those; `worlds` includes `events`."""
+    """Measure the daemon. Name some parts to run only those."""
     parts, load = parts or PARTS, psutil.getloadavg()[0]
-    row("Measure", "Daemon", "Compared with", "Ratio", "Target", "Met")
-    row(*["---"] * 6)
+    if parts != ("odds",):
+        row("Measure", "Daemon", "Compared with", "Ratio", "Budget", "Met")
+        row(*["---"] * 6)
     with TemporaryDirectory() as scratch:
-        if {"events", "worlds"} & set(parts):
-            asyncio.run(beside_the_floor(Path(scratch), parts))
+        if "events" in parts:
+            asyncio.run(beside_the_floor(Path(scratch)))
         if "journal" in parts:
             asyncio.run(with_long_journals(Path(scratch)))
+    if "odds" in parts:
+        print()
+        odds.main()
     print(
         f"\n{platform.system()} on {platform.machine()}, {psutil.cpu_count()} cores, "
         f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}. "

@@ -10,7 +10,6 @@ from bleedout.engine import events
 from bleedout.engine.dispatch import Engine
 from bleedout.engine.protocol import Request, Resolved, SetRules
 from bleedout.engine.state import State
-from bleedout.engine.world_rules import WorldRules
 from bleedout.rules.dice import random_roller
 from bleedout.rules.figure import Helper, Sheet
 from bleedout.storage.journal import Journal
@@ -58,17 +57,19 @@ def next_event(state: State | None, id: str, random: Random) -> events.Event:
     return events.Act(id=id, turn=state.turn, by=GM, revision=state.revision, action="rescue")
 
 
+def engine(ruleset: str, world: str, journal: Journal, random: Random) -> Engine:
+    made = Engine(world, journal, shipped, random_roller(random))
+    made.receive(rules_message(ruleset))
+    return made
+
+
 def played(ruleset: str) -> Iterator[Request]:
     random, state = Random(1), None
-    rules = WorldRules.read(rules_message(ruleset), shipped)
     with closing(Journal()) as journal:
+        player = engine(ruleset, f"w/{KEY}", journal, random)
         while True:
             asked = request(state, next_event(state, random.randbytes(8).hex(), random))
-            reply = (
-                Engine(f"w/{KEY}", journal, shipped, random_roller(random), rules)
-                .receive(asked)
-                .reply
-            )
+            reply = player.receive(asked).reply
             if isinstance(reply, Resolved):
                 state = (
                     None if reply.result.state.figure.condition == "dead" else reply.result.state

@@ -87,24 +87,20 @@ class Tab:
         return "1-0000000000000000" if self.echoes else str(reply["result"]["state"]["revision"])
 
 
-def world(number: int) -> World:
-    return World(key=fights.KEY, id=f"world-{number}", title="Benchmark", system="none")
-
-
-def ruleset_of(number: int) -> str:
-    return fights.RULESETS[number % len(fights.RULESETS)]
+def world(ruleset: str) -> World:
+    return World(key=fights.KEY, id=ruleset, title="Benchmark", system="none")
 
 
 @asynccontextmanager
-async def tab(server: Server, number: int) -> AsyncIterator[Tab]:
+async def tab(server: Server, ruleset: str) -> AsyncIterator[Tab]:
     async with connect(server.address, compression=None, proxy=None, ping_interval=None) as link:
         if server.token:
             hello = Hello(
-                protocol=PROTOCOL, token=server.token, version=VERSION, world=world(number)
+                protocol=PROTOCOL, token=server.token, version=VERSION, world=world(ruleset)
             )
             await link.send(hello.model_dump_json())
             await link.recv()
-            await link.send(fights.rules_message(ruleset_of(number)).model_dump_json())
+            await link.send(fights.rules_message(ruleset).model_dump_json())
             for _ in ("rules_set", "lead"):
                 await link.recv()
-        yield Tab(link, ruleset_of(number), echoes=server.token is None)
+        yield Tab(link, ruleset, echoes=server.token is None)
