@@ -39,9 +39,7 @@ function undoing(undo) {
       ? t("card.undoNamed", { action: action.label })
       : t(`card.undo.${kind}`, { amount: amount ?? 0 }),
     correctable: amount !== null,
-    retype:
-      typeof meant === "number" &&
-      t(kind === "healing" ? "card.retypeHealing" : "card.retypeBlow", { meant }),
+    retype: typeof meant === "number" && t("card.retype", { meant }),
     rerollable: typeof undo.reroll === "number",
   };
 }
