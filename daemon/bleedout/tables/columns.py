@@ -15,7 +15,7 @@ _HEADINGS = {
     "total": r"totals?|roll|range|roll total",
     "from": r"from|low|min",
     "to": r"to|high|max",
-    "text": r"text|description|result",
+    "text": r"text|description|result|title|name",
     "dice": effects.DICE,
     "statuses": r"status(?:es)?|conditions?",
     "injury": r"(?:lasting )?injur(?:y|ies)",
@@ -53,9 +53,10 @@ class Column:
         listed = self.kind in EFFECTS and self.kind != "injury"
         # In a list of effects, each line of a cell is one item.
         words = draft.take_tags(cell.replace("\n", "; ") if listed else cell)
-        if self.kind == "text" or self.aloud:
+        says_nothing = not words.strip("-–— ")
+        if (self.kind == "text" or self.aloud) and not (says_nothing and draft.text):
             draft.add_text(words)
-        elif self.kind is None and words.strip("-–— "):
+        elif self.kind is None and not says_nothing:
             draft.add_text(f"{self.heading}: {words}" if self.heading else words)
         if self.kind in EFFECTS and not effects.is_blank(words):
             EFFECTS[self.kind](draft, words)

@@ -106,8 +106,7 @@ class Draft:
         return tidy(_BRACKETS.sub(self._take_tag, tidy(written)))
 
     def add_text(self, words: str) -> None:
-        stop = "." if words and self.text[-1:].isalnum() else ""
-        self.text = f"{self.text}{stop} {words}".strip()
+        self.text = joined(self.text, words)
         self.gifts += gifts_in(words)
 
     def add_typed(self, typed: str) -> None:
@@ -258,6 +257,12 @@ class Draft:
         rounds = _from_one_to(tables.MAX_ROUNDS, timed[2], words) if timed and timed[2] else None
         _at_most(len(name), tables.MAX_STATUS_NAME, f"characters in the status {quoted(name)}")
         self.statuses.append(Affliction(name=name, rounds=rounds))
+
+
+def joined(first: str, second: str) -> str:
+    """Two pieces of prose, with a full stop between them if the first has no mark of its own."""
+    stop = "." if first[-1:].isalnum() and second and not second.startswith("[") else ""
+    return f"{first}{stop} {second}".strip()
 
 
 def tidy(written: str) -> str:

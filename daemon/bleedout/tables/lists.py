@@ -30,6 +30,10 @@ class _List:
     items: list[_Item] = field(default_factory=list)
     has_paragraphs: bool = False
 
+    def goes_on_with(self, item: _Item) -> bool:
+        turns_back = self.items[1:] and self.items[-2].total == item.total
+        return follows(self.items[-1].total, item.total) and not turns_back
+
 
 def sheets(text: str) -> tuple[list[Sheet], list[Sheet]]:
     """The lists whose items give their totals, and those that are counted from 1."""
@@ -97,19 +101,27 @@ def _lists(lines: list[str], items: dict[int, _Item]) -> list[_List]:
     lists: list[_List] = []
     # The lines since the last item that may belong to it, or may introduce the next list.
     loose: list[str] = []
+    inner: set[int] = set()
     for n, line in enumerate(lines):
         item, last = items.get(n), lists[-1].items[-1] if lists else None
+        goes_on = bool(item and lists and lists[-1].goes_on_with(item))
         nested = last and _indent(line) > last.indent + 1 and not any(loose)
-        if item and not (nested and not follows(last.total if last else None, item.total)):
-            if last and (not any(loose) or follows(last.total, item.total)):
+        # A first item often loses its indent in copying, so depth alone makes no sublist.
+        if item and (not nested or (goes_on and n - 1 not in inner)):
+            if last and (goes_on or not any(loose)):
                 lists[-1].has_paragraphs |= _add_paragraphs(last, loose)
             else:
                 _finish(lists, loose)
                 lists.append(_start(loose))
             lists[-1].items.append(item)
             loose = []
-        elif last and line.strip() and (nested or not (loose or line.startswith("#"))):
+        elif (
+            last
+            and line.strip()
+            and (nested or not (loose or line.startswith(("#", "```", "---"))))
+        ):
             last.words += f" {plain(line)}"
+            inner |= {n} if item else set()
             loose = []
         else:
             loose.append(line.strip())

@@ -53,7 +53,7 @@ class _Exported(BaseModel):
         if self.link:
             name, words = (name, words) if name else (words, "")
             return f"@UUID[{self.link}]{{{re.sub('[{}]', '', name)}}} {words}"
-        return words if name in words else f"{name} {words}"
+        return words if name in words else effects.joined(name, words)
 
 
 class _Export(BaseModel):
@@ -66,12 +66,13 @@ def _label(reference: re.Match[str]) -> str:
 
 
 def is_json(text: str) -> bool:
-    return bool(re.match(r'\s*(?:\[\s*)?\{\s*["}]', text))
+    return bool(re.match(r'\s*(?:\[\s*)?\{\s*["}]', text) or re.search(r'"results": ?\[', text))
 
 
 def read_export(text: str) -> Reading:
     try:
-        export = _Export.model_validate_json(text)
+        # An export that is shared in a post stands between code fences.
+        export = _Export.model_validate_json(text.strip().strip("`").removeprefix("json"))
     except ValidationError as error:
         raise _not_an_export(error) from None
     check_row_count(len(export.results))

@@ -15,7 +15,7 @@ MAX_LINES = 5000
 
 _MONTH = r"(?!to\b|or\b|and\b)[^\W\d]{3,10}\.?"  # in any language
 _DATE = re.compile(
-    rf"\d\d?\.?[-/]{_MONTH}(?:[-/ ]\d+)?|\d\d?\. {_MONTH}(?: \d+)?|{_MONTH}[-/]\d+(?:[-/]\d+)?"
+    rf"\d\d?\.?[-/]{_MONTH}(?:[-/ ]\d+)?|\d\d\. [^\W\d]{{3,4}}\.?(?: \d+)?|{_MONTH}[-/]\d+(?:[-/]\d+)?"
     r"|(?:\d\d? )?(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w* \d+(?:,? \d+)?"
     r"|\d\d? (?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w{0,6}"
     r"|\d+([-/.]) ?\d+\1 ?\d+(?:[ T].*)?|\d\d?/\d+|\d\d?\.(?:0[1-9]|1[0-2])|\d+月\d+日"

@@ -14,6 +14,7 @@ import { canvas, GRID_TYPES, Scene, TokenDocument } from "./documents/scene.js";
 import { Hooks } from "./hooks.js";
 import { i18n } from "./i18n.js";
 import { libWrapper } from "./libwrapper.js";
+import { fromPack, packs } from "./packs.js";
 import { settings } from "./settings.js";
 import { statusList } from "./statuses.js";
 import { config, onlyV14, strict, v14 } from "./strict.js";
@@ -81,7 +82,7 @@ function namespace(name, members) {
   return strict(name, Object.fromEntries(Object.entries(members).map(nest)), absent);
 }
 
-const fromUuid = async (uuid) => fromUuidSync(uuid);
+const fromUuid = async (uuid) => fromPack(uuid) ?? fromUuidSync(uuid);
 
 const foundry = namespace("foundry", {
   CONST,
@@ -114,6 +115,7 @@ export const worldCollections = {
   combats: collections.Combat,
   messages: collections.ChatMessage,
   tables: collections.RollTable,
+  packs,
 };
 
 const build = v14 ? 369 : 351;

@@ -1,0 +1,97 @@
+"""What the engine tells a GM of a table, and what a module of protocol 1 gets."""
+
+import base64
+import json
+
+import pytest
+
+from bleedout.engine import tables
+from bleedout.engine.messages import read_message
+from bleedout.engine.protocol import SetRules
+from bleedout.engine.world_rules import WorldRules
+from bleedout.rules.tables import Cell, Table
+from bleedout.storage.shipped import shipped
+from bleedout.storage.wording import say
+from bleedout.tables.suggestions import suggested
+from tests.daemon.test_table_forms import export, sample
+
+
+def ask(kind, source, ruleset="glog", **fields):
+    if isinstance(source, bytes):
+        source = base64.b64encode(source).decode()
+    message = read_message(json.dumps({"type": kind, "ref": 1, "source": source, **fields}))
+    rules = WorldRules.read(SetRules(ref=0, ruleset=ruleset, stamp="x"), shipped)
+    return tables.answer(message, shipped, rules)
+
+
+def preview(source, **fields):
+    return ask("preview_table", source, **fields)
+
+
+def warnings(reply):
+    return " ".join(map(say, reply.warnings))
+
+
+def test_each_row_has_its_chance_on_the_dice_that_are_chosen():
+    own = preview(sample("two-dice.csv"), rolled_with="table")
+    assert [row.chance for row in own.rows] == ["2.8%", "25%", "55.6%", "13.9%", "2.8%"]
+    rule = preview(sample("two-dice.csv"), rolled_with="rule", sample="1d6+9")
+    assert [row.chance for row in rule.rows] == ["0%", "0%", "0%", "33.3%", "66.7%"]
+    assert say(rule.rule).startswith("1d6 + 1d6")
+
+
+def test_a_row_that_never_comes_up_and_a_table_that_never_kills_are_warned_of():
+    grid = preview(sample("grid.md"))
+    assert [row.chance for row in grid.rows[:4]] == ["0%", "50%", "50%", "50%"]
+    assert "-5 to 0 can never" in warnings(grid)
+    assert "no one can die" in warnings(
+        preview(sample("grid.md"), edits={grid.rows[0].key: "Dead"})
+    )
+    assert "die" not in warnings(preview(sample("grid.md"), edits={grid.rows[4].key: "Fatal"}))
+    assert warnings(preview(shipped("fire").model_dump())) == ""
+
+
+def test_typed_effects_replace_a_rows_own_and_a_bad_one_stays_with_its_row():
+    keys = [row.key for row in preview(sample("two-dice.csv")).rows]
+    typed = (
+        "1d4 DD; Status: Poisoned, 2 rounds; -1d2 STR; Injury: one ear, torn; @UUID[Item.a]{Hook}"
+    )
+    reply = preview(sample("two-dice.csv"), edits={keys[0]: typed, keys[1]: "Fatl", "gone": "Dead"})
+    assert [row.effects for row in reply.rows[:2]] == [typed, "Fatal"]
+    assert reply.rows[1].fault.startswith('In row 3 to 5, "Fatl" is not an effect')
+    assert reply.stale == ("gone",)
+    assert Table.model_validate(reply.table).rows[0].death_dice == "1d4"
+
+
+def test_an_edit_follows_its_row_when_a_roll_table_is_reordered():
+    first, second = {"text": "Gone."}, {"text": "Fine."}
+    edits = {preview(export(first, second).encode()).rows[0].key: "Dead"}
+    reply = preview(export(second, first).encode(), edits=edits)
+    assert [(row.text, row.effects) for row in reply.rows] == [("Fine.", ""), ("Gone.", "Dead")]
+
+
+@pytest.mark.parametrize(
+    ("text", "offers"),
+    [
+        ("You land on your head, -1 INT.", ["-1 INT"]),
+        ("Reeling, +1 DD and Shaken for 1d4 rounds", ["1 DD", "Shaken, 1d4 rounds"]),
+        ("Permanently lose one point of Strength. Stunned.", ["-1 STR", "Status: Stunned"]),
+        ("Knocked out for [[1d6]] rounds.", ["Unconscious, 1d6 rounds"]),
+        ("You die in 1d4 turns.", ["Fatal"]),
+        ("Dead on the spot.", ["Dead"]),
+        ("Take @Compendium[a.b.c]{Hook}.", ["@UUID[Compendium.a.b.c]{Hook}"]),
+        ("Roll a die: on 1-2 conceal the scar for 3-4 intervals.", []),
+    ],
+)
+def test_prose_suggests_effects(text, offers):
+    assert suggested(Cell(low=1, high=1, text=text)) == offers
+
+
+def test_what_a_row_already_does_is_not_suggested():
+    assert suggested(Cell(low=1, high=1, text="+1 DD, and dying.", death_dice=2)) == ["Fatal"]
+
+
+def test_a_module_of_protocol_1_keeps_the_rules_dice_and_gets_no_items():
+    results = [{"low": 1, "high": 999, "text": "@UUID[Item.a]{Hook} [2 DD]"}]
+    assert ask("read_table", results).table.rows[0].gifts == ()
+    assert ask("read_table", sample("two-dice.csv")).table.rolled_with == "rule"
