@@ -14,6 +14,7 @@ from bleedout.server import protocol_1
 from bleedout.server.folder_lock import FolderLock
 from bleedout.storage.data_folder import DataFolder
 from tests.daemon.wire import blow, hello, rules
+from tests.rules.fights import Fight
 
 
 def without(monkeypatch, *keys, **changed):
@@ -49,6 +50,17 @@ class TestAnOldModule:
     def test_todays_module_gets_the_keys(self, host, monkeypatch):
         without(monkeypatch, "title.now.dying")
         assert host.leader().ask(blow())["result"]["card"]["title"]["key"] == "title.now.dying"
+
+    @pytest.mark.parametrize("ruleset", ["tft", "glog"])
+    def test_it_has_the_words_for_each_question(self, ruleset):
+        fight = Fight(ruleset, seed=0, rolls="owner")
+        for _ in range(60):
+            fight.play(*fight.next_move())
+        records = fight.game.journal.database.run("SELECT record FROM events")
+        states = (json.loads(record)["result"]["state"] for (record,) in records)
+        asked = [state["question"]["question"] for state in states if state["question"]]
+        assert len(asked) > 5
+        assert protocol_1.translated(asked, {}) == asked
 
     def test_it_is_offered_only_what_it_can_name(self, host, monkeypatch):
         without(monkeypatch, "tft.action.jolt", "tft.option.reach.name", "glog.table.fire")
