@@ -7,6 +7,8 @@ import { kept } from "./state.js";
 
 /** @typedef {{ low: number, high: number }} Range */
 
+// As many as a request may hold.
+const MOST_SCORES = 60;
 // A ruleset in Python may use a score that it doesn't declare.
 const SIX_RANGE = { low: 1, high: 99 };
 const ANY_RANGE = { low: -99, high: 99 };
@@ -16,30 +18,40 @@ export function presentScores(actor) {
   const ranges = new Map(declaredScores().map((score) => [score.name, score]));
   const onSheet = new Map(Object.entries(adapter().scores(actor)));
   const told = new Map(Object.entries(choices(actor).scores));
-  const names = new Set([...ranges.keys(), ...onSheet.keys(), ...told.keys()]);
-  /** @type {Map<string, number>} */
-  const scores = new Map();
-  /** The modifiers on the sheet that don't go with the present score. @type {string[]} */
-  const outdated = [];
-  for (const name of names) {
-    const range = ranges.get(name) ?? (SIX_SCORES.includes(name) ? SIX_RANGE : ANY_RANGE);
-    const [lost, shown] = [storedLoss(actor, name), shownLoss(actor, name)];
-    const read = asNumber(onSheet.get(name));
-    const full = read === undefined ? undefined : adapter().movedScore(name, read, shown);
-    const given = told.get(name);
-    const { derivesModifiers } = adapter();
-    if (full !== undefined && !isBlank(name, full, range)) {
-      scores.set(name, adapter().movedScore(name, Math.clamp(full, range.low, range.high), -lost));
-      if (lost !== (derivesModifiers ? shown : 0)) outdated.push(`${name}_mod`);
-      continue;
-    }
-    const usable = isWithin(given, range);
-    if (usable) scores.set(name, Number(given) - lost);
-    if ((usable && lost) || (derivesModifiers && read !== undefined && !shown))
-      outdated.push(`${name}_mod`);
-  }
+  const losses = covers(actor) ? (kept(actor).state?.figure.losses ?? []) : [];
+  const names = [...new Set([...ranges.keys(), ...onSheet.keys(), ...told.keys()])];
+  const scores = new Map(
+    names.slice(0, MOST_SCORES).map((name) => {
+      const range = ranges.get(name) ?? (SIX_SCORES.includes(name) ? SIX_RANGE : ANY_RANGE);
+      const lost = sum(losses.filter((loss) => loss?.score === name).map((loss) => loss.amount));
+      const sources = { read: asNumber(onSheet.get(name)), told: told.get(name) };
+      return [name, presentScore(actor, name, range, lost, sources)];
+    }),
+  );
   // Without the sheet's modifier, the rules work one out from the score.
-  return [...scores].filter(([name]) => !(outdated.includes(name) && onSheet.has(name)));
+  for (const [name, { modifierFits }] of scores) {
+    if (!modifierFits && onSheet.has(`${name}_mod`)) scores.delete(`${name}_mod`);
+  }
+  return [...scores].flatMap(([name, { value }]) => (value === undefined ? [] : [[name, value]]));
+}
+
+/**
+ * @param {Figure} actor @param {string} name @param {Range} range @param {number} lost
+ * @param {{ read: number | undefined, told: unknown }} sources The sheet's number, and the GM's.
+ * @returns {{ value?: number, modifierFits: boolean }}
+ */
+function presentScore(actor, name, range, lost, { read, told }) {
+  const { derivesModifiers } = adapter();
+  const shown = shownLoss(actor, name);
+  const full = read === undefined ? undefined : adapter().movedScore(name, read, shown);
+  if (full !== undefined && !isBlank(name, full, range)) {
+    const value = adapter().movedScore(name, Math.clamp(full, range.low, range.high), -lost);
+    return { value, modifierFits: lost === (derivesModifiers ? shown : 0) };
+  }
+  // A system that derives modifiers gives a blank score the worst one.
+  const modifierFits = !(derivesModifiers && read !== undefined && !shown);
+  if (!isWithin(told, range)) return { modifierFits };
+  return { value: Number(told) - lost, modifierFits: modifierFits && !lost };
 }
 
 /** A 0 that nobody filled in is asked for, not rolled against. @param {string} name @param {number} value @param {Range} range */
@@ -49,12 +61,6 @@ const isBlank = (name, value, { low }) =>
 /** @param {unknown} value @param {Range} range */
 const isWithin = (value, { low, high }) =>
   Number.isInteger(value) && low <= Number(value) && Number(value) <= high;
-
-/** @param {Figure} actor @param {string} name */
-function storedLoss(actor, name) {
-  const losses = covers(actor) ? (kept(actor).state?.figure.losses ?? []) : [];
-  return sum(losses.filter((loss) => loss?.score === name).map((loss) => loss.amount));
-}
 
 /** How far our Active Effects have lowered this score on the sheet. @param {Figure} actor @param {string} name */
 function shownLoss(actor, name) {

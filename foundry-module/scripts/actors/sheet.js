@@ -11,7 +11,6 @@ import { hasStatus } from "./statuses.js";
 import { adjacent, appearance, combatantsOf, sendable } from "./tokens.js";
 
 const MAX_NUMBER = 1_000_000;
-const MOST_SCORES = 60;
 const MOST_TALENTS = 20;
 
 /** @param {unknown} value */
@@ -27,9 +26,7 @@ export function healthOf(actor) {
 /** @param {[string, number][]} entries @returns {Record<string, number>} */
 function numbers(entries) {
   const named = entries.filter(([name]) => name && name === sendable(name));
-  return Object.fromEntries(
-    named.slice(0, MOST_SCORES).map(([name, value]) => [name, bounded(value)]),
-  );
+  return Object.fromEntries(named.map(([name, value]) => [name, bounded(value)]));
 }
 
 /** @param {Figure} actor @returns {Wire.Sheet} */

@@ -20,18 +20,20 @@ export const sheetButtons = {
     const state = stateOf(actor);
     const asked = state?.question?.question;
     const dice = asked?.to === "owner" && asked.blanks.find((blank) => blank.kind === "dice");
-    if (state && dice) {
+    if (state && dice && !keptFromUser()) {
       const values = { [dice.name]: "roll" };
       await sendAndTell({ kind: "answer", uuid: actor.uuid, revision: state.card, values });
     } else notify("info", t(whyNoSave(state), { name: appearance(actor).name }));
   },
 };
 
+const keptFromUser = () => keptSecret() && !game.user.isGM;
+
 /** @param {Figure} actor */
 function whyNoRest(actor) {
   const condition = stateOf(actor)?.figure.condition ?? "up";
   // A player could otherwise press Rest to learn how bad it is.
-  if (condition !== "up" && keptSecret() && !game.user.isGM) return "down";
+  if (condition !== "up" && keptFromUser()) return "down";
   if (condition === "dying" || condition === "dead") return condition;
   const struck = inbox(actor).entries.some(({ change }) => change.kind === "wound");
   return struck && healthOf(actor).hp <= 0 ? "unsettled" : null;
@@ -40,7 +42,7 @@ function whyNoRest(actor) {
 /** @param {State | null} state */
 function whyNoSave(state) {
   if (state?.view.counters?.failures === undefined) return "advice.noDeathSaves";
-  const { condition } = state.figure;
-  const mayBeDying = keptSecret() ? condition !== "up" : condition === "dying";
-  return `sheet.deathSave.${mayBeDying ? read("rules").rolls : "needless"}`;
+  if (keptFromUser()) return "sheet.deathSave.secret";
+  const dying = state.figure.condition === "dying";
+  return `sheet.deathSave.${dying ? read("rules").rolls : "needless"}`;
 }

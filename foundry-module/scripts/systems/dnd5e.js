@@ -1,3 +1,4 @@
+import { rulebook } from "../core/rulebook.js";
 import { ACTOR, Adapter, asNumber, movedBy, numberAt, sixModifiers, sixScores } from "./adapter.js";
 import { isMaximum } from "./blows.js";
 import { rollBonuses } from "./dnd5e-bonuses.js";
@@ -229,7 +230,7 @@ function holdBack(covers, buttons) {
     const marks = () => /** @type {Loose} */ (foundry.utils.getProperty(changed, DEATH));
     const sent = { ...marks() };
     const allowed = await wrapped(changed, ...rest);
-    const death = covers(actor) && marks();
+    const death = covers(actor) && rulebook()?.counters?.includes("failures") && marks();
     for (const mark of death ? ["success", "failure"] : []) {
       if (mark in sent) death[mark] = sent[mark];
       else delete death[mark];

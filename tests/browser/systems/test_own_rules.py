@@ -83,6 +83,10 @@ async def test_dnd5e_button_rolls_the_save_with_the_sheets_bonuses(play):
     await do(game, f"await {GROM}.rollDeathSave()", tab=owner)
     await game.told(owner, "no death save to roll yet")
     await game.step()
+    await game.set_rules(secrecy="gm")
+    await do(game, f"await {GROM}.rollDeathSave()", tab=owner)
+    await game.told(owner, "makes death saves in secret")
+    await game.set_rules(secrecy="public")
     twice = f"await Promise.all([{GROM}.rollDeathSave(), {GROM}.rollDeathSave()])"
     await do(game, twice, dice=(7,), tab=owner)
     assert (marks(game), game.dice(), foreign_messages(game)) == ((1, 0), [[7]], [])
