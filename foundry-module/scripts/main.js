@@ -1,5 +1,6 @@
 // Wires Foundry's hooks to the rest, and does nothing else.
-import { covers } from "./actors/coverage.js";
+import { covers, everyFigure } from "./actors/coverage.js";
+import { stateOf } from "./actors/state.js";
 import { noteChange } from "./actors/inbox.js";
 import { registerStatuses } from "./actors/statuses.js";
 import { announceCondition, api } from "./api.js";
@@ -15,7 +16,7 @@ import { Leader } from "./leader/leader.js";
 import { answerEchoes } from "./self-test/echo.js";
 import { adviseGM, chooseAdapter, refreshPaths } from "./systems/current.js";
 import { rereadRollTables } from "./tables/own-tables.js";
-import { forgetClock, keepClock } from "./turns/clock.js";
+import { forgetClock, keepClock, recoverClock } from "./turns/clock.js";
 import { drawLight, greet, showStatus, warnOfWaitingBlows } from "./ui/connection.js";
 import {
   afterCardDeleted,
@@ -172,6 +173,7 @@ async function startAsGM() {
     rereadRollTables();
   };
   document.addEventListener("visibilitychange", () => connection.hurry());
+  recoverClock(() => everyFigure().map((actor) => stateOf(actor)?.turn ?? 0));
   keepClock();
   await Promise.all([connection.open(), loadTemplates()]);
   await adviseGM();

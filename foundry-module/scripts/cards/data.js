@@ -3,6 +3,7 @@ import { say, t } from "../core/i18n.js";
 import { parsed } from "../core/json.js";
 import { FORMAT } from "../core/settings.js";
 import { drawn } from "../core/templates.js";
+import { linkedHtml } from "./row-text.js";
 
 const MOST_LINES = 14;
 
@@ -33,6 +34,7 @@ export function cardHtml(data, { seesCountdown, struck = false }) {
   const lines = shown(data.lines).map((line) => ({
     ...line,
     text: say(line.text, names),
+    html: linkedHtml(line),
     roll: line.roll && {
       ...line.roll,
       total: line.roll.faces.reduce((sum, face) => sum + face, line.bonus),

@@ -7,6 +7,7 @@ import { actionCalled, keptSecret } from "../core/rulebook.js";
 import { FORMAT, read } from "../core/settings.js";
 import { loadTemplates } from "../core/templates.js";
 import { cardHtml, dataOn } from "./data.js";
+import { unenrichable } from "./row-text.js";
 
 const MOST_ROLLS_THROWN = 4;
 
@@ -34,7 +35,7 @@ export async function postCard(actor, result) {
     ? []
     : card.lines.filter((line) => !(line.countdown && secretCountdown));
   await post(cardId(state.revision), audience(actor, result), {
-    content: cardHtml(data, { seesCountdown: !secretCountdown }),
+    content: unenrichable(cardHtml(data, { seesCountdown: !secretCountdown })),
     speaker: { alias: card.name, scene: token?.parent.id ?? null, token: token?.id ?? null },
     rolls: thrown
       .flatMap(({ roll }) => (roll && !roll.physical ? [foundryRoll(roll)] : []))

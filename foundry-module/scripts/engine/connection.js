@@ -6,7 +6,7 @@ import { causeOf, warnOnce } from "../core/notices.js";
 import { rulebooksSetting, rulesMessage } from "../core/rulebook.js";
 import { fromNewerVersion, local, read, write } from "../core/settings.js";
 import { hopeless, likelyCauses } from "./diagnosis.js";
-import { DaemonError, Link, LinkClosed } from "./link.js";
+import { DaemonError, Link, LinkClosed, TooLarge } from "./link.js";
 
 export const PROTOCOL = 2;
 const FIRST_RETRY_MS = 250;
@@ -99,7 +99,8 @@ class Connection {
       if (!read("rules").chosen) await this.#firstRules(welcome);
     } catch (error) {
       if (link !== this.#link) return;
-      if (error instanceof DaemonError)
+      if (error instanceof TooLarge) this.#show("refused", t("tables.cannotSend"));
+      else if (error instanceof DaemonError)
         this.#show("refused", t("cause.rules", { cause: error.message }));
       link.close();
     }

@@ -13,6 +13,8 @@ export class DaemonError extends Error {
   }
 }
 
+export class TooLarge extends DaemonError {}
+
 /** One websocket to the daemon. It is never reopened: a new one is made. */
 export class Link {
   /** @type {Map<number, { resolve: (reply: Loose) => void, reject: (error: Error) => void, timer: number }>} */
@@ -53,7 +55,7 @@ export class Link {
     if (this.closed) throw new LinkClosed();
     const sent = { ...message, ref: ++this.#refs };
     if (new Blob([JSON.stringify(sent)]).size > MAX_MESSAGE_BYTES) {
-      throw new DaemonError("malformed", "A message may be 1 MB at most.");
+      throw new TooLarge("malformed", "A message may be 1 MB at most.");
     }
     return new Promise((resolve, reject) => {
       // A daemon that has hung is treated as one that has gone.

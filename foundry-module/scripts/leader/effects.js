@@ -3,6 +3,7 @@ import { sheetKeeps } from "../actors/counters.js";
 import { inbox, stateOf } from "../actors/state.js";
 import { iconPath, registered, statusId } from "../actors/statuses.js";
 import { combatantsOf } from "../actors/tokens.js";
+import { unenrichable } from "../cards/row-text.js";
 import { escaped, say, t } from "../core/i18n.js";
 import { fixedId } from "../core/ids.js";
 import { byGeneration } from "../core/versions.js";
@@ -10,6 +11,7 @@ import { ours } from "../core/module.js";
 import { keptSecret } from "../core/rulebook.js";
 import { asNumber } from "../systems/adapter.js";
 import { adapter } from "../systems/current.js";
+import { reconcileLinked } from "../tables/linked.js";
 
 /** @import { ScoreChange } from "../core/versions.js" */
 
@@ -31,6 +33,7 @@ export async function reconcileEffects(actor) {
   if (changed.length) await parent.updateEmbeddedDocuments("ActiveEffect", changed, ours());
   if (missing.length)
     await parent.createEmbeddedDocuments("ActiveEffect", missing, { keepId: true, ...ours() });
+  await reconcileLinked(actor);
 }
 
 /** @param {Loose} effect */
@@ -54,6 +57,7 @@ function wantedEffects(actor) {
   const lifted = inbox(actor).entries.map(({ change }) => change.kind === "lift" && change.effect);
   const shown = state.view.effects.filter(
     (effect) =>
+      !effect.link &&
       !lifted.includes(effect.id) &&
       (effect.removable || !keptSecret()) &&
       !sheetKeeps(actor, effect.counter),
@@ -97,7 +101,7 @@ function effectData(id, { name, reminder, icon, meanings, removable, changes }) 
   ];
   const data = {
     name,
-    description: `<p>${escaped(reminder)}</p>`,
+    description: unenrichable(`<p>${escaped(reminder)}</p>`),
     img: (icon === "status" && ids[0] && registered(ids[0]).img) || iconPath(icon),
     disabled: false,
     // Before v14 an icon is drawn only for an effect that has a status.

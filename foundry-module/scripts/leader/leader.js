@@ -7,6 +7,7 @@ import { say, t } from "../core/i18n.js";
 import { causeOf, warnOnce } from "../core/notices.js";
 import { pause } from "../core/pause.js";
 import { DaemonError, LinkClosed } from "../engine/link.js";
+import { linkedOn } from "../tables/linked.js";
 import { presentTurn } from "../turns/clock.js";
 import { CatchUpCard, entriesOnCard } from "./catch-up-card.js";
 import { CatchUp } from "./catch-up.js";
@@ -186,7 +187,8 @@ export class Leader {
     if (job) return this.#play(job);
     if (drifted && refreshes <= MOST_REFRESHES) await this.#runner.persist(() => repair(actor));
     // An unlinked token with no state of its own shows its base actor's effects.
-    if (!state && (actor.isToken || !actor.effects.some(isOurs))) return;
+    if (!state && (actor.isToken || !(actor.effects.some(isOurs) || linkedOn(actor).length)))
+      return;
     await this.#runner.persist(() => reconcileEffects(actor));
     await this.#runner.persist(() => reconcileDefeated(actor));
   }

@@ -71,6 +71,16 @@ export function keepClock() {
   });
 }
 
+/** A counter that is past the limit starts again from the last turn that anyone saw. @param {() => number[]} turnsSeen */
+export function recoverClock(turnsSeen) {
+  if (read("clock").turn < MOST_TURNS) return;
+  const turn = turnsSeen().reduce(
+    (last, each) => (each < MOST_TURNS ? Math.max(last, each) : last),
+    0,
+  );
+  furthest = { turn, encounters: {} };
+}
+
 export async function stepTurn() {
   if (game.user.isGM && rulesetId()) await save(1);
 }
