@@ -237,13 +237,13 @@ def texts_in(thing):
 
 
 def check_wording(thing):
-    """Run on every reply in these tests: each text is in en.json, with its blanks filled."""
+    """Run on every reply in these tests: each text has its words, with its blanks filled."""
     for words in texts_in(thing):
         if words.key.startswith("toy."):
             continue
         template = _template(words.key, words.values.get("count"))
-        assert template, f"en.json lacks {words.key}"
-        template.format(**{"name": "", "helper": "", **words.values})
+        assert template, f"there are no words for {words.key}"
+        template.format(**{"name": "", "helper": "", "bonus": "", **words.values})
 
 
 def check_limits(reply):

@@ -107,7 +107,7 @@ def test_a_missing_score_is_named_and_not_guessed():
 
 
 def test_a_rule_that_is_too_large_says_so_whatever_is_remembered(monkeypatch):
-    monkeypatch.setattr(moves, "MOST_PLAYS", 200)
+    monkeypatch.setattr(moves, "MOST_STEPS", 200)
     for _ in range(3):
         with pytest.raises(NoOdds, match=r"odds\.tooLarge"):
             on_a_slope(con=77).survival(None)

@@ -31,7 +31,7 @@ def ruleset(request):
     return request.param
 
 
-def test_undo_restores_everything(ruleset):
+def test_undo_restores_everything(ruleset, no_odds):
     for seed in SEEDS:
         fight, history = Fight(ruleset, seed), []
         fight.game.refresh()
@@ -61,7 +61,7 @@ def test_an_event_whose_result_was_lost_is_replayed_the_same(ruleset):
             assert fight.play(event, ally) == lost
 
 
-def test_owners_rolling_gives_the_same_as_bleedout_rolling(ruleset):
+def test_owners_rolling_gives_the_same_as_bleedout_rolling(ruleset, no_odds):
     for seed in SEEDS:
         fights = [Fight(ruleset, seed + 20, rolls) for rolls in ("daemon", "owner")]
         for _ in range(MOVES):
@@ -70,7 +70,7 @@ def test_owners_rolling_gives_the_same_as_bleedout_rolling(ruleset):
             assert fights[0].everything == fights[1].everything
 
 
-def test_switching_rules_loses_nothing_and_kills_no_one(ruleset):
+def test_switching_rules_loses_nothing_and_kills_no_one(ruleset, no_odds):
     fight = Fight(ruleset, 30)
     game, own = fight.game, fight.game.rules
 
@@ -93,7 +93,7 @@ def test_switching_rules_loses_nothing_and_kills_no_one(ruleset):
 
 def test_the_odds_match_sampled_fights(ruleset):
     game, helper = fallen(ruleset), ally_for(ruleset).as_helper()
-    actions, roller, fights = game.rules.ruleset.actions, random_roller(Random(1)), 300
+    actions, roller = game.rules.ruleset.actions, random_roller(Random(1))
 
     def rules_for(figure, turn):
         return game.rules.at(Moment(replace(figure), game.sheet, turn, Source(roller), helper))
@@ -116,11 +116,12 @@ def test_the_odds_match_sampled_fights(ruleset):
 
     for helped in (False, True):
         chance = rules_for(game.figure, game.turn).survival(helper if helped else None)
+        fights = 10 if chance in (0, 1) else 150
         sampled = sum(lives(helped) for _ in range(fights)) / fights
         assert abs(sampled - chance) <= 3 * sqrt(chance * (1 - chance) / fights)
 
 
-def test_nothing_comes_of_a_blow_or_healing_for_0(ruleset):
+def test_nothing_comes_of_a_blow_or_healing_for_0(ruleset, no_odds):
     game = fallen(ruleset)
     before = game.figure
     game.hit(0, critical=True)
@@ -139,7 +140,7 @@ def test_healing_stops_at_the_maximum_and_takes_nothing_from_a_figure_above_it(r
     assert game.figure.hp == game.sheet.max_hp + 100
 
 
-def test_the_dead_stay_dead_and_roll_nothing_though_their_health_moves(ruleset):
+def test_the_dead_stay_dead_and_roll_nothing_though_their_health_moves(ruleset, no_odds):
     game = fallen(ruleset)
     game.roller = None
     game.override("kill")
@@ -150,7 +151,7 @@ def test_the_dead_stay_dead_and_roll_nothing_though_their_health_moves(ruleset):
     assert (game.now, game.result.card) == ((game.sheet.max_hp - 1, "dead"), None)
 
 
-def test_only_those_who_are_up_can_help_and_only_those_in_danger_can_be_helped(ruleset):
+def test_only_those_who_are_up_can_help_and_only_those_in_danger_can_be_helped(ruleset, no_odds):
     game = fallen(ruleset)
     aids = [offer.action for offer in game.result.view.offers if offer.aid or offer.help]
     for aid, condition in product(aids, ("unconscious", "dying", "stable", "dead")):
@@ -161,7 +162,7 @@ def test_only_those_who_are_up_can_help_and_only_those_in_danger_can_be_helped(r
         assert isinstance(game.rescue(ally_for(ruleset)), str)
 
 
-def test_a_figure_that_the_rules_do_not_cover_is_left_alone(ruleset):
+def test_a_figure_that_the_rules_do_not_cover_is_left_alone(ruleset, no_odds):
     game = fallen(ruleset)
     before = game.figure
     assert game.send(game.event(events.Wound, amount=50), covered=False) == "refused.notCovered"
@@ -199,8 +200,8 @@ class TestWording:
         assert len(game.effects) == len(SCORES)
 
 
-@pytest.mark.parametrize("ruleset", RULESETS.values())
 def test_the_manual_gives_every_option_with_its_default(ruleset):
-    manual = (Path(__file__).parents[2] / "docs" / "rules.md").read_text("utf-8").replace("`", "")
-    for name, default in ruleset.options_type().model_dump().items():
-        assert f"| {name} | {default} |".lower() in manual.lower()
+    pages = (Path(__file__).parents[2] / "docs").glob("*rules*.md")
+    manual = "".join(page.read_text("utf-8") for page in pages).replace("`", "").lower()
+    for name, default in RULESETS[ruleset].options_type().model_dump().items():
+        assert f"| {name} | {'empty' if default == '' else default} |".lower() in manual

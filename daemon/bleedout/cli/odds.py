@@ -1,24 +1,27 @@
 """`bleedout odds`."""
 
-import json
 from collections.abc import Callable
 from fractions import Fraction
 
 import click
-from pydantic import JsonValue, ValidationError
+from pydantic import ValidationError
 
+from bleedout.cli.choosing import chosen_ruleset
 from bleedout.cli.files import BadInput
-from bleedout.engine.protocol import Problem, SetRules
+from bleedout.cli.rules import read_option
+from bleedout.engine.protocol import Problem
 from bleedout.engine.world_rules import WorldRules
 from bleedout.rules.cards import percent
-from bleedout.rules.catalogue import RULESETS
-from bleedout.rules.ruleset import OddsTable
+from bleedout.rules.chance import OddsTable
+from bleedout.rules.odds.survival import NoOdds
 from bleedout.rules.validation import complaint
+from bleedout.scenario.file import rules_message
 from bleedout.storage.shipped import shipped
+from bleedout.storage.wording import say
 
 
 @click.command()
-@click.argument("ruleset", type=click.Choice(list(RULESETS)))
+@click.argument("ruleset")
 @click.option(
     "-o",
     "--option",
@@ -29,29 +32,23 @@ from bleedout.storage.shipped import shipped
 )
 @click.option("--fractions", is_flag=True, help="Print exact fractions, not percentages.")
 def odds(ruleset: str, options: tuple[str, ...], fractions: bool) -> None:
-    """Print exact odds for a ruleset and its options."""
+    """Print exact odds for a ruleset and its options.
+
+    RULESET is an id from `bleedout rules list`, or a rule file.
+    """
     try:
-        chosen = dict(map(read_option, options))
-        rules = WorldRules.read(
-            SetRules(ref=0, ruleset=ruleset, stamp="odds", options=chosen), shipped
-        )
+        chosen = chosen_ruleset(ruleset)
+        message = rules_message(chosen, dict(map(read_option, options)), {})
+        rules = WorldRules.read(message, shipped)
+        tables = chosen.odds_tables(rules.options, rules.tables)
     except Problem as problem:
         raise BadInput(ruleset, problem) from None
     except ValidationError as error:
         raise BadInput(ruleset, complaint(error)) from None
-    for table in RULESETS[ruleset].odds_tables(rules.options, rules.tables):
+    except NoOdds as error:
+        raise click.ClickException(say(error.reason, {"name": "the figure"})) from None
+    for table in tables:
         print_table(table, str if fractions else percent)
-
-
-def read_option(option: str) -> tuple[str, JsonValue]:
-    name, equals, value = option.partition("=")
-    name = name.strip()
-    if not (equals and 0 < len(name) <= 200 and len(value) <= 200 and option.isprintable()):
-        raise Problem("rules", f"write an option as NAME=VALUE, not {option!r}.")
-    try:
-        return name, json.loads(value.lower())
-    except ValueError:
-        return name, value.strip()
 
 
 def print_table(table: OddsTable, shown: Callable[[Fraction], str]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from random import SystemRandom
 
 from bleedout.engine.protocol import AskForecast, Chances, Forecast, Patient, Problem
@@ -15,7 +15,7 @@ from bleedout.rules.odds.survival import NoOdds, best_help, survival
 from bleedout.rules.ruleset import Moment, Ruleset
 
 # For one whole forecast. What was counted is remembered, so the next one gets further.
-MOST_WORK = 20_000
+MOST_WORK = 15_000
 UNKNOWN = "?"
 Lives = Callable[[Helper | None], Fraction]
 
@@ -23,13 +23,12 @@ Lives = Callable[[Helper | None], Fraction]
 def forecast(message: AskForecast, rules: WorldRules) -> Forecast:
     work = Budget(MOST_WORK)
     readable = (each for each in message.patients if isinstance(each, Patient))
-    patients = {each.state.uuid: partial(_lives, each, rules, work) for each in readable}
+    patients = {each.state.uuid: _lives(each, rules, work) for each in readable}
     # Every unaided chance comes first, so that one patient's helpers can't use up all the work.
-    alone = {uuid: chances(lives, ()) for uuid, lives in patients.items()}
-    found = {
-        uuid: alone[uuid] if alone[uuid].why else _with_help(alone[uuid], lives, message.helpers)
-        for uuid, lives in patients.items()
-    }
+    found = {uuid: chances(lives, ()) for uuid, lives in patients.items()}
+    for uuid, lives in patients.items():
+        if found[uuid].why is None:
+            found[uuid] = chances(lives, message.helpers)
     return Forecast(ref=message.ref, chances=found)
 
 
@@ -44,14 +43,14 @@ def chances(lives: Lives, helpers: Sequence[Helper]) -> Chances:
     return Chances(unaided=unaided, aided=percent(aided), rescuer=rescuer.name if rescuer else None)
 
 
-def _with_help(alone: Chances, lives: Lives, helpers: Sequence[Helper]) -> Chances:
-    return chances(lives, helpers).model_copy(update={"unaided": alone.unaided})
+def _lives(patient: Patient, world: WorldRules, work: Budget) -> Lives:
+    count = partial(_count, patient, world, work)
+    alone = cache(partial(count, None))
+    return lambda helper: count(helper) if helper and helper.uuid != patient.state.uuid else alone()
 
 
-def _lives(patient: Patient, world: WorldRules, work: Budget, helper: Helper | None) -> Fraction:
+def _count(patient: Patient, world: WorldRules, work: Budget, helper: Helper | None) -> Fraction:
     state = patient.state
-    if helper and helper.uuid == state.uuid:
-        helper = None
     source = Source(random_roller(SystemRandom()))
     moment = Moment(state.figure, patient.sheet, state.turn, source, had_turn=state.had_turn)
     try:
@@ -64,6 +63,6 @@ def _lives(patient: Patient, world: WorldRules, work: Budget, helper: Helper | N
         work.spend()
         return rules.survival(helper)
     except TooManyOutcomes:
-        raise NoOdds("odds.tooLarge") from None
+        raise NoOdds("odds.tooMany") from None
     except (Problem, ArithmeticError, ValueError) as error:
         raise NoOdds("odds.broken", cause=str(error)) from None

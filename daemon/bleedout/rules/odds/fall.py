@@ -12,11 +12,13 @@ from bleedout.rules.odds.playable import Playable
 from bleedout.rules.odds.survival import survival
 from bleedout.rules.tables import SCORES, Table
 
+# For all of one ruleset's tables.
+MOST_WORK = 200_000
 SAMPLE_HP = 10
 SAMPLE_SCORE = 10
 EXCESSES = (0, 1, 2, 4, 6, 8, 10)
-ALLIES = (6, 10, 14, 18)
-ABILITIES = (3, 6, 8, 10, 12, 14, 16, 18)
+ALLIES = (6, 10, 16)
+ABILITIES = (3, 6, 8, 10, 12, 14, 18)
 # For any other score, such as a level.
 RANKS = (0, 1, 2, 3, 4, 5, 10)
 
@@ -26,7 +28,7 @@ def after_a_fall(
     options: Model,
     tables: Mapping[str, Table],
     sheet: Sheet,
-    work: Budget | None = None,
+    work: Budget,
 ) -> Callable[[Helper | None], Fraction]:
     """By helper, the chance of living through a blow to 0 HP, or to 1 below where 0 is safe."""
     fall = _Fall(ruleset, options, tables, work)
@@ -37,7 +39,8 @@ def odds_tables(
     ruleset: type[Playable], options: Model, tables: Mapping[str, Table]
 ) -> list[OddsTable]:
     """One table by the blow, and one for each score that makes a difference. Raises `NoOdds`."""
-    fall, helpers = _Fall(ruleset, options, tables), _sample_helpers(ruleset, options)
+    fall = _Fall(ruleset, options, tables, Budget(MOST_WORK))
+    helpers = _sample_helpers(ruleset, options)
     usual = _sample_scores(ruleset, SAMPLE_SCORE)
 
     def sheet(changes: Mapping[str, int]) -> Sheet:
@@ -51,12 +54,15 @@ def odds_tables(
     by_blow = {str(SAMPLE_HP + excess): row(excess, {}) for excess in EXCESSES}
     found = [OddsTable(title, "Damage", list(helpers), by_blow)]
     excess = fall.least_excess(sheet({}))
+    # No one, and the last ally, are enough to tell whether a score matters.
+    probes = (None, [*helpers.values()][-1])
     for score in ruleset.declared_scores():
         samples = ABILITIES if score.name in SCORES else RANKS
         values = [value for value in samples if score.low <= value <= score.high]
         if score.optional or not values:
             continue
-        if row(excess, {score.name: values[0]}) != row(excess, {score.name: values[-1]}):
+        ends = (sheet({score.name: value}) for value in (values[0], values[-1]))
+        if len({tuple(fall.lives(end, excess, each) for each in probes) for end in ends}) > 1:
             name = score.name.upper() if score.name in SCORES else score.name
             title = f"Living through a blow of {SAMPLE_HP + excess}, by {name}"
             rows = {str(value): row(excess, {score.name: value}) for value in values}
@@ -69,7 +75,7 @@ class _Fall:
     ruleset: type[Playable]
     options: Model
     tables: Mapping[str, Table]
-    work: Budget | None = None
+    work: Budget
 
     def lives(self, sheet: Sheet, excess: int, helper: Helper | None) -> Fraction:
         hp = max(1, min(sheet.max_hp, MAX_AMOUNT - excess))

@@ -16,8 +16,10 @@ from bleedout.rules.odds.playable import Playable
 from bleedout.rules.plain import from_json, to_json
 from bleedout.rules.questions import Question, Refusal, Unanswered
 
-# The most plays in one count. That is about half a second's work.
-MOST_PLAYS = 4_000
+# The most steps in one count. A step is one play, and a card can wait for this many.
+MOST_STEPS = 2_000
+# A window or a command can wait longer, and says so by giving a limit for all its counts.
+MOST_STEPS_OFF_A_CARD = 6_000
 # A play costs one step more for each of these that the figure's state takes.
 BYTES_A_STEP = 2_000
 # The number of every turn after the present one. No real turn or count comes near it.
@@ -81,16 +83,19 @@ class Moves:
 
     def __init__(self, rules: Playable, work: Budget | None = None) -> None:
         self._rules, self._work = rules, work or Budget(MAX_COUNT)
+        self._most = MOST_STEPS_OFF_A_CARD if work else MOST_STEPS
         # A remembered move is charged as if it were played, so memory never changes an answer.
-        self._budget = Budget(MOST_PLAYS)
+        self._budget = Budget(self._most)
         moment = rules.moment
-        self._sheet = moment.sheet.model_copy(update={"name": "", "hp": 0, "scores": rules.scores})
+        # The figure's own health and counters are the true ones, and the sheet's would only vary.
+        alike = {"name": "", "hp": 0, "counters": {}, "scores": rules.scores}
+        self._sheet = moment.sheet.model_copy(update=alike)
         self._losses = rules.figure.losses
         setting = to_json([self._sheet, self._losses, rules.options, dict(rules.tables)])
         self._setting = (type(rules), blake2b(setting).digest())
-        # Settling changes a figure, and this one's event may not be over.
+        # Taking a position changes a figure and its notes, and their event may not be over.
         copy = shallow_copy(rules)
-        copy.figure = replace(rules.figure)
+        copy.figure, copy.notes = replace(rules.figure), replace(rules.notes)
         self.start = _position(copy, moment.turn, moment.had_turn)
 
     def after(self, position: Position, move: Move) -> Mapping[Outcome, Fraction] | Refusal:
@@ -108,7 +113,9 @@ class Moves:
     def _recall(self, position: Position, move: Move | None) -> Any:
         self._work.spend()
         key = (self._setting, position, move)
-        if not (entry := MEMORY.entries.get(key)):
+        entry = MEMORY.entries.get(key)
+        # What was too large for a card may not be for this count.
+        if entry is None or (entry[0] is None and entry[1] <= self._most):
             found, cost = entry = self._count(position, move)
             ways = len(found) if isinstance(found, dict) else 0
             MEMORY.keep(key, entry, (1 + ways) * (ENTRY_BYTES + len(position.figure)))
@@ -124,7 +131,7 @@ class Moves:
         figure = from_json(Figure, position.figure)
         helper = from_json(Helper, move.helper) if isinstance(move, Act) and move.helper else None
         weight = 1 + len(position.figure) // BYTES_A_STEP
-        budget = Budget(allowed := MOST_PLAYS // weight)
+        budget = Budget(allowed := self._most // weight)
 
         def play(source: Source) -> Outcome | bool:
             rules = self._at(position, replace(figure), source, helper)
@@ -138,7 +145,7 @@ class Moves:
         except Unanswered as stop:
             found = stop.question
         except TooManyOutcomes:
-            return None, MOST_PLAYS + 1
+            return None, self._most + 1
         return found, (allowed - budget.left) * weight
 
     def _at(
@@ -166,6 +173,7 @@ def _play(rules: Playable, move: Move) -> Outcome:
 
 
 def _position(rules: Playable, turn: int, had_turn: bool) -> Position:
+    rules.forget_words()
     figure = rules.settled()
     figure.notes = {id: notes for id, notes in figure.notes.items() if id == rules.id}
     return Position(to_json(figure), turn, had_turn, figure.condition == "dead")

@@ -56,7 +56,7 @@ def survival(
     try:
         return 1 - least_chance(course.start, None, course.choices, Budget(MOST_SUMS))
     except TooManyOutcomes:
-        raise NoOdds("odds.tooLarge") from None
+        raise NoOdds("odds.tooMany" if work and work.left < 0 else "odds.tooLarge") from None
     except Unanswered as stop:
         blanks = stop.question.blanks
         raise Unknown("odds.needs", what=blanks[0].label if blanks else "?") from None
