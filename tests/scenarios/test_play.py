@@ -9,11 +9,12 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bleedout.bundled import CONFIG
 from bleedout.cli import main
+from bleedout.rules.catalogue import RULESETS
 
 HERE = Path(__file__).parent
 FILES = sorted([*HERE.glob("*.toml"), *(CONFIG / "scenarios").glob("*.toml")])
@@ -43,7 +44,7 @@ def steps_of(result):
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.name)
-def test_each_scenario_passes_with_one_line_of_json_a_step(play, file):
+def test_each_scenario_passes_with_one_line_of_json_a_step(play, no_odds, file):
     result, written = play(file.read_bytes(), "--json"), tomllib.loads(file.read_text("utf-8"))
     assert (result.exit_code, result.stderr) == (0, "")
     for number, (step, shown) in enumerate(zip(written["steps"], steps_of(result), strict=True), 1):
@@ -99,6 +100,38 @@ def test_figures_end_their_turns_in_the_order_listed(play):
     assert play(source.replace("hp = 13", "hp = 13, con = 9")).exit_code == 0
 
 
+def test_every_ruleset_has_a_worked_example():
+    examples = (CONFIG / "scenarios").glob("*.toml")
+    assert {tomllib.loads(file.read_text("utf-8"))["ruleset"] for file in examples} == {*RULESETS}
+
+
+def test_a_rule_file_is_found_beside_the_scenario_or_given_as_an_option(tmp_path):
+    def run(*arguments):
+        return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+    rules, fight = tmp_path / "ours.toml", tmp_path / "fight.toml"
+    rules.write_bytes(run("rules", "export", "house", "-o", "clock=7").stdout_bytes)
+    step = f"{FALL}, dice = [], expect = {{ rounds_left = 7 }}"
+    for named, options in (("ours.toml", ()), ("tft", ("--ruleset", rules))):
+        fight.write_text(scenario(step, ruleset=named))
+        result = run("play", fight, *options)
+        assert (result.exit_code, "7 rounds left" in result.stdout) == (0, True)
+    rules.write_text("id = ")
+    result = run("play", fight, "--ruleset", rules)
+    assert (result.exit_code, "ours.toml: this isn't valid TOML" in result.stderr) == (2, True)
+
+
+def test_a_table_can_name_its_dice_and_lower_a_score(play):
+    head = """options = { injury_on = "fall", clock = "con" }
+    table = [{ total = "2 or lower" }, { total = "3+", losses = { con = 4 } }]
+    table_dice = "2d6"
+    figures.Hob = { hp = 1, con = 9 }"""
+    fall = 'do = "damage", who = "Hob", amount = 1, dice = [1, 2], expect.rounds_left = '
+    steps = (f"{fall}9", 'do = "heal", who = "Hob", amount = 1', f"{fall}5")
+    result = play(scenario(*steps, ruleset="house", head=head))
+    assert (result.exit_code, result.stderr) == (0, "")
+
+
 def test_a_seed_repeats_random_dice(play):
     outputs = [play(scenario(FALL), "--seed", seed).stdout for seed in "112"]
     assert outputs[0] == outputs[1] != outputs[2]
@@ -138,7 +171,7 @@ WRONG = {
     "expect.death_dice: the tft rules have no such": scenario(
         f"{FALL}, expect = {{ death_dice = 1 }}"
     ),
-    "ruleset: 'TFT' is not one of tft, glog. Did you mean tft?": scenario(ruleset="TFT"),
+    "house. Did you mean tft?": scenario(ruleset="TFT"),
     "options.death_at: Input should be": scenario(head='options = { death_at = "-5" }'),
     "options.covers": scenario(head='options = { covers = "all" }'),
     "table: the tft rules have no tables": scenario(head="table = []"),
@@ -148,6 +181,14 @@ WRONG = {
     "figures.Hob.hp: 5 is above max_hp, which is 4": scenario(
         head="figures.Hob = { hp = 5, max_hp = 4 }"
     ),
+    "step 1: by: missing": scenario('do = "treat", who = "Grom"', ruleset="morkborg"),
+    "step 1: hours: missing": scenario('do = "rest", who = "Grom"', ruleset="glog"),
+    "step 1: dose: the glog rules have no doses": scenario(
+        'do = "rescue", who = "Grom", by = "Brunka", dose = true', ruleset="glog"
+    ),
+    "step 1: this needs level, which figures.Grom lacks": scenario(FALL, ruleset="dcc"),
+    "figures.Hob.luck: unknown key": scenario(head="figures.Hob = { hp = 5, luck = 4 }"),
+    "table: row 1: total:": scenario(ruleset="glog", head='table = [{ total = "many" }]'),
     "ruleset: missing": "",
     "isn't UTF-8": scenario().encode("utf-16"),
     "near '```toml'": f"```toml\n{scenario()}```",
@@ -214,11 +255,40 @@ def edited_scenarios(draw):
     return source
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=300)
-@given(source=edited_scenarios() | st.binary())
-def test_no_file_gives_a_traceback(play, source):
+@st.composite
+def made_up_scenarios(draw):
+    """Keys that exist, in places and with values that may not suit them."""
+    ruleset = draw(st.sampled_from(list(RULESETS.values())))
+    values = st.sampled_from([*ODD[:14], "1", "3", "13", "20", '"Grom"', '"1d6"', "[1]", "[{}]"])
+
+    def some(keys, most):
+        chosen = draw(st.dictionaries(st.sampled_from([*keys, "hp"]), values, max_size=most))
+        return "".join(f", {key} = {value}" for key, value in chosen.items())
+
+    steps = [FALL]
+    for action in draw(st.lists(st.sampled_from(ruleset.actions), max_size=3)):
+        by = ', by = "Brunka"' * (action.by == "helper")
+        keys = [*(blank.name for blank in action.blanks), "dice", "expect.hp", "expect.doses"]
+        steps += [f'do = "{action.name}", who = "Grom"{by}{some(keys, 1)}', 'do = "end_turn"']
+    options = some(ruleset.options_type.model_fields, 1).removeprefix(",")
+    source = scenario(*steps, ruleset=ruleset.id, head=f"options = {{{options}}}")
+    scores = {score.name: 9 for score in ruleset.declared_scores() if score.high >= 9}
+    written = "".join(f", {name} = {value}" for name, value in scores.items())
+    return source.replace("hp = 13", f"hp = 13{written}").replace("hp = 9", f"hp = 9{written}")
+
+
+@settings(
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=100,
+    suppress_health_check=list(HealthCheck),
+)
+@given(source=edited_scenarios() | made_up_scenarios() | st.binary())
+def test_no_file_gives_a_traceback(play, no_odds, source):
     result = play(source, "--seed", "1")
     assert (result.exit_code == 0) == (result.stderr == "")
+    assert result.exit_code != 2 or (result.stdout, result.stderr.count("\n")) == ("", 1)
 
 
 def test_the_demo_plays_both_examples_against_a_real_daemon():

@@ -7,8 +7,10 @@ from pathlib import Path
 import click
 
 from bleedout.bundled import CONFIG
+from bleedout.cli.choosing import chosen_ruleset
 from bleedout.cli.files import BadInput, read_bytes
 from bleedout.rules.cards import text
+from bleedout.rules.ruleset import AnyRuleset
 from bleedout.scenario.fight import Outcome
 from bleedout.scenario.file import Scenario
 from bleedout.scenario.hosts import in_memory, over_a_websocket
@@ -23,10 +25,15 @@ WORKED_EXAMPLES = ("grom.toml", "lorens.toml")
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--seed", type=int, help="Make random dice repeatable.")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each step.")
-def play(file: Path, seed: int | None, as_json: bool) -> None:
+@click.option("--ruleset", metavar="ID|FILE", help="Use this ruleset or rule file instead.")
+def play(file: Path, seed: int | None, as_json: bool, ruleset: str | None) -> None:
     """Play a scenario file with no Foundry, and print its cards."""
+
+    def find(named: str) -> type[AnyRuleset]:
+        return chosen_ruleset(ruleset) if ruleset else chosen_ruleset(named, file.parent)
+
     try:
-        with in_memory(Scenario(read_bytes(file)), seed) as fight:
+        with in_memory(Scenario(read_bytes(file), find), seed) as fight:
             outcomes = list(fight.play())
     except ScenarioError as error:
         raise BadInput(file, error) from None
@@ -35,7 +42,7 @@ def play(file: Path, seed: int | None, as_json: bool) -> None:
 
 @click.command()
 def demo() -> None:
-    """Play both rulesets' worked examples against a real daemon."""
+    """Play tft's and glog's worked examples against a real daemon."""
     start_logging(level="warning")
     for name in WORKED_EXAMPLES:
         file = CONFIG / "scenarios" / name

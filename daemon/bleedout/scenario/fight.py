@@ -65,10 +65,13 @@ class Fight:
         try:
             if step.action and step.who is None:
                 self._rehearse(id, step, figures)
-            for figure in figures:
-                results.append(self._resolve(figure, self._event(id, step, figure), helper))
         except _Refused as refused:
-            refusal = str(refused)
+            figures, refusal = [], str(refused)
+        for figure in figures:
+            try:
+                results.append(self._resolve(figure, self._event(id, step, figure), helper))
+            except _Refused as refused:
+                refusal = str(refused)
         self._dice.check()
         self._turn += step.do == "end_turn"
         found = {"refused": refusal is not None, **(self._vitals[step.who] if step.who else {})}

@@ -79,8 +79,7 @@ def rules_message(
     ruleset: type[AnyRuleset], options: dict[str, Any], tables: dict[str, Table]
 ) -> SetRules:
     """What a world with these rules would send."""
-    uploaded = ruleset.source and RULESETS.get(ruleset.id) is not ruleset
-    files = {ruleset.id: ruleset.source} if uploaded and ruleset.source else {}
+    files = {ruleset.id: ruleset.source} if ruleset.source and ruleset.id not in RULESETS else {}
     return SetRules(
         ref=0, ruleset=ruleset.id, stamp="play", options=options, tables=tables, files=files
     )
