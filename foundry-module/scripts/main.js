@@ -15,7 +15,7 @@ import { connection } from "./engine/connection.js";
 import { Leader } from "./leader/leader.js";
 import { answerEchoes } from "./self-test/echo.js";
 import { adviseGM, chooseAdapter, refreshPaths } from "./systems/current.js";
-import { rereadRollTables } from "./tables/own-tables.js";
+import { rereadRollTables, watchTables } from "./tables/watch.js";
 import { forgetClock, keepClock, recoverClock } from "./turns/clock.js";
 import { drawLight, greet, showStatus, warnOfWaitingBlows } from "./ui/connection.js";
 import {
@@ -94,6 +94,7 @@ on("init", () => {
     redraw();
   });
   registerMenus();
+  watchTables();
   loadTemplates();
   Object.assign(game.modules.get(MODULE) ?? {}, { api });
 });
@@ -154,10 +155,6 @@ on("ready", () => {
   on("updateCombat", discountCombatTime);
   on("deleteChatMessage", () => connection.leader?.wake());
   on("deleteChatMessage", afterCardDeleted);
-  on(
-    `${anyChangeOf("TableResult")} updateRollTable`,
-    foundry.utils.debounce(rereadRollTables, 500),
-  );
   listenForClicks();
   answerEchoes();
   redraw();

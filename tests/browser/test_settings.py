@@ -1,19 +1,10 @@
-"""The GM's settings: rules, tables, sheet paths, and removing it all."""
+"""The GM's settings: rules, sheet paths, and removing it all."""
 
 import json
 
 import pytest
 
-from bleedout.storage.shipped import shipped
-from bleedout.tables import write_csv
 from tests.browser.game import API, DYING, Game, eventually, is_commit
-
-OWN_TABLE = "My table;;\r\nTOTAL;Text;Death Dice\r\n\r\n1–6;<b>Ouch</b>;1\r\n7+;Worse;2\r\n"
-
-
-def upload(game, name, words):
-    file = {"name": name, "mimeType": "text/csv", "buffer": words.encode("utf-8-sig")}
-    return game.gm.page.set_input_files("input[data-table=slashing]", file)
 
 
 async def test_a_new_world_is_asked_for_rules_and_options_apply_at_once(open_table, daemon):
@@ -26,7 +17,7 @@ async def test_a_new_world_is_asked_for_rules_and_options_apply_at_once(open_tab
     await game.changing(page.press("[name='option.death_at']", "Tab"))
     await page.fill("[name='option.death_at']", "5")
     await page.press("[name='option.death_at']", "Tab")
-    await game.told(game.gm, "from -100 to -1")
+    assert "from -100 to -1" in await page.inner_text(".bleedout-problem")
     await game.screenshot(game.gm, "rules-tft")
     await game.hit("Grom", 8, DYING)
     assert game.standing("Grom") == (-12, "dying")
@@ -75,43 +66,6 @@ async def test_any_actor_can_be_opted_in_or_out(play):
         ["Dead"],
         None,
     )
-
-
-async def test_a_csv_replaces_a_table_and_a_bad_one_leaves_it_in_use(play):
-    game = await play("glog", system="worldbuilding")
-    await game.open_menu("rules")
-    await game.changing(upload(game, "mine.csv", OWN_TABLE))
-    await upload(game, "dates.csv", OWN_TABLE.replace("1–6", "06-Jan"))
-    refusal = await game.gm.page.inner_text(".bleedout-rules [role=alert]")
-    assert "old table stays in use" in refusal and "4" in refusal and "date" in refusal
-    await game.gm.page.locator(".table-row").last.scroll_into_view_if_needed()
-    await game.screenshot(game.gm, "rules-glog")
-    await game.hit("Lorens", 4, (2,), type="slashing")
-    assert "<b>Ouch</b>" in await game.chat()
-    async with game.gm.page.expect_download() as download:
-        await game.gm.page.click("[data-press=download][data-table=fire]")
-    assert (await (await download.value).path()).read_bytes() == write_csv(shipped("fire")).encode()
-
-
-async def test_a_roll_table_starts_as_ours_and_its_edits_are_followed(play):
-    game = await play("glog", system="worldbuilding")
-    await game.open_menu("rules")
-    await game.gm.page.click("[data-press=create][data-table=cold]")
-    await game.told(game.gm, "is now in use")
-
-    def in_use():
-        return game.world.settings["bleedout.rules"]["tables"]["glog"]["cold"]["table"]
-
-    assert in_use() == shipped("cold").model_dump(mode="json")
-    first = "game.tables.contents[0].results.contents[0]"
-    await game.run(
-        f"{first}.update({{ description: '<p>Brr.</p><p>[3 DD]</p>' }}).then(() => null)"
-    )
-    await eventually(lambda: in_use()["rows"][0]["text"] == "Brr.")
-    await game.run(f"{first}.update({{ range: [1, 2] }}).then(() => null)")
-    await game.told(game.gm, "old table stays in use")
-    await game.hit("Lorens", 4, (1,), type="cold")
-    assert game.notes("Lorens")["death_dice"] == 3
 
 
 async def test_sheet_paths_have_a_preview_and_keep_st_below_0(play):

@@ -45,11 +45,10 @@ export function listenForPresses(root, press = pressForFigure) {
     const target = /** @type {HTMLElement} */ (event.target);
     if (![" ", "Enter"].includes(event.key)) return;
     event.stopPropagation();
-    if (event.key !== "Enter" || !target.matches("input")) return;
+    const question = target.matches("input") && target.closest(".bleedout-question");
+    if (event.key !== "Enter" || !question) return;
     event.preventDefault();
-    /** @type {HTMLElement | null | undefined} */ (
-      target.closest(".bleedout-question")?.querySelector("[data-default]")
-    )?.click();
+    /** @type {HTMLElement | null} */ (question.querySelector("[data-default]"))?.click();
   });
 }
 

@@ -1,6 +1,15 @@
 import { MODULE } from "./module.js";
 
-const DRAWN_AT_ONCE = ["card", "controls", "blanks", "catch-up", "connection", "figure", "party"];
+const DRAWN_AT_ONCE = [
+  "card",
+  "controls",
+  "blanks",
+  "catch-up",
+  "connection",
+  "figure",
+  "party",
+  "summary",
+];
 /** @type {Map<string, Loose>} */
 const compiled = new Map();
 /** @type {Promise<unknown> | undefined} */

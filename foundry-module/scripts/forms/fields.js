@@ -43,6 +43,17 @@ export function forgetEdits(root) {
   }
 }
 
+/** For a form that stays open: this value no longer counts as an edit. @param {Field} field @param {unknown} value */
+export function markSaved(field, value) {
+  if (field.type === "checkbox") field.defaultChecked = Boolean(value);
+  else if (!field.options) field.defaultValue = String(value);
+  else {
+    const chosen = field.value;
+    for (const option of field.options) option.defaultSelected = option.value === value;
+    field.value = chosen;
+  }
+}
+
 /** @param {string} typed */
 export const facesIn = (typed) =>
   typed
@@ -51,7 +62,7 @@ export const facesIn = (typed) =>
     .map(Number);
 
 /** The browser's own words for a fault don't name the field. @param {Field} field */
-function faultOf(field) {
+export function faultOf(field) {
   const { dataset, validity, labels } = field;
   const label = dataset.label ?? labels?.[0]?.firstElementChild?.textContent ?? field.name;
   if (dataset.blank === "dice") {
@@ -78,7 +89,7 @@ const problems = new WeakMap();
 export const problemAt = (place) => problems.get(place)?.textContent;
 
 /** @param {Element} place */
-function clearProblem(place) {
+export function clearProblem(place) {
   problems.get(place)?.remove();
   problems.delete(place);
   place.removeAttribute("aria-invalid");
@@ -86,6 +97,8 @@ function clearProblem(place) {
 
 /** @param {Element} place A field, or the whole form. @param {string} words */
 export function showProblem(place, words) {
+  const shown = problems.get(place);
+  if (shown?.textContent === words) return shown;
   clearProblem(place);
   const problem = Object.assign(document.createElement("p"), {
     className: "bleedout-problem",

@@ -1,6 +1,8 @@
 // A redraw must not take away what someone is in the middle of.
 import { fieldsIn, isEdited, problemAt, showProblem } from "./fields.js";
 
+const LEAVING = ["change", "focusout"];
+
 /**
  * Each control by a name that it will have again after a redraw.
  * @param {Element} root @returns {Map<string, Loose>}
@@ -39,9 +41,9 @@ export function keepingEdits(root, replace) {
   const scrolled = root.querySelector(".bleedout-scroll")?.scrollTop ?? 0;
   // Removing a field that is being typed in would report its half-typed text as a change.
   const hush = (/** @type {Event} */ event) => event.stopImmediatePropagation();
-  root.addEventListener("change", hush, true);
+  for (const name of LEAVING) root.addEventListener(name, hush, true);
   replace();
-  root.removeEventListener("change", hush, true);
+  for (const name of LEAVING) root.removeEventListener(name, hush, true);
   for (const [key, control] of controlsIn(root)) {
     const old = before.get(key);
     if (!old || old === control) continue;

@@ -9,6 +9,7 @@ import { removal } from "../core/versions.js";
 import { connection } from "../engine/connection.js";
 import { confirmed } from "../forms/dialog.js";
 import { isOurs } from "../leader/effects.js";
+import { linkedOn } from "../tables/linked.js";
 
 // Longer than a leader in another tab takes between two writes.
 const QUIET_MS = 1000;
@@ -22,9 +23,9 @@ export async function removeData() {
     // Off comes first, or a leader would write it all back.
     await write("rules", { ...DEFAULTS.rules, chosen: true });
     do await pause(QUIET_MS);
-    while (connection.leader?.idle === false || (await sweepInTurn()));
-    await write("sheet", DEFAULTS.sheet);
-    await write("verdicts", DEFAULTS.verdicts);
+    while (!rulesetId() && (connection.leader?.idle === false || (await sweepInTurn())));
+    for (const name of /** @type {const} */ (["sheet", "verdicts", "replaced"]))
+      await write(name, DEFAULTS[name]);
     removed = true;
     notify("info", t("removal.done"));
   } catch (error) {
@@ -63,6 +64,8 @@ async function sweep() {
   for (const actor of [...game.actors, ...marked.flatMap((token) => token.actor ?? [])]) {
     const effects = actor.effects.filter(isOurs).map((/** @type {Loose} */ { id }) => id);
     if (effects.length) await actor.deleteEmbeddedDocuments("ActiveEffect", effects, ours());
+    for (const { documentName, id } of linkedOn(actor))
+      await actor.deleteEmbeddedDocuments(documentName, [id], ours());
     for (const document of [...actor.items, actor]) await unflag(document);
   }
   for (const combat of /** @type {Loose} */ (game.combats))

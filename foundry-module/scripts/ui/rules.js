@@ -1,205 +1,248 @@
-// The world's rules. Every change applies at once.
-import { everyFigure } from "../actors/coverage.js";
-import { stateOf } from "../actors/state.js";
-import { appearance } from "../actors/tokens.js";
+// The Rules window. Every change applies at once, unless it is refused.
+import { listenForPresses } from "../cards/presses.js";
 import { t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
 import { rulebook } from "../core/rulebook.js";
 import { read, write } from "../core/settings.js";
-import { confirmed } from "../forms/dialog.js";
-import { forgetEdits } from "../forms/fields.js";
+import { drawn, loadTemplates } from "../core/templates.js";
+import * as fields from "../forms/fields.js";
+import { replaceHtml } from "../forms/redraw.js";
 import { openWindow, showWindow, windowCalled } from "../forms/window.js";
+import { drawTables } from "../tables/section.js";
+import { field, formulaHint, marked, optionFields, wordsOr } from "./rule-fields.js";
 import {
-  createStarter,
-  downloadStarter,
-  keepTable,
-  readFile,
-  readRollTable,
-} from "../tables/own-tables.js";
+  downloadRules,
+  removeRules,
+  rulesetName,
+  switchRuleset,
+  uploadRules,
+} from "./rule-files.js";
+import { tryOptions } from "./rule-trial.js";
 
-const TABLE_CHOICES = {
+/** @import { Field } from "../forms/fields.js" */
+/** @typedef {{ ruleset: string | undefined, inputs: Field[], edits: Wire.Values }} Typed */
+
+const WORLD_CHOICES = {
   covers: ["players", "everyone"],
   rolls: ["daemon", "owner"],
   secrecy: ["public", "countdown", "gm"],
 };
+const TYPING_MS = 500;
 
-export class RulesWindow extends windowCalled("rules", 620) {
-  /** Why the last table was refused. @type {string | null} */
-  refusal = null;
-  #saving = Promise.resolve();
+/** All that the window's own fields show. @param {object} [changes] */
+function shown(changes) {
+  const { tables: _tables, files, ...rules } = { ...read("rules"), ...changes };
+  return JSON.stringify([rules, Object.keys(files), read("rulebooks").books]);
+}
+
+export class RulesWindow extends windowCalled("rules", 660) {
+  #line = Promise.resolve();
+  #shown = "";
+  /** The value at each field's last change. @type {WeakMap<Field, string>} */
+  #reported = new WeakMap();
+  #trySoon = foundry.utils.debounce(() => this.#inTurn(() => this.#tryOptions()), TYPING_MS);
 
   async _prepareContext() {
+    await loadTemplates();
+    this.#shown = shown();
     const rules = read("rules");
     const { books } = read("rulebooks");
     const book = rulebook();
-    const choices = [
-      { value: "", label: t("rules.off") },
-      ...books.map(({ id }) => ({ value: id, label: t(`${id}.name`) })),
-    ];
-    const ruleset = {
-      name: "ruleset",
-      label: t("rules.ruleset.name"),
-      hint: t("rules.ruleset.hint"),
-      choices: marked(choices, rules.ruleset ?? ""),
-    };
-    const shared = Object.entries(TABLE_CHOICES).map(([name, values]) =>
-      field(`rules.${name}`, name, { enum: values }, /** @type {Loose} */ (rules)[name]),
-    );
+    const named = (/** @type {string} */ id) => ({ value: id, label: rulesetName(id) });
+    // The chosen one is listed even while its rulebook is on its way.
+    const ids = new Set([...books.map(({ id }) => id), ...(rules.ruleset ? [rules.ruleset] : [])]);
+    const offered = books.find((each) => each.offered_on?.includes(game.system.id));
     return {
       neverConnected: !books.length,
+      offer: !rules.chosen && offered && { ...named(offered.id), system: game.system.title },
+      rulesets: marked(
+        [{ value: "", label: t("rules.off") }, ...[...ids].map(named)],
+        rules.ruleset ?? "",
+      ),
+      book,
+      credit: book && wordsOr(`${book.id}.credit`),
+      files: Object.keys(rules.files).map(named),
       groups: [
-        { legend: t("rules.world"), fields: [ruleset, ...shared] },
-        ...(book
-          ? [{ legend: t(`${book.id}.name`), fields: optionFields(book), resettable: true }]
-          : []),
-      ],
-      tables: book?.tables.map((name) => tableRow(book.id, name)),
-      refusal: this.refusal,
+        book && {
+          legend: rulesetName(book.id),
+          about: book.id,
+          hint: formulaHint(book),
+          fields: optionFields(book),
+        },
+        {
+          legend: t("rules.world"),
+          fields: Object.entries(WORLD_CHOICES).map(([name, values]) =>
+            field(`rules.${name}`, name, { enum: values }, /** @type {Loose} */ (rules)[name]),
+          ),
+        },
+      ].filter((group) => group?.fields.length),
     };
   }
 
   _onRender() {
-    const root = /** @type {HTMLElement} */ (this.element.querySelector(".bleedout-rules"));
-    root.onchange = ({ target }) =>
-      this.#inTurn(() => this.#change(/** @type {HTMLInputElement} */ (target)));
-    root.onclick = ({ target }) => {
-      const button = /** @type {HTMLElement | null} */ (
-        /** @type {HTMLElement} */ (target).closest("[data-press]")
-      );
-      if (button) this.#inTurn(() => this.#press(button));
-    };
+    const form = this.element.querySelector(".bleedout-rules");
+    for (const part of form.querySelectorAll("[data-own]")) {
+      part.onchange = (/** @type {Loose} */ { target }) => this.#changed(target);
+      part.oninput = (/** @type {Loose} */ { target }) => this.#typed(target);
+      // The browser reports no change for text that was carried over a redraw.
+      part.addEventListener("focusout", (/** @type {Loose} */ { target }) => {
+        const unreported = this.#reported.get(target) !== target.value;
+        if (target.matches("input") && unreported && fields.isEdited(target)) this.#changed(target);
+      });
+      listenForPresses(part, (button) => this.#pressed(button));
+    }
+    drawTables(form.querySelector(".bleedout-tables"));
+    for (const input of this.#options()) showReadyChoice(input);
+    this.#inTurn(() => this.#tryOptions());
+  }
+
+  /** A redraw would shut an open list or swallow a click, so the window's own saves cause none. */
+  follow() {
+    if (shown() === this.#shown) this.#trySoon();
+    else this.render();
   }
 
   /** Each change is made to the setting as the last one left it. @param {() => Promise<unknown>} change */
   #inTurn(change) {
-    this.#saving = this.#saving.then(change).then(
+    return (this.#line = this.#line.then(change).then(
       () => {},
-      (error) => {
-        notify("error", causeOf(error));
+      (error) => notify("error", causeOf(error)),
+    ));
+  }
+
+  /** @returns {Field[]} */
+  #options() {
+    return [...(this.element?.querySelectorAll("[name^='option.']") ?? [])];
+  }
+
+  /** @param {Field} input */
+  #typed(input) {
+    if (!input.name.startsWith("option.") || input.type !== "text") return;
+    showReadyChoice(input);
+    this.#trySoon();
+  }
+
+  /** @param {Field} input @returns {unknown} */
+  #changed(input) {
+    const { name, value, files } = input;
+    if ("ready" in input.dataset) {
+      const formula = /** @type {Field} */ (input.nextElementSibling);
+      if (!input.options?.selectedIndex) return formula.select();
+      formula.value = value;
+      return this.#changed(formula);
+    }
+    this.#reported.set(input, value);
+    if (input.closest("[data-about]")) {
+      // Read now: by its turn, the next field may be half typed.
+      const typed = this.#typedOptions(input);
+      return this.#inTurn(() => this.#saveOptions(typed));
+    }
+    const file = files?.[0];
+    // Emptied, so that the same file can be chosen again once it is mended.
+    if (file) input.value = "";
+    const save = async () => {
+      if (file) await uploadRules(file);
+      else if (name in WORLD_CHOICES) await this.#store({ [name]: value }, { [name]: value });
+      else if (name === "ruleset" && !(await switchRuleset(value || null)))
+        fields.forgetEdits(input);
+    };
+    return this.#inTurn(() => fields.submitted(input, save));
+  }
+
+  /** @param {HTMLButtonElement} button */
+  #pressed(button) {
+    const { press, id = "" } = button.dataset;
+    if (press === "upload") return this.element.querySelector("[name=ruleFile]").click();
+    /** @type {Record<string, () => Promise<unknown>>} */
+    const presses = {
+      choose: () => switchRuleset(id || null),
+      download: () => downloadRules(id),
+      remove: () => removeRules(id),
+      asWritten: async () => {
+        this.#options().forEach(fields.forgetEdits);
+        await write("rules", { options: { ...read("rules").options, [id]: {} } });
         this.render();
       },
-    );
+    };
+    return this.#inTurn(presses[String(press)]);
   }
 
-  /** @param {HTMLInputElement} input */
-  async #change(input) {
-    const { name, value, dataset } = input;
-    const { ruleset, options } = read("rules");
-    if (name === "ruleset") return (await switchRuleset(value || null)) || forgetEdits(input);
-    if (name in TABLE_CHOICES) return write("rules", { [name]: value });
-    if (!ruleset) return;
-    if (dataset.table) return this.#replaceTable(ruleset, dataset.table, input);
-    if (!input.checkValidity())
-      throw new Error(
-        t("badAnswer.number", { label: String(dataset.label), low: input.min, high: input.max }),
-      );
-    const typed =
-      input.type === "checkbox" ? input.checked : input.type === "number" ? Number(value) : value;
-    const chosen = { ...options[ruleset], [name.replace("option.", "")]: typed };
-    const { properties } = rulebook(ruleset)?.options_schema ?? {};
-    const differing = Object.entries(chosen).filter(
-      ([option, each]) => each !== properties[option]?.default,
-    );
-    return write("rules", { options: { ...options, [ruleset]: Object.fromEntries(differing) } });
+  /** @param {object} changes To the setting. @param {Wire.Values} saved The same, by field. */
+  async #store(changes, saved) {
+    const before = this.#shown;
+    if (before === shown()) this.#shown = shown(changes);
+    await write("rules", changes).catch((error) => {
+      this.#shown = before;
+      throw error;
+    });
+    for (const input of this.element ? fields.fieldsIn(this.element) : [])
+      if (input.name in saved) fields.markSaved(input, saved[input.name]);
   }
 
-  /** @param {string} ruleset @param {string} name @param {HTMLInputElement} input */
-  async #replaceTable(ruleset, name, input) {
-    const file = input.type === "file" ? input.files?.[0] : undefined;
-    const rollTable = file ? undefined : game.tables.get(input.value);
-    if (!file && !rollTable && input.value !== "ours") return;
-    try {
-      const own = file ? await readFile(file) : rollTable ? await readRollTable(rollTable) : null;
-      this.refusal = null;
-      await keepTable(ruleset, name, own);
-    } catch (error) {
-      this.refusal = t("tables.refused", {
-        source: (file ?? rollTable)?.name ?? "",
-        cause: causeOf(error),
-      });
-      notify("warn", this.refusal);
+  /** @param {Field} [changed] Counts as edited, even if it is back as it was drawn. @returns {Typed} */
+  #typedOptions(changed) {
+    const inputs = this.#options();
+    const edited = inputs.filter(
+      (input) => (input === changed || fields.isEdited(input)) && !fields.faultOf(input),
+    );
+    return {
+      ruleset: this.element?.querySelector(".bleedout-rules").dataset.ruleset,
+      inputs,
+      edits: Object.fromEntries(edited.map((input) => [optionOf(input), valueOf(input)])),
+    };
+  }
+
+  /**
+   * Show what the options would mean, and what is wrong with them.
+   * @param {Typed} typed @returns {Promise<Wire.Values>} The edits that can be stored.
+   */
+  async #tryOptions({ ruleset, inputs, edits } = this.#typedOptions()) {
+    const book = rulebook();
+    if (!book || book.id !== ruleset) return {};
+    const { sound, faults, summary } = await tryOptions(book, edits);
+    for (const input of inputs) {
+      const cause = faults[optionOf(input)];
+      const fault = fields.faultOf(input) ?? (cause && `${input.dataset.label}: ${cause}`);
+      if (!fault) fields.clearProblem(input);
+      else if (input.isConnected) fields.showProblem(input, fault);
+      else if (!this.rendered) notify("warn", t("rules.notSaved", { fault }));
     }
-    forgetEdits(input);
-    this.render();
+    const typedIn = this.element?.querySelector("[aria-invalid]:focus");
+    typedIn?.closest("[data-row]").nextElementSibling.scrollIntoView({ block: "nearest" });
+    const place = this.element?.querySelector(".bleedout-summary");
+    if (place) replaceHtml(place, drawn("summary", summary));
+    return sound;
   }
 
-  /** @param {HTMLElement} button */
-  async #press({ dataset: { press, table = "" } }) {
-    const { ruleset, options } = read("rules");
-    if (!ruleset) return;
-    forgetEdits(this.element);
-    if (press === "asWritten") return write("rules", { options: { ...options, [ruleset]: {} } });
-    if (press === "upload")
-      return this.element.querySelector(`input[data-table="${table}"]`).click();
-    if (press === "download") return downloadStarter(ruleset, table);
-    const rollTable = await createStarter(ruleset, table);
-    await keepTable(ruleset, table, await readRollTable(rollTable));
-    notify("info", t("tables.created", { name: rollTable.name }));
+  /** @param {Typed} typed */
+  async #saveOptions(typed) {
+    const sound = await this.#tryOptions(typed);
+    const book = rulebook();
+    if (!book || book.id !== typed.ruleset || !Object.keys(sound).length) return;
+    const { options } = read("rules");
+    const differing = Object.entries({ ...options[book.id], ...sound }).filter(
+      ([name, value]) => value !== book.options_schema.properties[name]?.default,
+    );
+    await this.#store(
+      { options: { ...options, [book.id]: Object.fromEntries(differing) } },
+      Object.fromEntries(Object.entries(sound).map(([name, value]) => [`option.${name}`, value])),
+    );
   }
 }
 
-/** @param {string | null} ruleset */
-async function switchRuleset(ruleset) {
-  const names = everyFigure()
-    .filter((actor) => stateOf(actor)?.view.in_danger)
-    .map((actor) => appearance(actor).name);
-  const warning = t(ruleset ? "rules.switchWarning" : "rules.offWarning", {
-    names: names.slice(0, 8).join(", "),
-  });
-  if (names.length && !(await confirmed(t("rules.switchTitle"), warning))) return false;
-  await write("rules", { chosen: true, ruleset });
-  return true;
-}
+/** @param {Field} input */
+const optionOf = ({ name }) => name.replace("option.", "");
 
-/** @param {{ value: string, label: string }[]} choices @param {unknown} chosen */
-const marked = (choices, chosen) =>
-  choices.map((each) => ({ ...each, selected: each.value === chosen }));
+/** @param {Field} input */
+const valueOf = ({ type, checked, value }) =>
+  type === "checkbox" ? checked : type === "number" ? Number(value) : value;
 
-/** @param {string} key @param {string} name @param {Loose} schema @param {unknown} value */
-const field = (key, name, schema, value) => ({
-  name,
-  value,
-  schema,
-  label: t(`${key}.name`),
-  hint: t(`${key}.hint`),
-  is: { [schema.type]: true },
-  choices:
-    schema.enum &&
-    marked(
-      schema.enum.map((/** @type {string} */ each) => ({
-        value: each,
-        label: t(`${key}.${each}`),
-      })),
-      value,
-    ),
-});
-
-/** @param {Wire.Rulebook} book */
-function optionFields({ id, options_schema: { properties } }) {
-  const chosen = read("rules").options[id] ?? {};
-  return Object.entries(properties).map(([name, schema]) =>
-    field(`${id}.option.${name}`, `option.${name}`, schema, chosen[name] ?? schema.default),
-  );
-}
-
-/** @param {string} ruleset @param {string} name */
-function tableRow(ruleset, name) {
-  const own = read("rules").tables[ruleset]?.[name];
-  const linked = own?.rollTable && game.tables.has(own.rollTable);
-  const choices = [
-    { value: "ours", label: t("tables.ours") },
-    ...(own && !linked ? [{ value: "kept", label: own.source }] : []),
-    ...game.tables.map((table) => ({
-      value: String(table.id),
-      label: t("tables.rollTable", { name: table.name }),
-    })),
-  ];
-  return {
-    name,
-    label: t(`${ruleset}.table.${name}`),
-    choices: marked(choices, !own ? "ours" : linked ? own.rollTable : "kept"),
-  };
+/** Make the list beside a formula show the ready choice that it is, if any. @param {Field} input */
+function showReadyChoice({ previousElementSibling: list, value }) {
+  if (!(list instanceof HTMLSelectElement)) return;
+  const index = [...list.options].findIndex((option, at) => at > 0 && option.value === value);
+  list.selectedIndex = Math.max(0, index);
 }
 
 export const openRules = () => showWindow("rules", RulesWindow);
-export const redrawRules = () => void openWindow("rules")?.render();
+export const redrawRules = () => void openWindow("rules")?.follow();

@@ -37,7 +37,11 @@ function offer() {
     openParty(action.name, {
       why: t("party.timeMoved"),
       values: inUnits(minutes),
-      prepare: (form) => (offered = form),
+      prepare(form) {
+        offered = form;
+        // A key that was meant for something else must not press its button.
+        /** @type {HTMLElement | null} */ (form.querySelector(":focus"))?.blur();
+      },
     });
 }
 

@@ -1,0 +1,60 @@
+// Has the engine try a ruleset's options before they are stored.
+import { everyFigure, inParty } from "../actors/coverage.js";
+import { helperOf, sheetOf } from "../actors/sheet.js";
+import { say, t } from "../core/i18n.js";
+import { rulesMessage } from "../core/rulebook.js";
+import { connection } from "../engine/connection.js";
+import { LinkClosed } from "../engine/link.js";
+import { adapter } from "../systems/current.js";
+
+const MOST_TRIED = 12;
+
+/**
+ * @typedef {object} Trial
+ * @property {Wire.Values} sound The edits that can be stored.
+ * @property {Record<string, string>} faults By option.
+ * @property {object} summary For the template of that name.
+ */
+
+/** @param {Wire.Rulebook} book @param {Wire.Values} edits @returns {Promise<Trial>} */
+export async function tryOptions(book, edits) {
+  const { options, tables, files } = rulesMessage();
+  const party = everyFigure()
+    .filter((actor) => inParty(actor) && adapter().hasHealth(actor))
+    .slice(0, MOST_TRIED)
+    .map((actor) => ({ sheet: sheetOf(actor), helper: helperOf(actor) }));
+  const message = { type: "try_rules", ruleset: book.id, tables, files, party };
+  /** @type {Wire.RulesTried} */
+  let tried;
+  try {
+    tried = await connection.ask({ ...message, options: { ...options, ...edits } });
+  } catch (error) {
+    if (error instanceof LinkClosed) return withoutDaemon(book, edits);
+    throw error;
+  }
+  const { faults, sentences, chances } = tried;
+  if (Object.keys(faults).length && Object.keys(edits).length) {
+    // One bad field doesn't hold back the others, unless they are what broke a stored one.
+    const others = Object.entries(edits).filter(([name]) => !(name in faults));
+    const blamed = others.length < Object.keys(edits).length;
+    const rest = await tryOptions(book, blamed ? Object.fromEntries(others) : {});
+    const held = blamed ? [] : others.map(([name]) => [name, t("rules.heldBack")]);
+    return { ...rest, faults: { ...rest.faults, ...Object.fromEntries(held), ...faults } };
+  }
+  const summary = {
+    sentences: sentences.map((sentence) => say(sentence)),
+    chances: chances.map((each, index) => ({ ...each, name: party[index].sheet.name })),
+    whys: [...new Set(chances.flatMap(({ why }) => (why ? [say(why)] : [])))],
+  };
+  return { sound: edits, faults, summary };
+}
+
+/** Only the engine can read a formula, so none is stored unread. @param {Wire.Rulebook} book @param {Wire.Values} edits @returns {Trial} */
+function withoutDaemon({ options_schema: { properties } }, edits) {
+  const formulas = Object.keys(edits).filter((name) => properties[name].format === "formula");
+  return {
+    sound: Object.fromEntries(Object.entries(edits).filter(([name]) => !formulas.includes(name))),
+    faults: Object.fromEntries(formulas.map((name) => [name, t("status.needsDaemon")])),
+    summary: { whys: [t("rules.summary.needsDaemon")] },
+  };
+}

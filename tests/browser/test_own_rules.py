@@ -1,0 +1,134 @@
+"""A GM's own rule: filled in as a form, and shared as a file."""
+
+from tests.browser.game import Game, eventually
+from tests.standin import party
+
+BANDAGE_RULE = {"clock": "con_mod + 3", "rescue": "", "rescue_item": "Bandage"}
+
+
+def option(name):
+    return f"[name='option.{name}']"
+
+
+def stored(game, ruleset="house"):
+    return game.world.settings["bleedout.rules"]["options"].get(ruleset, {})
+
+
+async def type_option(game, name, text):
+    await game.gm.page.fill(option(name), text)
+    await game.gm.page.press(option(name), "Enter")
+
+
+async def upload(game, source):
+    file = {"name": "mine.toml", "mimeType": "text/plain", "buffer": source.encode("utf-8-sig")}
+    await game.gm.page.set_input_files("[name=ruleFile]", file)
+
+
+def with_bandages(table):
+    medic = party.Figure("Medic", 9, items={"Bandage": 2})
+    table.world.add_actor(party.build(table.system, medic), owner="Player 2", at=(2, 3))
+
+
+async def test_a_house_rule_is_entered_through_the_form_alone(open_table, daemon):
+    table = await open_table(system="dnd5e")
+    with_bandages(table)
+    game = Game(table, daemon)
+    await game.start(players=2)
+    page, ally = game.gm.page, game.players[1]
+    rows = [{"range": [1, 10], "name": "Cracked rib"}, {"range": [11, 20], "name": "Lost tooth"}]
+    mine = {"name": "Wounds", "formula": "1d20", "results": rows}
+    await game.run("data => RollTable.create(data).then(() => null)", mine)
+    await page.select_option("[name=ruleset]", "house")
+    await page.select_option(option("status_on_fall"), "exhaustion")
+    await page.select_option(option("injury_on"), "fall")
+    await type_option(game, "clock", "con_mod + 3")
+    await page.select_option("[data-ready='option.rescue']", label="No roll")
+    await page.select_option("[data-ready='option.rescue_item']", label="Bandage")
+    await page.wait_for_selector(".bleedout-summary :text('spends one of these: Bandage')")
+    assert "Grom 0% 100% (Medic)" in " ".join((await page.inner_text(".bleedout-summary")).split())
+    await game.screenshot(game.gm, "house")
+    await eventually(lambda: stored(game).items() >= BANDAGE_RULE.items())
+    await page.click("[data-table-press=load]")
+    wounds = await page.get_attribute("[name=rollTable] option:has-text('Wounds')", "value")
+    await page.select_option("[name=rollTable]", wounds)
+    await game.changing(page.click("[data-press=use]"))
+    assert "BLEEDOUT." not in await page.inner_text(".bleedout-rules")
+    await game.hit("Grom", 13, (12,))
+    await game.hit("Shuren", 5, (3,))
+    assert "Lost tooth" in await game.chat(ally)
+    assert game.world.actor("Grom")["system"]["attributes"]["exhaustion"] == 1
+    await game.screenshot(ally, "house-cards", "#chat")
+    await game.press(ally, "#chat [data-uuid*=Grom] button.way[data-helper*=Medic]")
+    assert game.standing("Grom") == (0, "stable")
+    assert game.item("Medic", "Bandage")["system"]["quantity"] == 1
+    # The round of the fall, and then CON modifier 0 + 3.
+    for condition in ("dying", "dying", "dying", "dead"):
+        await game.step()
+        assert game.standing("Shuren") == (0, condition)
+
+
+async def test_a_bad_formula_is_named_and_never_stored(play):
+    game = await play("house", system="worldbuilding")
+    page = game.gm.page
+    await game.open_menu("rules")
+    await type_option(game, "clock", "1d4 + con_mud")
+    problem = await page.inner_text(".bleedout-problem")
+    assert problem.startswith("Rounds to live: ") and "con_mud" in problem
+    await type_option(game, "bleed", "1")
+    await page.wait_for_selector(f"{option('bleed')}[aria-invalid]")
+    await game.screenshot(game.gm, "house-refused")
+    assert stored(game) == {}
+    await type_option(game, "dies_at", "-con")
+    await eventually(lambda: stored(game) == {"dies_at": "-con", "bleed": "1"})
+    await game.set_rules(secrecy="gm")
+    await game.gm.until("document.querySelector('[name=secrecy]').value === 'gm'")
+    assert await page.input_value(option("clock")) == "1d4 + con_mud"
+    await type_option(game, "dies_at", "")
+    await page.wait_for_selector(".bleedout-problem:text('another field depends on it')")
+    await game.stop_daemon()
+    await type_option(game, "clock", "5")
+    await page.wait_for_selector(".bleedout-problem:text('Rounds to live: That needs the')")
+    assert stored(game) == {"dies_at": "-con", "bleed": "1"}
+    await game.changing(page.click("[data-press=asWritten]"))
+    await page.wait_for_selector(".bleedout-problem", state="detached")
+    assert (stored(game), await page.input_value(option("clock"))) == ({}, "1d4 + con_mod")
+
+
+async def test_a_rule_is_downloaded_uploaded_replaced_in_a_fight_and_removed(play):
+    game = await play("house", options={"clock": "7"}, system="worldbuilding", players=1)
+    page = game.gm.page
+    await game.open_menu("rules")
+    async with page.expect_download() as download:
+        await page.click("[data-press=download]")
+    source = (await (await download.value).path()).read_text(encoding="utf-8")
+    await game.changing(upload(game, source.replace("Your own house rule", "<i>Ours</i>")))
+    assert "Uploaded: <i>Ours</i>" in await page.inner_text(".rule-file")
+    await game.hit("Grom", 13)
+    assert "7 rounds" in await game.chat(game.players[0])
+    kept = game.world.settings["bleedout.rules"]["files"]
+    await upload(game, source.replace('become = "dying"', 'become = "dieing"'))
+    refusal = await page.inner_text(".bleedout-problem")
+    assert "the old rule stays" in refusal and "dying" in refusal
+    assert game.world.settings["bleedout.rules"]["files"] == kept
+    await game.screenshot(game.gm, "rule-file")
+    await game.changing(upload(game, source.replace("Save a Life", "Patch up")))
+    await game.players[0].page.wait_for_selector("#chat :text('Patch up')")
+    assert "7 rounds" in await game.chat(game.players[0])
+    await page.click("[data-press=remove]")
+    await page.click("dialog:has-text('switches the rules off') [data-action=yes]")
+    await game.changing(page.click("dialog:has-text('In danger now: Grom') [data-action=yes]"))
+    rules = game.world.settings["bleedout.rules"]
+    assert (rules["ruleset"], rules["files"], game.standing("Grom")) == (None, {}, (0, "dying"))
+
+
+async def test_a_new_world_is_offered_its_systems_ruleset(open_table, daemon):
+    for system, ruleset in (("dnd5e", "5e"), ("shadowdark", "shadowdark"), ("ose", "deaths_door")):
+        game = Game(await open_table(system=system, world_id=system), daemon)
+        await game.start(players=0)
+        assert "bleedout.rules" not in game.world.settings
+        await game.gm.page.wait_for_selector(".bleedout-rules .offer")
+        await game.screenshot(game.gm, "offer")
+        await game.changing(game.gm.page.click(".offer button:text('Use these rules')"))
+        assert game.world.settings["bleedout.rules"]["ruleset"] == ruleset
+        await game.gm.page.wait_for_selector(".bleedout-rules .credit")
+        await game.gm.close()
