@@ -80,3 +80,13 @@ async def test_foes_left_from_the_last_fight_are_not_prompted_about(play):
     cards = len(game.cards())
     await game.run("game.combats.contents[0].nextRound().then(() => null)")
     assert len(game.cards()) == cards
+
+
+async def test_a_secret_death_can_be_shown_and_its_undo_takes_the_status_off(play):
+    game = await play(rules={"secrecy": "gm"})
+    await game.hit("Grom", 17, DYING)
+    await game.act("Grom", "kill")
+    await game.run("standin.actor('Grom').toggleStatusEffect('dead').then(() => null)")
+    assert game.effects("Grom") == ["Dead", "Down"]
+    await game.press(game.gm, "#chat [data-press=undo]")
+    assert game.effects("Grom") == ["Down"]

@@ -138,3 +138,20 @@ async def test_damaged_states_entries_and_clicks_never_hold_up_another_figure(pl
         assert await game.gm.page.locator(".patient", has_text="Lorens").count() >= 1
     await game.act("Grom", "revive")
     assert game.standing("Grom") == (1, "up")
+
+
+async def test_a_blow_that_the_rules_refuse_waits_for_an_override_and_is_then_set_aside(play):
+    endless = """
+        format = 1
+        id = "endless"
+        name = "Endless"
+        on.fall = [{ if = "hp <= 0", become = "dying" }]
+        on.dying = [{ become = "stable" }]
+        on.stable = [{ become = "dying" }]
+    """
+    game = await play("endless", rules={"files": {"endless": endless}})
+    await game.hit("Grom", 13)
+    await game.told(game.gm, "Bleedout can't play Grom")
+    await game.act("Grom", "clear")
+    await game.told(game.gm, "was set aside")
+    assert (game.standing("Grom"), game.flags("Grom")["inbox"]) == ((0, "up"), {})

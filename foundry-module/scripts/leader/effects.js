@@ -23,7 +23,7 @@ export async function reconcileEffects(actor) {
   const differs = (/** @type {Loose} */ data) =>
     found(data).flags.bleedout.mark !== data.flags.bleedout.mark ||
     (found(data).disabled && !data.flags.bleedout.removable);
-  const unwanted = present
+  const unwanted = [...present, ...falseDeaths(actor)]
     .filter(({ id }) => !wanted.some(({ _id }) => _id === id))
     .map(({ id }) => id);
   const missing = wanted.filter((data) => !found(data));
@@ -35,6 +35,15 @@ export async function reconcileEffects(actor) {
     await parent.createEmbeddedDocuments("ActiveEffect", missing, { keepId: true, ...ours() });
   await reconcileLinked(actor);
 }
+
+/** No one is ever Dead and Dying together, whoever set the status. @param {Figure} actor @returns {Loose[]} */
+const falseDeaths = (actor) =>
+  stateOf(actor)?.figure.condition === "dying"
+    ? actor.effects.filter(
+        (/** @type {Loose} */ effect) =>
+          !isOurs(effect) && effect._source.statuses.includes(statusId("dead")),
+      )
+    : [];
 
 /** @param {Loose} effect */
 export const isOurs = (effect) => Boolean(effect.flags.bleedout?.effect);

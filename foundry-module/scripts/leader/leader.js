@@ -12,7 +12,7 @@ import { presentTurn } from "../turns/clock.js";
 import { CatchUpCard, entriesOnCard } from "./catch-up-card.js";
 import { CatchUp } from "./catch-up.js";
 import { checkShape, goesAhead, namesIn, Refusal } from "./click-events.js";
-import { discardEntry, hasDrifted, repair } from "./commit.js";
+import { hasDrifted, repair } from "./commit.js";
 import { lateDoses, repairDoses } from "./doses.js";
 import { isOurs, reconcileDefeated, reconcileEffects } from "./effects.js";
 import { EventRunner } from "./event-runner.js";
@@ -20,7 +20,7 @@ import { repairCards } from "./late-cards.js";
 import { nextEvent } from "./next-event.js";
 import { Roster } from "./roster.js";
 import { runClick } from "./run-click.js";
-import { isAboutTheEvent, isFiguresFault, Stuck } from "./stuck.js";
+import { isFiguresFault, Stuck } from "./stuck.js";
 import { dropSpentVerdicts } from "./verdicts.js";
 
 const STUCK_MS = 20_000;
@@ -195,22 +195,15 @@ export class Leader {
 
   /** @param {import("./next-event.js").Job} job */
   async #play(job) {
-    const { actor, event } = job;
     try {
       const reply = await this.#runner.run(job);
-      if (reply.type === "refused") this.#stuck.add(actor, say(reply.reason, namesIn(job)));
+      if (reply.type === "refused") await this.#stuck.fail(job, say(reply.reason, namesIn(job)));
       if (reply.type === "held") this.#catchUp.foundDeadly(job);
     } catch (error) {
       if (!isFiguresFault(error)) throw error;
-      console.warn(`Bleedout | ${actor.uuid}: ${error.message}`);
-      const isEntry = inbox(actor).entries.some(({ id }) => id === event.id);
-      if (isEntry && (isAboutTheEvent(error) || error.code === "internal")) {
-        // Its damage is still on the sheet, and is accepted from there without any rule.
-        warnOnce(t("notice.badEntry", namesIn(job)));
-        await discardEntry(actor, event.id);
-      } else this.#stuck.add(actor, error.code === "internal" ? error.message : null);
+      await this.#stuck.fail(job, error);
     }
-    this.#changed.add(actor.uuid);
+    this.#changed.add(job.actor.uuid);
   }
 
   /** @param {Figure} actor */

@@ -6,16 +6,30 @@ import { t } from "../core/i18n.js";
 import { notify, warnOnce } from "../core/notices.js";
 import { DaemonError } from "../engine/link.js";
 import { presentTurn } from "../turns/clock.js";
+import { discardEntry } from "./commit.js";
 
 export class Stuck {
-  /** The states that the engine couldn't play, with the cause. @type {Map<string, { raw: string, cause: string | null }>} */
+  /** The states that the engine couldn't play, with the cause, or null if the state is at fault. @type {Map<string, { raw: string, event: string, cause: string | null }>} */
   #failed = new Map();
   /** The state that the journal was last asked about, or gave. @type {Map<string, string>} */
   #mended = new Map();
 
-  /** @param {Figure} actor @param {string | null} cause Null if its stored state is at fault. */
-  add(actor, cause) {
-    this.#failed.set(actor.uuid, { raw: kept(actor).raw, cause });
+  /**
+   * An entry is set aside if it is itself at fault, or fails again after an override. Its damage is
+   * still on the sheet, and is accepted from there without any rule.
+   * @param {import("./next-event.js").Job} job @param {DaemonError | string} why An error, or a refusal's words.
+   */
+  async fail({ actor, event }, why) {
+    const refused = typeof why === "string";
+    if (!refused) console.warn(`Bleedout | ${actor.uuid}: ${why.message}`);
+    const cause = refused ? why : why.code === "internal" ? why.message : null;
+    const last = this.#failed.get(actor.uuid);
+    const hopeless =
+      (!refused && isAboutTheEvent(why)) || (cause && last?.cause && last.event === event.id);
+    if (hopeless && inbox(actor).entries.some(({ id }) => id === event.id)) {
+      warnOnce(t("notice.badEntry", { name: appearance(actor).name }));
+      await discardEntry(actor, event.id);
+    } else this.#failed.set(actor.uuid, { raw: kept(actor).raw, event: event.id, cause });
   }
 
   /** Whether its stored state can't be sent to the engine. @param {Figure} actor */

@@ -8,6 +8,7 @@ import { appearance } from "../actors/tokens.js";
 import { dataOn } from "../cards/data.js";
 import { t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
+import { keptSecret } from "../core/rulebook.js";
 import { sendAndTell } from "../engine/clicks.js";
 import { connection } from "../engine/connection.js";
 import { confirmed } from "../forms/dialog.js";
@@ -29,6 +30,8 @@ export function beforeEffectMade(effect, _data, options) {
   const actor = effect.parent;
   const marksDead = !options.bleedout && effect._source.statuses.includes(statusId("dead"));
   if (!marksDead || actor?.documentName !== "Actor" || !covers(actor)) return;
+  // When everything is secret, this is how the GM shows the table a death.
+  if (stateOf(actor)?.figure.condition === "dead" && keptSecret() && byHand(actor)) return;
   markedDead(actor);
   return false;
 }
