@@ -1,20 +1,32 @@
 """The rulesets on offer. A new one is listed here and nowhere else."""
 
+from collections import UserDict
+from collections.abc import MutableMapping
 from importlib.resources import files
+from typing import Any
 
 from bleedout.rules.files.reading import ruleset_from
 from bleedout.rules.glog.rules import DeathAndDismemberment
 from bleedout.rules.ruleset import AnyRuleset
 from bleedout.rules.tft.rules import NewDeathAndDying
 
+IN_PYTHON: list[type[AnyRuleset]] = [NewDeathAndDying, DeathAndDismemberment]
+# Each is a rule file in books/, named for its id.
 BOOKS = (
     "shadowdark", "5e", "deaths_door", "wwn", "cairn", "morkborg", "dcc", "many_rats", "house",
 )  # fmt: skip
 
 
-def _book(name: str) -> type[AnyRuleset]:
-    return ruleset_from((files("bleedout.rules") / "books" / f"{name}.toml").read_text("utf-8"))
+class _Catalogue(UserDict[str, Any]):
+    """Reads a rule file when it is first wanted, so that none holds up the start."""
+
+    def __getitem__(self, id: str) -> Any:
+        if self.data[id] is None:
+            book = files("bleedout.rules") / "books" / f"{id}.toml"
+            self.data[id] = ruleset_from(book.read_text("utf-8"))
+        return self.data[id]
 
 
-_IN_PYTHON: list[type[AnyRuleset]] = [NewDeathAndDying, DeathAndDismemberment]
-RULESETS = {ruleset.id: ruleset for ruleset in (*_IN_PYTHON, *map(_book, BOOKS))}
+RULESETS: MutableMapping[str, type[AnyRuleset]] = _Catalogue(
+    {ruleset.id: ruleset for ruleset in IN_PYTHON} | dict.fromkeys(BOOKS)
+)

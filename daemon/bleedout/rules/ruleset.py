@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
-from bleedout.rules.cards import Line, Roll, Text, text
+from bleedout.rules.cards import Line, Roll, Text, percent, text
 from bleedout.rules.chance import OddsTable as OddsTable
 from bleedout.rules.figure import Blow, Cure, Figure, Helper, ScoreLoss
 from bleedout.rules.model import MAX_AMOUNT, MAX_HEALTH, MAX_SCORE, Model
 from bleedout.rules.moment import Moment as Moment
 from bleedout.rules.odds.fall import odds_tables
-from bleedout.rules.odds.survival import survival
+from bleedout.rules.odds.survival import NoOdds, survival
 from bleedout.rules.plain import Mutable, from_data, without_defaults
 from bleedout.rules.questions import Blank, Person, Question, Refusal, number
 from bleedout.rules.tables import SCORES, Table
@@ -123,7 +123,7 @@ class Ruleset(Generic[OptionsT, NotesT]):
         health = text("standing.hp", hp=figure.hp, max=self.moment.sheet.max_hp)
         dying = figure.condition == "dying"
         return View(
-            standing=(Line(health, countdown=True),),
+            standing=(Line(health, countdown=True), *([self.chance_line()] if dying else [])),
             effects=tuple(self.loss_effects()),
             offers=tuple(_plain_offers(self.actions)) if dying else (),
             ticking=dying,
@@ -229,18 +229,25 @@ class Ruleset(Generic[OptionsT, NotesT]):
             for name, value in self.moment.sheet.scores.items()
         }
 
-    def score(self, name: str, of: Helper | None = None) -> int:
+    def score(self, name: str, of: Helper | None = None, asked_as: str = "score") -> int:
         scores = of.scores if of else self.scores
         if name in scores:
             return scores[name]
         label = self.score_label(name)
         declared = (each for each in self.declared_scores() if each.name == name)
         limits = next(declared, Score(name=name, label=label)).model_dump(include=SCORE_LIMITS)
-        blank = Blank(name=f"score_{name}", kind="number", label=label, **limits)
+        blank = Blank(name=f"{asked_as}_{name}", kind="number", label=label, **limits)
         prompt = text("ask.helperScore" if of else "ask.score", score=label)
         value: int = self.ask(prompt, blank)[blank.name]
         self.moment.learned.append(("helper" if of else "owner", name, value))
         return value if of else value - _lost(self.figure.losses, name)
+
+    def chance_line(self) -> Line:
+        """For the standing: the chance to live unaided, or why it isn't known."""
+        try:
+            return Line(text("standing.unaided", odds=percent(self.survival(None))), countdown=True)
+        except NoOdds as error:
+            return Line(error.reason, countdown=True)
 
     def score_label(self, name: str) -> Text:
         return text(f"score.{self.score_names.get(name, name)}")

@@ -25,17 +25,18 @@ def _merged(one: Any, other: Any) -> Any:
     return one | {key: _merged(one.get(key), value) for key, value in other.items()}
 
 
-_OWN_WORDS = {id: ruleset.words for id, ruleset in RULESETS.items()}
+_LEARNED: dict[str, type[AnyRuleset]] = {}
 
 
 def learn(ruleset: type[AnyRuleset]) -> None:
     """Make the words of a GM's rule file known to `say`."""
-    _OWN_WORDS[ruleset.id] = ruleset.words
+    _LEARNED[ruleset.id] = ruleset
 
 
 def _template(key: str, count: object) -> str | None:
     id, _, rest = key.partition(".")
-    own = _OWN_WORDS.get(id, {})
+    ruleset = RULESETS.get(id) or _LEARNED.get(id)
+    own = ruleset.words if ruleset else {}
     singular = own.get(f"{rest}One") if count == 1 else None
     found = _translated(key, count) or singular or own.get(rest)
     return None if found is None else printable(found)

@@ -24,6 +24,7 @@ NEEDS = {
     "failed": ("test",),
     "keep_as": ("roll", "test"),
     "row": ("table",),
+    "rounds": ("gain",),
     "minutes": ("gain",),
     "hours": ("gain",),
     "days": ("gain",),
@@ -60,7 +61,7 @@ def check(file: RuleFile) -> None:
 
 def _one_of(place: Place, name: str | None, known: Collection[str], what: str) -> None:
     if name is not None and name not in known:
-        raise Mistake(place, f"there is no {what} called {name}.{nearest(name, known)}")
+        raise Mistake(place, f"there is no {what} called {name}.{nearest(name, sorted(known))}")
 
 
 class _Checker:
@@ -92,7 +93,9 @@ class _Checker:
         if place[0] == "modifier":
             return {"score", *(name for name in options if not options[name].is_formula)}
         if place[0] == "scores":
-            return set(names.SHEET_SCORES) - self.file.scores.keys()
+            derived = {name for name, each in self.file.scores.items() if each.otherwise}
+            derived |= {name for name, score in names.MODIFIERS.items() if score in derived}
+            return self.scores - derived
         if place[0] == "summary":
             return options
         if place[0] == "formulas":
@@ -100,10 +103,10 @@ class _Checker:
             return self.known - set(later[later.index(str(place[1])) :])
         return self.known
 
-    def _name(self, place: Place, name: str) -> None:
+    def _name(self, place: Place, name: str, also: Collection[str] = ()) -> None:
         if name in self.known and name not in self._names_at(place):
             raise Mistake(place, f"{name} can't be used here.")
-        _one_of(place, name, self._names_at(place), "number or option")
+        _one_of(place, name, [*self._names_at(place), *also], "number or option")
         helped = place[0] == "actions" and self.file.actions[str(place[1])].by == "helper"
         option = self.file.options.get(name)
         if (name in self.allies or (option and option.ally)) and not (
@@ -112,7 +115,12 @@ class _Checker:
             raise Mistake(place, f"no ally takes part in this, so it can't use {name}.")
 
     def formula(self, place: Place, formula: Formula) -> None:
-        rolled = place[-1] in ("roll", "test") and place[-2] not in ("formulas", "set", "add")
+        rolled = place[-1] in ("roll", "test") and place[-2] not in (
+            "formulas",
+            "set",
+            "add",
+            "lose",
+        )
         if has_dice(formula.tree) and not rolled:
             raise Mistake(
                 place, "only roll and test can have dice. Roll them, then use `roll` here."
@@ -144,8 +152,7 @@ class _Checker:
         if words.blanks and (place[-1] not in SENTENCES or place[-2] in ("choices", "tables")):
             raise Mistake(place, "nothing is filled in here, so take out the curly brackets.")
         for blank in words.blanks:
-            if blank not in names.IN_WORDS or place[0] == "summary":
-                self._name(place, blank)
+            self._name(place, blank, () if place[0] == "summary" else names.IN_WORDS)
 
     def option(self, place: Place, option: Option) -> None:
         name = str(place[-1])
@@ -163,6 +170,8 @@ class _Checker:
         file = self.file
         if step.roll and step.test:
             raise Mistake(place, "a step has a roll or a test, not both. Make two steps.")
+        if step.rounds and step.timed:
+            raise Mistake(place, "a status lasts for rounds or for a span of time, not both.")
         for key, partners in NEEDS.items():
             if getattr(step, key) and not any(getattr(step, each) for each in partners):
                 written = Step.model_fields[key].alias or key
@@ -175,7 +184,7 @@ class _Checker:
         for name in step.end:
             _one_of((*place, "end"), name, file.statuses, "status")
         chosen = [name for name, each in file.options.items() if each.kind == "status"]
-        gains = [*file.statuses, *(() if step.timed else chosen)]
+        gains = [*file.statuses, *(() if step.timed or step.rounds else chosen)]
         _one_of((*place, "gain"), step.gain, gains, "status")
         _one_of((*place, "table"), step.table, file.tables, "table")
         _one_of((*place, "do"), step.do, [*file.steps, *file.on], "list of steps")

@@ -39,7 +39,7 @@ Trigger = Literal[
 
 
 class Part(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
 
 
 class Step(Part):
@@ -59,6 +59,7 @@ class Step(Part):
     lose: dict[Key, Sum] = {}
     end: Keys = []
     gain: Key | None = None
+    rounds: Sum | None = None
     minutes: Sum | None = None
     hours: Sum | None = None
     days: Sum | None = None

@@ -5,7 +5,7 @@ import operator
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
 from bleedout.rules.model import MAX_HEALTH
@@ -63,6 +63,7 @@ _SIGNS: dict[type, str] = {
 }  # fmt: skip
 _TYPED = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "–": "-", "×": "*", "÷": "/"})
 _LONE_EQUALS = re.compile(r"(?<![<>=!])=(?![<>=])")
+_SPELLED_MODIFIER = re.compile(r"\b(\w*(?:str|dex|con|int|wis|cha)) mod(?:ifier)?\b")
 DICE = re.compile(r"\b([0-9]*)d([0-9]+)\b")
 
 
@@ -73,6 +74,10 @@ class Formula:
     @property
     def names(self) -> list[Name]:
         return [leaf for leaf in leaves(self.tree) if isinstance(leaf, Name)]
+
+    @cached_property
+    def size(self) -> int:
+        return _size(self.tree)
 
     @property
     def joins_tests(self) -> bool:
@@ -89,6 +94,7 @@ def parse(written: str) -> Formula:
     if len(written) > MAX_LENGTH:
         raise Explained(f"a formula may have {MAX_LENGTH} characters at most")
     plain = _LONE_EQUALS.sub("==", " ".join(written.lower().translate(_TYPED).split()))
+    plain = _SPELLED_MODIFIER.sub(r"\1_mod", plain)
     try:
         # Python would skip what follows a #, and print warnings about 1if and stray backslashes.
         if re.search(r"[#\\]|\b[0-9][0-9_.]*[a-z]", source := DICE.sub(r"_d_\1_\2", plain)):
@@ -180,6 +186,10 @@ def leaves(tree: Tree) -> Iterator[Name | Dice]:
             yield from leaves(arg)
     elif not isinstance(tree, int):
         yield tree
+
+
+def _size(tree: Tree) -> int:
+    return 1 + sum(map(_size, tree.args)) if isinstance(tree, Op) else 1
 
 
 def has_dice(tree: Tree) -> bool:

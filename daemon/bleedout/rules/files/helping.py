@@ -6,8 +6,8 @@ from functools import lru_cache
 from bleedout.rules.cards import percent, text
 from bleedout.rules.files import names
 from bleedout.rules.files.format import FileAction
-from bleedout.rules.files.formulas import Name, Op, Tree, describe, fill, leaves
-from bleedout.rules.files.rolls import pass_chance
+from bleedout.rules.files.formulas import Name, Op, Tree, fill, leaves
+from bleedout.rules.files.rolls import cost_of_chance, pass_chance
 from bleedout.rules.files.values import FileValues
 from bleedout.rules.questions import Unanswered
 from bleedout.rules.view import Derived, Help, Way
@@ -33,6 +33,7 @@ def help_for(rules: FileValues, action: FileAction) -> Help:
         except Unanswered:
             ways.append(Way(rules.said(action.name), (), {}, dose, carrying))
         else:
+            rules.work(0 if test is None else cost_of_chance(test) or 0)
             ways.append(_way(test, bool(action.roll), dose, carrying))
     rules.facts["dose"] = False
     scores = {score for way in ways for part in way.bonus for score in part}
@@ -47,7 +48,7 @@ def _way(test: Tree | None, rolls: bool, dose: bool, carrying: bool | None) -> W
     if test is None or isinstance(test, int):
         chance = "0%" if test == 0 else "100%"
         return Way(text("ruleFile.noRoll"), (), {0: chance}, dose, carrying)
-    bonus, described = _bonus(test), describe(test, names.printed)
+    bonus, described = _bonus(test), names.printed_formula(test)
     odds: dict[int, str] = {}
     for total in () if bonus is None else BONUSES if bonus else (0,):
         if (found := pass_chance(_with_bonus(test, bonus or (), total))) is None:

@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+from bleedout.rules.files.formulas import MAX_LENGTH, Tree, describe
 from bleedout.rules.model import Condition
 from bleedout.rules.tables import SCORES
 
@@ -17,6 +18,11 @@ OF_THE_EVENT = ("critical", "maximum", "fell", "magical", "rest", "hp_before", "
 NUMBERS = (*SETTABLE, "max_hp", *CONDITIONS, *OF_THE_BLOW, *OF_THE_EVENT, *SHEET_SCORES)
 # Blanks that only words have.
 IN_WORDS = ("name", "helper", "item", "detail")
+
+
+def printed_formula(tree: Tree) -> str:
+    words = describe(tree, printed)
+    return words if len(words) <= 2 * MAX_LENGTH else words[: 2 * MAX_LENGTH] + "…"
 
 
 def printed(name: str) -> str:

@@ -22,6 +22,8 @@ class Held(Plain):
     number: Count
     minutes: Count | None
     detail: Annotated[str, Field(max_length=MAX_LENGTH)] = ""
+    # Counting the present one.
+    rounds: Count | None = None
 
 
 class Notes(InjuryNotes):

@@ -92,6 +92,12 @@ class FileRuleset(FileSteps):
             self._tick("round_end")
         elif self.in_grace and self.figure.condition == "dying" and may_apply(self, "round_end"):
             self.cite("ruleFile.grace")
+        if self.lasts_rounds:
+            held = self.notes.held
+            self.notes.held = tuple(
+                replace(each, rounds=each.rounds and each.rounds - 1) for each in held
+            )
+            self._end_statuses()
         if self.figure.condition != "dead":
             self.wear_off()
 
@@ -102,7 +108,7 @@ class FileRuleset(FileSteps):
         self.counting_down = False
 
     def wait(self, minutes: int, hours: int, days: int) -> None:
-        if self.rounds_matter:
+        if self._counts_rounds:
             raise Refusal("ruleFile.refused.rounds")
         whole = minutes + hours * MINUTES_IN["hours"] + days * MINUTES_IN["days"]
         if whole == 0:
@@ -113,11 +119,15 @@ class FileRuleset(FileSteps):
         self.enter()
         self._while_alive("time")
         mattered, left = bool(self.timers), whole
-        while left and self.timers and not self.rounds_matter:
+        while left and self.timers and not self._counts_rounds:
             left -= self._pass(left)
         if mattered:
-            passed = whole - left if self.rounds_matter else whole
+            passed = whole - left if self._counts_rounds else whole
             self.moment.lines.insert(start, Line(text("ruleFile.timePasses", span=span(passed))))
+
+    @property
+    def _counts_rounds(self) -> bool:
+        return self.rounds_matter or self.lasts_rounds
 
     def _outlast_rounds(self) -> None:
         """Any minute ends the statuses that a table's row gave for some rounds."""
@@ -135,15 +145,20 @@ class FileRuleset(FileSteps):
             replace(each, minutes=(each.minutes or 0) - minutes) if each in timers else each
             for each in self.notes.held
         )
-        # One timer's steps may end another, or kill.
-        while ended := next((each for each in self.timers if each.minutes == 0), None):
+        self._end_statuses()
+        return minutes
+
+    def _end_statuses(self) -> None:
+        """One at a time, since the steps that follow one may end another, or kill."""
+        alive = self.figure.condition != "dead"
+        while ended := next((x for x in self.notes.held if 0 in (x.minutes, x.rounds)), None):
             self.notes.held = tuple(each for each in self.notes.held if each is not ended)
-            if status := self.file.statuses.get(ended.name):
+            status = self.file.statuses.get(ended.name)
+            if status and not (alive and self.figure.condition == "dead"):
                 if not (status.then or status.during):
                     self.say("ruleFile.ends", status=self.said(status.name))
                 self.run(status.then)
         self._while_alive("always")
-        return minutes
 
     def rest(self, hours: int, hp: int) -> None:
         if self.figure.condition in ("dying", "dead"):

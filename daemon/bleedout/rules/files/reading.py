@@ -108,6 +108,8 @@ def _mistake(error: ValidationError) -> Mistake:
         return Mistake(place, "this version of Bleedout reads only files that have format = 1.")
     if fault["type"] == "string_pattern_mismatch":
         return Mistake(place, "a name has only small letters, digits and _, and 40 at most.")
+    if fault["type"] == "extra_forbidden" and len(place) > 1 and place[-1] in RuleFile.model_fields:
+        return Mistake(place, "this key doesn't belong here. Move it above the first [heading].")
     if place[0] == "on" and fault["loc"][2:] == ("[key]",):
         return Mistake(place, f"there is no such event.{nearest(str(place[1]), get_args(Trigger))}")
     if place[0] == "options" and place[2:3] == ("default",) and fault["type"] != "missing":

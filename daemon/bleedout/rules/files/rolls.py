@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 
 from bleedout.rules.cards import text
-from bleedout.rules.chance import Budget, TooManyOutcomes, outcomes
+from bleedout.rules.chance import TooManyOutcomes, outcomes
 from bleedout.rules.dice import Source
-from bleedout.rules.files.formulas import COMPARISONS, Dice, Name, Op, Tree, fill, has_dice
+from bleedout.rules.files.formulas import COMPARISONS, Dice, Name, Op, Tree, fill, has_dice, leaves
 
-MOST_OUTCOMES = 500
+MOST_ROLLS = 1_000
 
 
 class Thrown(NamedTuple):
@@ -33,6 +34,13 @@ def throw(tree: Tree, roll: Callable[[Dice], int]) -> Thrown:
     )
 
 
+def cost_of_chance(test: Tree) -> int | None:
+    """How many rolls it takes to try every outcome. None if that is too many."""
+    dice = [leaf for leaf in leaves(test) if isinstance(leaf, Dice)]
+    cost = len(dice) * prod(each.number * each.sides for each in dice)
+    return cost if cost <= MOST_ROLLS else None
+
+
 @lru_cache(maxsize=4096)
 def pass_chance(test: Tree) -> Fraction | None:
     """None if it can go too many ways to count."""
@@ -41,6 +49,6 @@ def pass_chance(test: Tree) -> Fraction | None:
         return throw(test, lambda dice: source.roll("", *dice, text(""), "gm").total).passed
 
     try:
-        return outcomes(passes, budget=Budget(MOST_OUTCOMES)).get(True, Fraction())
+        return None if cost_of_chance(test) is None else outcomes(passes).get(True, Fraction())
     except TooManyOutcomes:
         return None

@@ -11,7 +11,7 @@ from bleedout.rules.dice import Source
 from bleedout.rules.figure import ScoreLoss
 from bleedout.rules.files import names
 from bleedout.rules.files.format import Step
-from bleedout.rules.files.formulas import Dice, Formula, Tree, describe, parse
+from bleedout.rules.files.formulas import Dice, Formula, Tree, parse
 from bleedout.rules.files.notes import MAX_HELD, MAX_ROUNDS, Held
 from bleedout.rules.files.rolls import Thrown, pass_chance, throw
 from bleedout.rules.files.values import FileValues, own_text
@@ -108,7 +108,7 @@ class FileSteps(FileValues):
     def _rolled(self, step: Step, tree: Tree) -> Thrown:
         rolls: list[Roll] = []
         why = self.said(step.why) if step.why else text("ruleFile.aRoll")
-        purpose = text("ruleFile.roll", why=why, dice=describe(tree, names.printed))
+        purpose = text("ruleFile.roll", why=why, dice=names.printed_formula(tree))
         # A copy that is played to count odds has no reader.
         counted = step.test and not isinstance(self.moment.source, Replay)
         if counted and (chance := pass_chance(tree)) is not None:
@@ -153,6 +153,7 @@ class FileSteps(FileValues):
         added = {name: self.number(formula) for name, formula in step.add.items()}
         lost = {score: self.number(formula) for score, formula in step.lose.items()}
         minutes = sum(self.number(getattr(step, unit)) * each for unit, each in MINUTES_IN.items())
+        rounds = self.number(step.rounds)
         if step.become:
             self.become(step.become)
         for name, amount in added.items():
@@ -164,7 +165,7 @@ class FileSteps(FileValues):
             self._lose(score, amount)
         self.notes.held = tuple(each for each in self.notes.held if each.name not in step.end)
         if step.gain:
-            self._gain(step.gain, minutes if step.timed else None)
+            self._gain(step.gain, minutes if step.timed else None, rounds if step.rounds else None)
         if step.injury:
             self._record(step.injury)
         if step.become:
@@ -200,20 +201,24 @@ class FileSteps(FileValues):
             self.figure.losses += (ScoreLoss(number, score, amount, cause=""),)
             self.say("ruleFile.loses", amount=amount, score=self.score_label(score))
 
-    def _gain(self, name: str, minutes: int | None) -> None:
+    def _gain(self, name: str, minutes: int | None, rounds: int | None) -> None:
         if name in self.file.options:
             if chosen := getattr(self.options, name):
                 self.afflict(known_status(chosen) or chosen, None)
             return
         status = self.file.statuses[name]
         kept = tuple(each for each in self.notes.held if status.stacks or each.name != name)
-        if minutes is not None and minutes <= 0:
+        if any(lasts is not None and lasts <= 0 for lasts in (minutes, rounds)):
             self.run(status.then)
         elif len(kept) < MAX_HELD:
             taken = {each.number for each in kept if each.name == name}
             number = next(n for n in itertools.count(1) if n not in taken)
             detail = str(self.detail) if status.stacks else ""
-            new = Held(name, number, minutes and min(minutes, MAX_COUNT), detail)
+            minutes, rounds = (
+                minutes and min(minutes, MAX_COUNT),
+                rounds and min(rounds, MAX_ROUNDS),
+            )
+            new = Held(name, number, minutes, detail, rounds and rounds + 1)
             self.notes.held = (*kept, new)
 
     def _record(self, injury: Words) -> None:

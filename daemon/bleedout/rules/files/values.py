@@ -7,7 +7,7 @@ from bleedout.rules.cards import Text, text
 from bleedout.rules.figure import Blow, Cure, Helper
 from bleedout.rules.files import names
 from bleedout.rules.files.format import FileAction, RuleFile
-from bleedout.rules.files.formulas import Dice, Formula, Name, Tree, describe, fill, parse
+from bleedout.rules.files.formulas import Dice, Formula, Name, Tree, fill, parse
 from bleedout.rules.files.notes import Held, Notes
 from bleedout.rules.files.words import Words
 from bleedout.rules.injuries import RollsOnTables
@@ -16,8 +16,9 @@ from bleedout.rules.moment import Moment
 from bleedout.rules.questions import Refusal, number, tick
 from bleedout.rules.tables import SCORES, Table
 
-# The work that one event may take, counted in names read. The shipped files need under 300.
+# The work that one event may take. Its unit is about what a short formula takes.
 MOST_WORK = 5_000
+PARTS_A_UNIT = 8
 # Whoever counts odds is told of each such amount.
 WORK_A_STEP = 100
 
@@ -58,7 +59,6 @@ class FileValues(RollsOnTables[Model, Notes]):
 
     def _filled(self, formula: Formula, allies: bool, in_option: bool) -> Tree:
         def value_of(leaf: Name | Dice) -> Tree:
-            self.work(1)
             if isinstance(leaf, Dice) or (leaf.name.startswith(names.ALLY) and not allies):
                 return leaf
             if leaf.asks != "value":
@@ -74,6 +74,10 @@ class FileValues(RollsOnTables[Model, Notes]):
                 return self.notes.felled_by.get(leaf.name, 0)
             return self.value(leaf.name)
 
+        return self._fill(formula, value_of)
+
+    def _fill(self, formula: Formula, value_of: Callable[[Name | Dice], Tree]) -> Tree:
+        self.work(1 + formula.size // PARTS_A_UNIT)
         return fill(formula.tree, value_of)
 
     def _asked(self, use: Name) -> int:
@@ -124,7 +128,8 @@ class FileValues(RollsOnTables[Model, Notes]):
         on_sheet = name in (of.scores if of else self.scores)
         if not on_sheet and (formula := self.stand_in(name)):
             return self.worked_out(name, formula, lambda source: self._score(source, of))
-        return self.score(name, of)
+        # One formula can need the same score of both, so their questions mustn't share a name.
+        return self.score(name, of, asked_as="ally" if of else "score")
 
     def stand_in(self, name: str) -> Formula | None:
         """How a score is worked out on a sheet that lacks it."""
@@ -141,7 +146,7 @@ class FileValues(RollsOnTables[Model, Notes]):
                 return self._asked(leaf)
             return score(names.MODIFIERS[name] if leaf.name == "score" else leaf.name)
 
-        value = fill(formula.tree, value_of)
+        value = self._fill(formula, value_of)
         assert isinstance(value, int)
         return value
 
@@ -194,6 +199,11 @@ class FileValues(RollsOnTables[Model, Notes]):
     def rounds_matter(self) -> bool:
         ticks = "own_turn" in self.file.on or "round_end" in self.file.on
         return ticks and self.figure.condition != "dead" and self.holds(self.file.rounds_matter)
+
+    @property
+    def lasts_rounds(self) -> bool:
+        """Whether one of the file's statuses is counting rounds."""
+        return self.figure.condition != "dead" and any(each.rounds for each in self.notes.held)
 
     @property
     def in_grace(self) -> bool:
@@ -250,5 +260,5 @@ def option_in_words(file: RuleFile, options: Model, name: str) -> int | str | Te
     if option.choices:
         return text(f"{file.id}.option.{name}.{chosen}")
     if option.is_formula and chosen:
-        return describe(parse(chosen).tree, names.printed)
+        return names.printed_formula(parse(chosen).tree)
     return chosen if isinstance(chosen, str) else int(chosen)

@@ -12,7 +12,6 @@ from bleedout.rules.files.notes import Held
 from bleedout.rules.files.rolls import pass_chance
 from bleedout.rules.files.values import FileValues, own_text
 from bleedout.rules.files.words import Words
-from bleedout.rules.odds.survival import NoOdds
 from bleedout.rules.questions import Refusal, Unanswered
 from bleedout.rules.ruleset import offer
 from bleedout.rules.view import Effect, Offer, View
@@ -25,15 +24,15 @@ def view_of(rules: FileValues) -> View:
     actions = rules.file.actions.items()
     # The end of the turn gives a helper who has tried another try.
     tried = rules.tried and any(_is_open(rules, each) for _, each in actions if each.by == "helper")
-    ticking = counting or rules.has_timed_status or bool(tried)
+    ticking = counting or rules.lasts_rounds or rules.has_timed_status or bool(tried)
     if isinstance(rules.moment.source, Replay):
         return View(ticking=ticking)
     dangers = any(each.danger and rules.held(name) for name, each in rules.file.statuses.items())
     in_peril = counting or dangers or rules.figure.condition == "dying"
     return View(
-        standing=(*_standing(rules), *([_chance(rules)] if in_peril else [])),
+        standing=(*_standing(rules), *([rules.chance_line()] if in_peril else [])),
         effects=(*_effects(rules), *rules.status_effects(), *rules.loss_effects()),
-        offers=tuple(_offers(rules, counting)),
+        offers=tuple(_offers(rules, counting or rules.lasts_rounds)),
         ticking=ticking,
         in_danger=in_peril or rules.figure.condition != "up",
         own_turn=counting and may_apply(rules, "own_turn"),
@@ -89,15 +88,12 @@ def _standing(rules: FileValues) -> Iterator[Line]:
             yield Line(
                 text("standing.timer", label=label, span=span(held.minutes or 0)), countdown=secret
             )
+        elif held.rounds and figure.condition != "dead":
+            yield Line(
+                text("standing.lastsRounds", label=label, count=held.rounds), countdown=secret
+            )
         elif figure.condition != "dead" or secret:
             yield Line(label)
-
-
-def _chance(rules: FileValues) -> Line:
-    try:
-        return Line(text("standing.unaided", odds=percent(rules.survival(None))), countdown=True)
-    except NoOdds as error:
-        return Line(error.reason, countdown=True)
 
 
 def _name(rules: FileValues, held: Held) -> Text:

@@ -1,0 +1,91 @@
+"""Sharing rule files and trying options, over the wire and in a terminal."""
+
+import base64
+
+from click.testing import CliRunner
+
+from bleedout.cli import main
+from bleedout.rules.catalogue import BOOKS, RULESETS
+from tests.daemon.wire import blow, hello, rules
+
+
+def ask(tab, type, **fields):
+    return tab.ask({"type": type, "ref": 7, **fields})
+
+
+def upload(tab, source, **fields):
+    return ask(tab, "check_rule_file", file=base64.b64encode(source.encode()).decode(), **fields)
+
+
+def member(name, **scores):
+    sheet = {"name": name, "hp": 8, "max_hp": 8, "scores": scores}
+    return {"sheet": sheet, "helper": {"uuid": name, "name": name, "scores": scores}}
+
+
+def test_a_module_of_protocol_1_is_offered_only_the_rulesets_that_it_has_words_for(host):
+    welcome = host.stranger().ask(hello(host.token, protocol=1))
+    assert [book["id"] for book in welcome["rulebooks"]] == ["tft", "glog"]
+    assert len(host.tab().welcome["rulebooks"]) == 11
+
+
+def test_a_house_rule_is_downloaded_as_filled_in_then_uploaded_and_played(host):
+    tab = host.leader()
+    file = ask(tab, "export_rule_file", ruleset="house", options={"clock": "con"})
+    checked = upload(tab, file["source"])
+    assert (file["name"], checked["rulebook"]["id"]) == ("my_house.toml", "my_house")
+    files = {"my_house": checked["source"], "broken": "[", "5e": checked["source"]}
+    receipt = tab.ask(rules("my_house", files=files))
+    assert receipt["rulebooks"] == [checked["rulebook"]]
+    assert tab.state_after(blow(13))["figure"]["notes"]["my_house"]["rounds_left"] == 9
+    again = [ask(tab, "export_rule_file", ruleset=id, files=files) for id in ("my_house", "house")]
+    assert [each["name"] for each in again] == ["my_house.toml", "my_house_2.toml"]
+
+
+def test_a_file_that_cannot_be_used_is_refused_and_the_old_rule_stays(host):
+    tab = host.leader()
+    assert 'such as "my_5e"' in upload(tab, RULESETS["5e"].source)["message"]
+    ours = RULESETS["5e"].source.replace('"5e"', '"ours"')
+    assert "200 KB" in upload(tab, ours, files={"big": "#" * 202_000})["message"]
+    assert "line 1" in tab.ask(rules("ours", files={"ours": "[\n"}))["message"]
+    assert "options.clock: " in tab.ask(rules("house", options={"clock": "1d"}))["message"]
+    assert tab.state_after(blow())["ruleset"] == "tft"
+
+
+def test_options_are_tried_without_being_saved(host):
+    tab = host.tab()
+    wrong = {
+        "clock": "1d4 + con_mood",
+        "save": "1d20",
+        "rally": "ally_int > 1d20",
+        "dies_at": "-1d6",
+    }
+    assert ask(tab, "try_rules", ruleset="house", options=wrong)["faults"] == {
+        "dies_at": "This is never rolled, so it can't have dice.",
+        "save": "A test compares two things. Write it like 1d20 >= 12.",
+        "clock": "There is no name con_mood. Did you mean con_mod?",
+        "rally": "No ally takes part in this, so it can't use ally_int.",
+    }
+    alone = ask(tab, "try_rules", ruleset="house", options={"bleed": "1"})
+    assert alone["faults"] == {"bleed": 'This needs dies_at ("Dead at").'}
+    party = [member("Ann", con=10, int=12), member("Bo", int=12)]
+    tried = ask(tab, "try_rules", ruleset="house", options={"clock": "con_mod + 1"}, party=party)
+    ann, bo = tried["chances"]
+    assert (ann["unaided"], ann["aided"], ann["rescuer"]) == ("0%", "75%", "Bo")
+    assert (bo["unaided"], bo["why"]["key"]) == ("?", "odds.needs")
+    assert {"clock": "CON modifier + 1"} in [each["values"] for each in tried["sentences"]]
+
+
+def test_each_book_is_listed_and_its_export_passes_the_check(tmp_path):
+    def run(*arguments):
+        return CliRunner().invoke(main, ["rules", *map(str, arguments)])
+
+    assert [line.split()[0] for line in run("list").output.splitlines()] == list(RULESETS)
+    file = tmp_path / "ours.toml"
+    for id in BOOKS:
+        file.write_bytes(run("export", id).stdout_bytes)
+        assert f"(my version) (my_{id})" in run("check", file).output
+    file.write_bytes(run("export", "shadowdark", "-o", "rescue_dc=18").stdout_bytes)
+    assert "INT modifier against 18." in run("check", file).output
+    file.write_text("format = 1")
+    refused = [run("check", file), run("export", "tft"), run("export", "5e", "-o", "dc=1")]
+    assert [each.exit_code for each in refused] == [2, 2, 2]
