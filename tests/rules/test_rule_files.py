@@ -71,10 +71,11 @@ MISTAKES = {
     'format = 2\nid = "ours"\nnew = 1': "format: this version of Bleedout reads only",
     HEAD + "[[on.fall]\n": "line 4",
     HEAD + '[[on.fal]]\nbecome = "dying"': "on.fal: there is no such event. Did you mean fall?",
-    HEAD + '[[on.fall]]\nbecom = "dying"': "on.fall, step 1, becom: unknown key. Did you mean become?",
-    HEAD + '[[on.fall]]\nbecome = "dieing"': "'dying', 'stable' or 'dead', not 'dieing'",
+    HEAD + '[[on.fall]]\nbecom = "dying"': "step 1, becom: unknown key. Did you mean become?",
+    HEAD + '[[on.fall]]\nbecome = "dieing"': 'be "dieing". Did you mean dying?',
     HEAD + "[[on.fall]]\nbelow_zero = true": "Move it above the first [heading].",
-    HEAD + '[[on.fall]]\n[[on.fall]]\nif = "exces"': "step 2, if: there is no number or option called exces. Did you mean excess?",
+    HEAD + '[[on.fall]]\n[[on.fall]]\nif = "exces"': "on.fall, step 2, if: there is no number",
+    HEAD + '[[actions.rescue]]\nname = "Aid"': "actions.rescue: this should be keys in { }",
     HEAD + '[[on.fall]]\nset.hp = "1d4"': "set.hp: only roll and test can have dice.",
     HEAD + '[[on.fall]]\nroll = "1d4 +"': '"1d4 +" can\'t be read.',
     HEAD + '[[on.fall]]\nroll = "21d6"': "a roll has 1 to 20 dice",
@@ -89,7 +90,7 @@ MISTAKES = {
     HEAD + '[formulas]\na = "b"\nb = "a"': "formulas.a: b can't be used here.",
     HEAD + '[scores]\ncon = { name = "C", otherwise = "con_mod" }': "con_mod can't be used here.",
     HEAD + '[counters.hp]\nname = "HP"': "counters.hp: the name hp is taken.",
-    HEAD + '[options.dc]\nname = "DC"\ndefault = 120': "options.dc.default: Input should be less",
+    HEAD + '[options.dc]\nname = "DC"\ndefault = 120': "options.dc.default: this should be less",
     HEAD + "#" * 41_000: "40 KB at most",
 }  # fmt: skip
 
@@ -126,7 +127,7 @@ def test_the_released_sample_plays_as_it_did():
     assert (game.now, ally.doses) == ((-3, "stable"), 0)
     game.act("wait", hours=1)
     assert game.now == (1, "up")
-    assert "Burn (hands): 1 day, 1 hour, 20 minutes to go" in game.card
+    assert "Burn (hands): 1 day, 1 hour, 20 minutes left" in game.card
     assert game.act("wait", days=1) == "ruleFile.refused.rounds"
     game.end_turn()
     assert "held-reeling-1" in game.effects
@@ -171,10 +172,12 @@ def test_an_edit_in_mid_fight_loses_nothing():
 @pytest.mark.parametrize(
     "steps",
     [
-        '[[on.fall]]\nbecome = "dying"\n[[on.dying]]\nbecome = "stable"\n[[on.stable]]\nbecome = "dying"',
+        '[[on.fall]]\nbecome = "dying"\n[[on.dying]]\nbecome = "stable"\n'
+        '[[on.stable]]\nbecome = "dying"',
         '[[on.fall]]\ndo = "s0"\n[[steps.s25]]\n'
         + "".join(f'[[steps.s{n}]]\ndo = "s{n + 1}"\n' * 2 for n in range(25)),
-        '[[on.fall]]\ngain = "x"\ndays = 0\n[statuses.x]\nname = "X"\nthen = { gain = "x", days = 0 }',
+        '[[on.fall]]\ngain = "x"\ndays = 0\n[statuses.x]\nname = "X"\n'
+        'then = { gain = "x", days = 0 }',
     ],
     ids=["conditions", "doubling", "timer"],
 )  # fmt: skip

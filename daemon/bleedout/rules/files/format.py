@@ -139,18 +139,25 @@ class Sentence(Part):
     say: Said
 
 
+def _sentence(written: object) -> object:
+    return {"say": written} if isinstance(written, str) else written
+
+
+Sentences = Annotated[
+    list[Annotated[Sentence, BeforeValidator(_sentence)]],
+    BeforeValidator(_listed),
+    Field(max_length=2 * MOST),
+]
+
+
 class RuleFile(Part):
     format: Literal[1]
     id: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,39}$")]
     name: Said
     credit: Said = Words()
     systems: Annotated[list[Annotated[str, Field(max_length=100)]], Field(max_length=MOST)] = []
-    summary: Annotated[
-        list[
-            Annotated[Sentence, BeforeValidator(lambda it: {"say": it} if type(it) is str else it)]
-        ],
-        Field(max_length=2 * MOST),
-    ] = []
+    summary: Sentences = []
+    standing: Sentences = []
     below_zero: Sum = Formula(0)
     can_heal: Sum = Formula(1)
     rounds_matter: Sum = parse("dying or rounds_left")

@@ -1,5 +1,6 @@
 """From the text of a rule file to a ruleset, or to a mistake that a GM can mend."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import get_args
@@ -19,6 +20,7 @@ from bleedout.rules.files.words import Words
 from bleedout.rules.model import MAX_AMOUNT, MAX_DAYS, MAX_SCORE, Model
 from bleedout.rules.questions import Blank, Choice, number, tick
 from bleedout.rules.ruleset import COMMON_ACTIONS, override
+from bleedout.rules.tables import quoted
 from bleedout.rules.toml import TomlError, read_toml
 from bleedout.rules.validation import cause_of, nearest
 from bleedout.rules.view import Action, Score
@@ -29,6 +31,16 @@ KEYS = {
     for part in vars(format).values()
     if isinstance(part, type) and issubclass(part, format.Part)
     for name, field in part.model_fields.items()
+}
+NOT_STEPS = ("summary", "standing", "systems", "end")
+# Plainer words for some of pydantic's faults.
+SHOULD_BE = {
+    "model_type": "keys in { }, or under a [heading]",
+    "dict_type": "keys in { }, or under one [heading] with single brackets",
+    "list_type": "a list in [ ]",
+    "bool_type": "true or false, with no quotation marks",
+    "int_type": "a whole number, with no quotation marks",
+    "string_type": "text, in quotation marks",
 }
 DURING_A_BLOW = [("on", each) for each in ("fall", "hit_while_down", "blow", "healing")]
 WAIT = Action(
@@ -55,7 +67,7 @@ REST = Action(
     for_unhurt=True,
 )
 PARTY_WORDS = {
-    "party.wait.hint": "Time passes for those who are ticked. It can't while rounds matter to one.",
+    "party.wait.hint": "Time passes for those who are ticked. Finish anyone's rounds first.",
     "party.wait.who": "Waits",
     "party.rest.hint": "Give the HP that each regains. The dying and the dead can't rest.",
     "party.rest.who": "Rests",
@@ -114,6 +126,12 @@ def _mistake(error: ValidationError) -> Mistake:
         return Mistake(place, f"there is no such event.{nearest(str(place[1]), get_args(Trigger))}")
     if place[0] == "options" and place[2:3] == ("default",) and fault["type"] != "missing":
         return Mistake(place[:3], "this should be true, false, a whole number or text.")
+    if fault["type"] in SHOULD_BE:
+        return Mistake(place, f"this should be {SHOULD_BE[fault['type']]}.")
+    if fault["type"] == "literal_error":
+        known, written = re.findall(r"'(\w+)'", fault["msg"]), str(fault["input"])
+        fix = nearest(written, known) or f" Choose from {', '.join(known)}."
+        return Mistake(place, f"this can't be {quoted(written)}.{fix}")
     return Mistake(place, cause_of(fault, KEYS))
 
 
@@ -122,10 +140,10 @@ def _in_words(mistake: Mistake) -> str:
     place = ""
     for part, last in zip(mistake.place, ("", *mistake.place), strict=False):
         if isinstance(part, int):
-            place += f", {'entry' if last in ('summary', 'systems', 'end') else 'step'} {part + 1}"
+            place += f", {'entry' if last in NOT_STEPS else 'step'} {part + 1}"
         else:
             place += (", " if isinstance(last, int) else ".") + part[:60]
-    return f"{place[1:]}: {mistake}"
+    return f"{place[1:]}: {str(mistake).replace('Input should', 'this should')}"
 
 
 def _ruleset(file: RuleFile, source: str) -> type[FileRuleset]:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from bleedout.rules.cards import Line, Text, percent, text
 from bleedout.rules.chance import Replay
-from bleedout.rules.files.format import FileAction, Trigger
+from bleedout.rules.files.format import FileAction, Sentence, Trigger
 from bleedout.rules.files.helping import help_for
 from bleedout.rules.files.notes import Held
 from bleedout.rules.files.rolls import pass_chance
@@ -81,6 +81,9 @@ def _standing(rules: FileValues) -> Iterator[Line]:
         waits = rules.in_grace and may_apply(rules, "round_end")
         key = "standing.roundsAfter" if waits else "standing.roundsLeft"
         yield Line(text(key, count=notes.rounds_left), countdown=True)
+    for sentence in rules.file.standing:
+        if words := _known(partial(_sentence, rules, sentence), None):
+            yield Line(words, countdown=True)
     for held in notes.held:
         status = rules.file.statuses.get(held.name)
         label, secret = _name(rules, held), bool(status and (status.during or status.danger))
@@ -94,6 +97,10 @@ def _standing(rules: FileValues) -> Iterator[Line]:
             )
         elif figure.condition != "dead" or secret:
             yield Line(label)
+
+
+def _sentence(rules: FileValues, sentence: Sentence) -> Text | None:
+    return rules.said(sentence.say) if rules.holds(sentence.when) else None
 
 
 def _name(rules: FileValues, held: Held) -> Text:
