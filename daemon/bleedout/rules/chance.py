@@ -1,7 +1,7 @@
 """Exact chances: of dice totals, and of whatever a rule does with its dice."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -81,7 +81,7 @@ def outcomes(
 
 
 class Replay(Source):
-    """Throws the given totals, then the lowest. Those that it passes over go into `paths`."""
+    """Makes the given picks, then the first of each. Those that it passes over go into `paths`."""
 
     def __init__(
         self,
@@ -93,20 +93,32 @@ class Replay(Source):
     ) -> None:
         super().__init__(lambda sides: 1, earlier, answers)
         self.chances: list[Fraction] = []
-        self._totals, self._paths, self._budget = given, paths, budget
+        self._picks, self._paths, self._budget = given, paths, budget
+
+    def pick(self, chances: Sequence[Fraction]) -> int:
+        """The index of one of several outcomes. It knows nothing of `unused` earlier rolls."""
+        if self._is_new:
+            self._budget.spend(1 + len(chances) // 200)
+            self._paths += [(*self._picks, index) for index in range(1, len(chances))]
+            self._picks += (0,)
+        index = self._picks[len(self.chances)]
+        self.chances.append(chances[index])
+        return index
 
     def work(self) -> None:
         self._budget.spend()
 
+    @property
+    def _is_new(self) -> bool:
+        return len(self.chances) == len(self._picks)
+
     def _throw(
         self, count: int, sides: int, purpose: Text, by: Person
     ) -> tuple[tuple[int, ...], bool]:
-        if len(self.chances) == len(self._totals):
+        if count == 1:
+            return (1 + self.pick([Fraction(1, sides)] * sides),), False
+        if self._is_new:
             # Adding up many large dice is itself work, of about this much.
-            self._budget.spend(1 + (count * sides) ** 2 // 200 if count > 1 else 1 + sides // 200)
-            others = range(count + 1, count * sides + 1)
-            self._paths += [(*self._totals, total) for total in others]
-            self._totals += (count,)
-        total = self._totals[len(self.chances)]
-        self.chances.append(totals(count, sides)[total] if count > 1 else Fraction(1, sides))
+            self._budget.spend((count * sides) ** 2 // 200)
+        total = count + self.pick([*totals(count, sides).values()])
         return tuple((total + die) // count for die in range(count)), False
