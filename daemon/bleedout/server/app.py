@@ -1,5 +1,6 @@
 """The websocket server: it admits each connection, and hands its messages to the router."""
 
+import asyncio
 import ssl
 from collections.abc import Callable
 from contextlib import suppress
@@ -90,7 +91,8 @@ class Daemon:
                 other.connection.transport.abort()
         address = hello.world.address if hello.world else ""
         tab = Tab(connection, hello, Engine(address, self.journal, shipped, self._roller))
-        await tab.send(self._welcome(hello))
+        # The first welcome reads every rule file, and other worlds must not wait for that.
+        await tab.send(await asyncio.to_thread(self._welcome, hello))
         return tab
 
     def _welcome(self, hello: Hello) -> Welcome:
