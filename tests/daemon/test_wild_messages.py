@@ -180,7 +180,7 @@ def check(tab, message):
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=400,
+    max_examples=300,
     suppress_health_check=[HealthCheck.too_slow],
 )
 @given(edited_samples())

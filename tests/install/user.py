@@ -1,6 +1,7 @@
 """Someone with an empty home folder, who runs `bleedout` in it."""
 
 import os
+import signal
 import subprocess
 import sys
 from contextlib import chdir, contextmanager
@@ -9,6 +10,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
+import structlog
 from click.testing import CliRunner
 
 from bleedout.cli import main
@@ -67,17 +69,24 @@ class User:
 
     def run(self, *arguments, typing="", code=0):
         """Returns all that it printed."""
-        # Starting Python takes longer than most commands. `serve` needs a process of its own.
-        here = self.command == list(CHECKOUT) and arguments[0] != "serve"
+        # Starting Python takes longer than most commands.
+        here = self.command == list(CHECKOUT)
         exit_code, output = (self._run_here if here else self._run_apart)(arguments, typing)
         assert exit_code == code, output
         assert "Traceback" not in output
         return output
 
+    @patch("bleedout.server.folder_lock.SECONDS_TO_WAIT", 0.1)
     def _run_here(self, arguments, typing):
+        # `serve` changes both of these before it fails.
+        handlers = {each: signal.getsignal(each) for each in (signal.SIGINT, signal.SIGTERM)}
+        logging = structlog.get_config()
         with patch.dict(os.environ, self.env, clear=True), chdir(self.home):
             words = list(map(str, arguments))
             done = CliRunner().invoke(main, words, typing, catch_exceptions=False)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        structlog.configure(**logging)
         return done.exit_code, done.stdout + done.stderr
 
     def _run_apart(self, arguments, typing):
