@@ -69,6 +69,8 @@ def test_a_formula_is_printed_with_only_the_brackets_that_it_needs():
 
 MISTAKES = {
     'format = 2\nid = "ours"\nnew = 1': "format: this version of Bleedout reads only",
+    "": "A rule file starts with the line format = 1.",
+    HEAD.replace("Ours", " "): "name: this can't be empty.",
     HEAD + "[[on.fall]\n": "line 4",
     HEAD + '[[on.fal]]\nbecome = "dying"': "on.fal: there is no such event. Did you mean fall?",
     HEAD + '[[on.fall]]\nbecom = "dying"': "step 1, becom: unknown key. Did you mean become?",

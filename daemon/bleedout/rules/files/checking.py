@@ -147,8 +147,6 @@ class _Checker:
             raise Mistake(place, f"{name} may have dice, so only roll and test can use its value.")
 
     def words(self, place: Place, words: Words) -> None:
-        if place[-1] == "name" and not words:
-            raise Mistake(place, "this can't be empty.")
         if words.blanks and (place[-1] not in SENTENCES or place[-2] in ("choices", "tables")):
             raise Mistake(place, "nothing is filled in here, so take out the curly brackets.")
         for blank in words.blanks:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator
 
 from bleedout.rules.files.formulas import Formula, parse
 from bleedout.rules.files.words import Words, read_words
@@ -22,12 +22,19 @@ def _formula(written: object) -> Formula:
     return parse(str(written))
 
 
+def _not_empty(words: Words) -> Words:
+    if not words:
+        raise Explained("this can't be empty")
+    return words
+
+
 def _listed(value: object) -> object:
     return value if isinstance(value, list) else [value]
 
 
 Sum = Annotated[Formula, PlainValidator(_formula)]
-Said = Annotated[Words, PlainValidator(read_words)]
+Note = Annotated[Words, PlainValidator(read_words)]
+Said = Annotated[Note, AfterValidator(_not_empty)]
 Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
 Keys = Annotated[list[Key], BeforeValidator(_listed)]
 Number = Annotated[int, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
@@ -90,7 +97,7 @@ class FileAction(Step):
 
 class Option(Part):
     name: Said
-    hint: Said = Words()
+    hint: Note = Words()
     default: bool | int | str
     low: Number = 0
     high: Number = MAX_SCORE
@@ -126,7 +133,7 @@ class Counter(Part):
 
 class Status(Part):
     name: Said
-    reminder: Said = Words()
+    reminder: Note = Words()
     icon: Literal[StatusIcon, "status", "loss", "dying", "stable"] = "status"
     during: Condition | None = Field(None, alias="while")
     stacks: bool = False
@@ -154,7 +161,7 @@ class RuleFile(Part):
     format: Literal[1]
     id: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,39}$")]
     name: Said
-    credit: Said = Words()
+    credit: Note = Words()
     systems: Annotated[list[Annotated[str, Field(max_length=100)]], Field(max_length=MOST)] = []
     summary: Sentences = []
     standing: Sentences = []

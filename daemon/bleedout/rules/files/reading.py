@@ -116,6 +116,8 @@ def _mistake(error: ValidationError) -> Mistake:
     faults = error.errors(include_url=False)
     fault = min(faults, key=lambda f: (f["loc"] != ("format",), f["type"] != "extra_forbidden"))
     place = tuple(part for part in fault["loc"] if part != "[key]")
+    if place == ("format",) and fault["type"] == "missing":
+        return Mistake(place, "missing. A rule file starts with the line format = 1.")
     if place == ("format",):
         return Mistake(place, "this version of Bleedout reads only files that have format = 1.")
     if fault["type"] == "string_pattern_mismatch":
