@@ -63,6 +63,10 @@ def test_the_house_rule_of_exhaustion_a_table_and_a_bandage_needs_only_options()
     assert (game.now, ally.doses, game.result.view.counters) == ((1, "up"), 1, {"exhaustion": 1})
 
 
+def test_a_save_that_fails_with_no_dice_says_so():
+    assert "fails, with no roll" in fallen("house", save="con > 10").card
+
+
 def test_a_tables_row_can_kill_or_count_rounds():
     assert fallen("5e", 1, table=table_of(outcome="dead"), injury_on="fall").now == (0, "dead")
     game = fallen("cairn", table=table_of(statuses=[Affliction(name="dazed", rounds=2)]))

@@ -102,6 +102,8 @@ class FileSteps(FileValues):
             return True
         tree = self.filled(formula)
         thrown = Thrown(tree, bool(tree)) if isinstance(tree, int) else self._rolled(step, tree)
+        if step.test and tree == 0:
+            self.show(Line(text("ruleFile.cannotPass"), countdown=self._is_secret(step)))
         self.facts["roll"] = self.facts[step.keep_as or "roll"] = thrown.total
         return thrown.passed
 
