@@ -7,11 +7,12 @@ from math import prod
 from typing import NamedTuple
 
 from bleedout.rules.cards import text
-from bleedout.rules.chance import TooManyOutcomes, outcomes
+from bleedout.rules.chance import Replay, TooManyOutcomes, outcomes
 from bleedout.rules.dice import Source
 from bleedout.rules.files.formulas import COMPARISONS, Dice, Name, Op, Tree, fill, has_dice, leaves
 
 MOST_ROLLS = 1_000
+ROLLS_A_STEP = 10
 
 
 class Thrown(NamedTuple):
@@ -41,14 +42,33 @@ def cost_of_chance(test: Tree) -> int | None:
     return cost if cost <= MOST_ROLLS else None
 
 
-@lru_cache(maxsize=4096)
-def pass_chance(test: Tree) -> Fraction | None:
-    """None if it can go too many ways to count."""
+@lru_cache(maxsize=1024)
+def spread(tree: Tree) -> dict[Thrown, Fraction] | None:
+    """The chance of each result. None if it can go too many ways to count."""
 
-    def passes(source: Source) -> bool:
-        return throw(test, lambda dice: source.roll("", *dice, text(""), "gm").total).passed
+    def play(source: Source) -> Thrown:
+        return throw(tree, lambda dice: source.roll("", *dice, text(""), "gm").total)
 
     try:
-        return None if cost_of_chance(test) is None else outcomes(passes).get(True, Fraction())
+        return None if cost_of_chance(tree) is None else outcomes(play)
     except TooManyOutcomes:
         return None
+
+
+def pass_chance(test: Tree) -> Fraction | None:
+    results = spread(test)
+    if results is None:
+        return None
+    return sum((chance for thrown, chance in results.items() if thrown.passed), Fraction())
+
+
+def picked(tree: Tree, replay: Replay) -> Thrown | None:
+    """For counting odds: one try for each result of a formula, not for each way to roll it."""
+    # Dice that are already fixed must be rolled, to keep their faces.
+    if replay.unused or (results := spread(tree)) is None:
+        return None
+    index = replay.pick(list(results.values()))
+    # Adding them up is charged once, and whether or not it was remembered.
+    for _ in range(0 if index else (cost_of_chance(tree) or 0) // ROLLS_A_STEP):
+        replay.work()
+    return list(results)[index]

@@ -13,7 +13,7 @@ from bleedout.rules.files import names
 from bleedout.rules.files.format import Step
 from bleedout.rules.files.formulas import Dice, Formula, Tree, parse
 from bleedout.rules.files.notes import MAX_HELD, MAX_ROUNDS, Held
-from bleedout.rules.files.rolls import Thrown, pass_chance, throw
+from bleedout.rules.files.rolls import Thrown, pass_chance, picked, throw
 from bleedout.rules.files.values import FileValues, own_text
 from bleedout.rules.files.words import BLANK, Words
 from bleedout.rules.model import MAX_AMOUNT, MAX_COUNT, Condition
@@ -108,11 +108,15 @@ class FileSteps(FileValues):
         return thrown.passed
 
     def _rolled(self, step: Step, tree: Tree) -> Thrown:
+        # A copy that is played to count odds has no reader.
+        source = self.moment.source
+        if isinstance(source, Replay) and (result := picked(tree, source)):
+            self.work(ROLL_WORK)
+            return result
         rolls: list[Roll] = []
         why = self.said(step.why) if step.why else text("ruleFile.aRoll")
         purpose = text("ruleFile.roll", why=why, dice=names.printed_formula(tree))
-        # A copy that is played to count odds has no reader.
-        counted = step.test and not isinstance(self.moment.source, Replay)
+        counted = step.test and not isinstance(source, Replay)
         if counted and (chance := pass_chance(tree)) is not None:
             purpose = text("ruleFile.test", odds=percent(chance), **purpose.values)
 
