@@ -1,12 +1,13 @@
 """Made-up fights under any ruleset, drawn from what it declares."""
 
+from functools import cache
 from random import Random
 
 from bleedout.engine import events
 from bleedout.engine.protocol import Problem
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.dice import random_roller
-from bleedout.rules.tables import Affliction, Loss, Row, Table
+from bleedout.rules.tables import SCORES, Affliction, Loss, Row, Table
 from tests.rules.game import Ally, Game
 
 TABLE = Table(
@@ -19,10 +20,11 @@ TABLE = Table(
 )
 
 
+@cache
 def scores_for(ruleset):
     """Ordinary ones, for all that the ruleset might ask."""
     declared = (score for score in RULESETS[ruleset].declared_scores() if not score.optional)
-    return {s.name: min(s.high, 2 if s.low < 1 and len(s.name) > 3 else 11) for s in declared}
+    return {score.name: min(score.high, 11 if score.name in SCORES else 2) for score in declared}
 
 
 def ally_for(ruleset, name="Brunka", doses=0, **facts):
@@ -30,17 +32,15 @@ def ally_for(ruleset, name="Brunka", doses=0, **facts):
 
 
 def fallen(ruleset):
-    """A figure whom one blow has left in danger of dying: dying, if the rules have that."""
-    found = None
+    """A figure whom one blow has left dying, or on its feet and in need of help."""
     for seed in range(40):
         game = Game(ruleset, hp=9, scores=scores_for(ruleset))
         game.roller = random_roller(Random(seed))
-        game.hit(9 + seed % 2 * 5 + seed % 4 // 3 * 9)
-        if game.figure.condition == "dying":
+        game.hit((9, 14, 23)[seed % 3])
+        condition, view = game.figure.condition, game.result.view
+        if condition == "dying" or (condition == "up" and any(each.help for each in view.offers)):
             return game
-        if game.figure.condition == "up" and game.result.view.in_danger:
-            found = found or game
-    return found
+    raise AssertionError(f"No blow left a figure in danger under {ruleset}.")
 
 
 class Fight:
@@ -51,7 +51,7 @@ class Fight:
         self.scores = {name: 11 for each in RULESETS for name in scores_for(each)}
         self.scores |= scores_for(ruleset)
         self.game = Game(ruleset, hp=9, scores=self.scores)
-        self.game.roller = self.roller
+        self.game.roller, self.game.checks_replies = self.roller, False
         self.allies = [ally_for(ruleset, "Brunka", doses=2), ally_for(ruleset, "Shuren")]
         while seed and not self._vary(RULESETS[ruleset], rolls):
             pass

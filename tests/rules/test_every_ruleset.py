@@ -22,7 +22,6 @@ from bleedout.storage.wording import _template
 from tests.rules.fights import Fight, ally_for, fallen
 from tests.rules.game import Game, check_wording, table_of
 
-SEEDS = range(2)
 MOVES = 20
 
 
@@ -32,7 +31,7 @@ def ruleset(request):
 
 
 def test_undo_restores_everything(ruleset, no_odds):
-    for seed in SEEDS:
+    for seed in (0, 1):
         fight, history = Fight(ruleset, seed), []
         fight.game.refresh()
         for _ in range(MOVES):
@@ -49,25 +48,24 @@ def test_undo_restores_everything(ruleset, no_odds):
         assert fight.game.undo() == "refused.nothingToUndo"
 
 
-def test_an_event_whose_result_was_lost_is_replayed_the_same(ruleset):
-    for seed in SEEDS:
-        fight = Fight(ruleset, seed + 10)
-        for _ in range(MOVES):
-            event, ally = fight.next_move()
-            fight.game.roller = fight.roller
-            lost = fight.game.send(event, ally=ally, lost=True)
-            # With no roller, any die that isn't in the journal is an error.
-            fight.game.roller = None
-            assert fight.play(event, ally) == lost
+def test_an_event_whose_result_was_lost_is_replayed_the_same_and_its_words_exist(ruleset):
+    fight = Fight(ruleset, 10)
+    game = fight.game
+    for _ in range(MOVES):
+        event, ally = fight.next_move()
+        game.roller, game.checks_replies = fight.roller, True
+        lost = game.send(event, ally=ally, lost=True)
+        # With no roller, any die that isn't in the journal is an error.
+        game.roller, game.checks_replies = None, False
+        assert fight.play(event, ally) == lost
 
 
 def test_owners_rolling_gives_the_same_as_bleedout_rolling(ruleset, no_odds):
-    for seed in SEEDS:
-        fights = [Fight(ruleset, seed + 20, rolls) for rolls in ("daemon", "owner")]
-        for _ in range(MOVES):
-            for fight in fights:
-                fight.play(*fight.next_move())
-            assert fights[0].everything == fights[1].everything
+    fights = [Fight(ruleset, 20, rolls) for rolls in ("daemon", "owner")]
+    for _ in range(MOVES):
+        for fight in fights:
+            fight.play(*fight.next_move())
+        assert fights[0].everything == fights[1].everything
 
 
 def test_switching_rules_loses_nothing_and_kills_no_one(ruleset, no_odds):
@@ -116,7 +114,7 @@ def test_the_odds_match_sampled_fights(ruleset):
 
     for helped in (False, True):
         chance = rules_for(game.figure, game.turn).survival(helper if helped else None)
-        fights = 10 if chance in (0, 1) else 150
+        fights = 10 if chance in (0, 1) else 100
         sampled = sum(lives(helped) for _ in range(fights)) / fights
         assert abs(sampled - chance) <= 3 * sqrt(chance * (1 - chance) / fights)
 

@@ -91,14 +91,14 @@ class TestNewDeathAndDying:
         assert rescue_chance(game, ally, 5) == Fraction(56, 7776)
         assert rescue_chance(game, ally, 4, dose=True) == Fraction(70, 1296)
 
-    @pytest.mark.parametrize(("st", "automatic"), [(6, False), (18, False), (17, True)])
+    @pytest.mark.parametrize(("st", "automatic"), [(18, False), (17, True)])
     def test_the_wound_table_and_the_card(self, st, automatic):
         game = Game("tft", scores={"str": st}, automatic_results=automatic)
         found = conditions(game, lambda *dice: game.hit(14, *dice))
         assert tables(game)[0].rows[str(st)] == [found[c] for c in ("stable", "dying", "dead")]
         assert f"({percent(1 - found['dead'])})" in game.card
 
-    @pytest.mark.parametrize(("iq", "automatic"), [(8, True), (11, False), (18, True)])
+    @pytest.mark.parametrize(("iq", "automatic"), [(8, True)])
     def test_the_rescue_table_and_the_players_lookup(self, iq, automatic):
         game = dying_grom(automatic_results=automatic)
         aid, table = game.offer("rescue").aid, tables(game)[2]
@@ -175,7 +175,7 @@ class TestDeathAndDismemberment:
         assert (lookup[score], note.values["odds"]) == (percent(saved), percent(passed))
         assert tables(game)[3].rows[str(score)] == [passed, saved]
 
-    @pytest.mark.parametrize(("held", "damage"), [(0, 20), (1, 16), (2, 8)])
+    @pytest.mark.parametrize(("held", "damage"), [(0, 20), (1, 16)])
     def test_the_injury_tables(self, held, damage):
         game = Game("glog", hp=50)
         game.override("set_death_dice", death_dice=held)

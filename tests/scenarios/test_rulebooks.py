@@ -91,7 +91,8 @@ SHADOWDARK = {
     "any healing but 0": case(hit(10), heal(0), (0, DYING), heal(1), (1, UP), turn(), UP),
     "no time passes before the timer": case(
         hit(10), wait(minutes=1), REFUSED, rescue(20), wait(days=1), (0, STABLE)),
-    "the dead stay dead": case(hit(10), turn(1), turn(1), DEAD, heal(5), DEAD, hit(1), turn(), DEAD),
+    "the dead stay dead": case(
+        hit(10), turn(1), turn(1), DEAD, heal(5), DEAD, hit(1), turn(), DEAD),
     "a blow for nothing": case(hit(10), rescue(20), hit(0), STABLE),
     "only the up can rescue": case(hit(10, who="Bo"), hit(10), rescue(), REFUSED),
 }
@@ -100,10 +101,12 @@ FIFTH = {
     "excess just under the maximum": case(hit(13), (0, DYING), ash={"hp": 4, "max_hp": 10}),
     "excess at the maximum": case(hit(14), (0, DEAD), ash={"hp": 4, "max_hp": 10}),
     "a blow at 0 of the maximum": case(hit(10), hit(9), DYING, hit(10), DEAD),
-    "a critical fall is no failure": case(hit(10, critical=True), hit(1), hit(1), DYING, hit(1), DEAD),
+    "a critical fall is no failure": case(
+        hit(10, critical=True), hit(1), hit(1), DYING, hit(1), DEAD),
     "a critical blow is two": case(hit(10), hit(1, critical=True), DYING, turn(9), DEAD),
     "the stable are hit": case(
-        hit(10), turn(2), turn(2), rescue(10), STABLE, hit(1), DYING, turn(2), DYING, turn(2), DEAD),
+        hit(10), turn(2), turn(2), rescue(10), STABLE, hit(1), DYING, turn(2), DYING, turn(2),
+        DEAD),
     "the stable are hit for the maximum": case(hit(10), rescue(10), hit(10), DEAD),
     "three successes": case(
         hit(10), turn(10), turn(9), turn(19), turn(9), DYING, turn(10), (0, STABLE), turn(), hit(1),
@@ -114,7 +117,8 @@ FIFTH = {
     "save_dc": case(hit(10), turn(14), turn(15), turn(14), DYING, turn(14), DEAD, save_dc=15),
     "medicine comes before WIS": case(
         hit(10), rescue(10), DYING, turn(10), rescue(11), STABLE, bo={"medicine": -1, "wis": 18}),
-    "medicine of 0 is still the sheet's": case(hit(10), rescue(9), DYING, bo={"medicine": 0, "wis": 18}),
+    "medicine of 0 is still the sheet's": case(
+        hit(10), rescue(9), DYING, bo={"medicine": 0, "wis": 18}),
     "WIS where there is no medicine": case(
         hit(10), rescue(5), DYING, turn(10), rescue(6), STABLE, bo={"wis": 18}),
     "a kit that isn't carried": case(hit(10), rescue(dose=True), REFUSED, rescue(10), STABLE),
@@ -123,13 +127,15 @@ FIFTH = {
         hit(10), wait(hours=1), REFUSED, rescue(10), wait(2, minutes=30), wait(hours=1, minutes=29),
         (0, STABLE), wait(minutes=1), (1, UP)),
     "a blow discards the hours": case(
-        hit(10), rescue(10), wait(4, hours=3), hit(1), rescue(10, by="Cy"), wait(2, hours=1), STABLE,
+        hit(10), rescue(10), wait(4, hours=3), hit(1), rescue(10, by="Cy"), wait(2, hours=1),
+        STABLE,
         wait(hours=1), (1, UP)),
     "healing discards the hours": case(
         hit(10), rescue(10), wait(4, hours=1), heal(5), wait(days=1), (5, UP)),
     "the sixth fall kills": case(
         *[hit(10), DYING, heal(10)] * 5, hit(10), DEAD, exhaustion_on_fall=True),
-    "the sheet's exhaustion counts": case(hit(10), DEAD, ash={"exhaustion": 5}, exhaustion_on_fall=True),
+    "the sheet's exhaustion counts": case(
+        hit(10), DEAD, ash={"exhaustion": 5}, exhaustion_on_fall=True),
     "a blow to the stable doesn't exhaust": case(
         hit(10), rescue(10), hit(1), {"exhaustion": 1}, exhaustion_on_fall=True),
     "no injury by default": case(hit(1, critical=True), hit(9), DYING, table=D20_TABLE),
@@ -138,7 +144,8 @@ FIFTH = {
         table=D20_TABLE, injury_on="fall"),
     "injury on a critical hit": case(
         hit(1, 5, critical=True), (9, UP), hit(9), DYING, table=D20_TABLE, injury_on="critical"),
-    "injury on both": case(hit(1, 5, critical=True), hit(9, 5), DYING, table=D20_TABLE, injury_on="both"),
+    "injury on both": case(
+        hit(1, 5, critical=True), hit(9, 5), DYING, table=D20_TABLE, injury_on="both"),
     "injury with no table": case(hit(10), DYING, injury_on="fall"),
 }
 
@@ -149,8 +156,10 @@ DEATHS_DOOR = {
     "death_at": case(hit(12), turn(), (-2, DYING), turn(), (-3, DEAD), death_at=-3),
     "no new grace for the dying": case(hit(10), turn(), hit(2), turn(), (-3, DYING)),
     "new grace for the stable": case(
-        hit(11), turn(), rescue(), (-1, STABLE), turn(), hit(2), turn(), (-3, DYING), turn(), (-4, DYING)),
-    "healing": case(hit(15), heal(0), DYING, heal(1), (-4, STABLE), heal(4), (0, STABLE), heal(1), (1, UP)),
+        hit(11), turn(), rescue(), (-1, STABLE), turn(), hit(2), turn(), (-3, DYING), turn(),
+        (-4, DYING)),
+    "healing": case(
+        hit(15), heal(0), DYING, heal(1), (-4, STABLE), heal(4), (0, STABLE), heal(1), (1, UP)),
     "time": case(hit(12), wait(days=1), REFUSED, rescue(), wait(days=30), (-2, STABLE)),
     "recovery_days": case(
         hit(10), heal(1), wait(days=1, hours=23), {"weakened": 1}, wait(hours=1), {"weakened": 0},
@@ -168,10 +177,13 @@ WWN = {
         hit(10), turn(), turn(), rescue(4, 4), DYING, turn(), rescue(5, 5), STABLE,
         bo={"heal": 0, "doses": 1}),
     "the better modifier": case(
-        hit(10), rescue(3, 4), DYING, turn(), rescue(4, 4), STABLE, bo={"heal": 0, "int": 3, "dex": 18}),
+        hit(10), rescue(3, 4), DYING, turn(), rescue(4, 4), STABLE,
+        bo={"heal": 0, "int": 3, "dex": 18}),
     "both modifiers low": case(
-        hit(10), rescue(4, 4), DYING, turn(), rescue(4, 5), STABLE, bo={"heal": 2, "int": 3, "dex": 7}),
-    "17 is +1": case(hit(10), rescue(4, 4), DYING, turn(), rescue(4, 5), STABLE, bo={"heal": 0, "int": 17}),
+        hit(10), rescue(4, 4), DYING, turn(), rescue(4, 5), STABLE,
+        bo={"heal": 2, "int": 3, "dex": 7}),
+    "17 is +1": case(
+        hit(10), rescue(4, 4), DYING, turn(), rescue(4, 5), STABLE, bo={"heal": 0, "int": 17}),
     "ten minutes": case(
         hit(10), wait(minutes=10), REFUSED, rescue(6, 6), wait(minutes=9), (0, STABLE),
         wait(minutes=1), (1, UP), hit(1), DEAD),
@@ -184,7 +196,8 @@ WWN = {
     "magic for the dying": case(
         hit(10), heal(0, magical=True), DYING, heal(4, magical=True), (4, UP), hit(4), DYING),
     "magic for the stable": case(
-        hit(10), rescue(6, 6), heal(4, magical=True), (4, UP), wait(minutes=10), (4, UP), hit(4), DYING),
+        hit(10), rescue(6, 6), heal(4, magical=True), (4, UP), wait(minutes=10), (4, UP), hit(4),
+        DYING),
     "magic ends Frail": case(
         hit(10), rescue(6, 6), wait(minutes=10), heal(1, magical=True), hit(2), DYING),
 }
@@ -224,9 +237,11 @@ MORKBORG = {
     "no time or rescue for the unconscious": case(
         hit(10, 1, 1), wait(hours=1), REFUSED, rescue(), REFUSED, step("treat", by="Bo"), REFUSED),
     "a 3": case(
-        hit(10, 3, 2), (0, UP), turn(), rescue(), REFUSED, wait(minutes=119), UP, wait(minutes=1), DEAD),
+        hit(10, 3, 2), (0, UP), turn(), rescue(), REFUSED, wait(minutes=119), UP, wait(minutes=1),
+        DEAD),
     "treated": case(
-        hit(10, 3, 1), step("treat", by="Ash"), REFUSED, step("treat", by="Bo"), (0, UP), wait(days=1), UP),
+        hit(10, 3, 1), step("treat", by="Ash"), REFUSED, step("treat", by="Bo"), (0, UP),
+        wait(days=1), UP),
     "healing wakes": case(hit(10, 1, 4), heal(0), OUT, heal(2), (2, UP), *[turn()] * 5, (2, UP)),
     "healing ends a Haemorrhage": case(hit(10, 3, 1), heal(1), wait(hours=2), (1, UP)),
     "healing for 0 doesn't": case(hit(10, 3, 1), heal(0), wait(hours=1), DEAD),
@@ -239,11 +254,13 @@ DCC = {
     "no rescue, time or recovery for the dying": case(
         hit(10), rescue(), REFUSED, wait(hours=1), REFUSED, step("recover"), REFUSED, ash=HERO),
     "healing costs Stamina": case(
-        hit(3), heal(3), {"con": 10}, hit(10), heal(0), DYING, heal(2), (2, UP), {"con": 9}, ash=HERO),
+        hit(3), heal(3), {"con": 10}, hit(10), heal(0), DYING, heal(2), (2, UP), {"con": 9},
+        ash=HERO),
     "one try for each death": case(
         hit(10), (0, DEAD), step("recover", 11), DEAD, step("recover"), REFUSED, ash=PEASANT),
     "another death, another try": case(
-        hit(10), step("recover", 10, 1), (1, UP), {"str": 9}, hit(1), step("recover", 1, 2), {"dex": 9},
+        hit(10), step("recover", 10, 1), (1, UP), {"str": 9}, hit(1), step("recover", 1, 2),
+        {"dex": 9},
         hit(1), step("recover", 1, 3), {"con": 9}, ash=PEASANT),
     "within the hour": case(
         hit(10), wait(minutes=59), step("recover", 1, 1), UP, wait(minutes=59), {"groggy": 1},
@@ -258,15 +275,17 @@ MANY_RATS = {
     "exactly 0 rolls nothing": case(hit(10), (0, UP)),
     "10 is only an injury": case(hit(11, 9, 1), (-1, UP), turn(), UP),
     "11 is fatal": case(hit(11, 10, 6), (-1, DYING), {"fatal_wounds": 1}),
-    "15 and 16": case(hit(13, 12, 1), {"fatal_wounds": 1}, step("undo"), hit(14, 12, 1), {"fatal_wounds": 2}),
-    "an injury held adds 1": case(hit(11, 1, 1), hit(1, 7, 1), (-2, UP), step("undo"), hit(1, 8, 1), DYING),
+    "15 and 16": case(
+        hit(13, 12, 1), {"fatal_wounds": 1}, step("undo"), hit(14, 12, 1), {"fatal_wounds": 2}),
+    "an injury held adds 1": case(
+        hit(11, 1, 1), hit(1, 7, 1), (-2, UP), step("undo"), hit(1, 8, 1), DYING),
     "an injury lasts X days": case(
         hit(11, 2, 1), wait(days=2), {"injury": 1}, wait(days=1), {"injury": 0}),
     "a fatal blow leaves two injuries": case(
         hit(11, 10, 1), rescue(1), heal(1), hit(2, 7, 1), UP, step("undo"), hit(2, 8, 1), DYING),
     **{
         f"{kind} rolls no place": case(hit(11, 1, type=kind), (-1, UP))
-        for kind in ("fire", "acid", "cold", "lightning", "venom", "magic")
+        for kind in ("fire", "acid", "cold", "lightning", "venom", "poison", "magic")
     },
     **{
         f"{kind} rolls a place": case(hit(11, 1, 3, type=kind), (-1, UP))
@@ -274,11 +293,14 @@ MANY_RATS = {
     },
     "three rounds from the first": case(
         hit(11, 10, 1), turn(2), turn(6), hit(1, 12, 1), DYING, turn(1), DEAD),
-    "a 1 on the last turn": case(hit(11, 10, 1), turn(2), turn(2), turn(1), (0, STABLE), heal(1), (1, UP)),
+    "a 1 on the last turn": case(
+        hit(11, 10, 1), turn(2), turn(2), turn(1), (0, STABLE), heal(1), (1, UP)),
     "two allies a round, and half of INT passes": case(
-        hit(11, 10, 1), rescue(6), DYING, rescue(), REFUSED, rescue(6, by="Cy"), rescue(by="Di"), REFUSED,
+        hit(11, 10, 1), rescue(6), DYING, rescue(), REFUSED, rescue(6, by="Cy"), rescue(by="Di"),
+        REFUSED,
         turn(2), rescue(5, by="Di"), (0, STABLE)),
-    "half of an odd INT": case(hit(11, 10, 1), rescue(6), DYING, turn(2), rescue(5), STABLE, bo={"int": 11}),
+    "half of an odd INT": case(
+        hit(11, 10, 1), rescue(6), DYING, turn(2), rescue(5), STABLE, bo={"int": 11}),
     "a rescue removes one": case(hit(14, 12, 1), rescue(1), DYING, rescue(1, by="Cy"), (0, STABLE)),
     "magic removes one for 2 points": case(
         hit(15, 12, 1), {"fatal_wounds": 3}, heal(1, magical=True), {"fatal_wounds": 3},
@@ -296,7 +318,8 @@ HOUSE = {
     "the clock is at least 1": case(hit(10, 1), turn(), DYING, turn(), DEAD, ash={"con": 3}),
     "dies_at": case(hit(19, 1), (-9, DYING), hit(1), (-10, DEAD), dies_at="-con"),
     "dies_at rolls no save": case(hit(20), DEAD, dies_at="-con", save="1d20 <= con"),
-    "division rounds down": case(hit(13), (-3, DYING), hit(1), DEAD, ash={"con": 7}, dies_at="-con / 2", clock=""),
+    "division rounds down": case(
+        hit(13), (-3, DYING), hit(1), DEAD, ash={"con": 7}, dies_at="-con / 2", clock=""),
     "save, then clock": case(hit(10, 10, 4), DYING, heal(1), hit(1, 11), DEAD, save="1d20 <= con"),
     "amount, excess and the rest": case(
         hit(13), {"rounds_left": 13 + 3 * 2 + 10 + 4}, ash={"level": 4},
@@ -309,17 +332,21 @@ HOUSE = {
         hit(10, 2), turn(), turn(2), turn(1), (0, STABLE), turn(), rally="1d6 == 1"),
     "bleed": case(hit(14), turn(), turn(4), (-8, DYING), turn(2), (-10, DEAD), **BLEEDING),
     "rally, then bleed": case(
-        hit(14), turn(), turn(2, 3), (-7, DYING), turn(1), (-7, STABLE), **BLEEDING, rally="1d6 == 1"),
-    "bleed, then the clock": case(hit(11), turn(), turn(3), (-4, DEAD), **BLEEDING | {"clock": "1"}),
+        hit(14), turn(), turn(2, 3), (-7, DYING), turn(1), (-7, STABLE), **BLEEDING,
+        rally="1d6 == 1"),
+    "bleed, then the clock": case(
+        hit(11), turn(), turn(3), (-4, DEAD), **BLEEDING | {"clock": "1"}),
     "a rescue with no roll": case(hit(10, 1), rescue(), STABLE, rescue=""),
     "a failed rescue spends the item": case(
         hit(10, 4), rescue(by="Cy"), REFUSED, rescue(1, dose=True), turn(), rescue(), REFUSED,
         bo={"doses": 1}, rescue_item="Bandage"),
     "wakes": case(hit(14, 4), heal(4), (0, DYING), heal(1), (1, UP), dies_at="-10"),
     "stabilises": case(
-        hit(14, 4), heal(0), DYING, heal(1), (-3, STABLE), heal(4), (1, UP), dies_at="-10", healing="stabilises"),
+        hit(14, 4), heal(0), DYING, heal(1), (-3, STABLE), heal(4), (1, UP), dies_at="-10",
+        healing="stabilises"),
     "healing does nothing": case(
-        hit(10, 4), heal(5, magical=True), (0, DYING), rescue(20), heal(5), (5, UP), healing="nothing"),
+        hit(10, 4), heal(5, magical=True), (0, DYING), rescue(20), heal(5), (5, UP),
+        healing="nothing"),
     "hastens": case(hit(10, 2), hit(1), DYING, hit(1), DEAD, hit_while_down="hastens"),
     "kills": case(hit(10, 4), hit(1), DEAD, hit_while_down="kills"),
     "kills the stable": case(hit(10, 4), rescue(20), hit(1), DEAD, hit_while_down="kills"),
@@ -331,7 +358,8 @@ HOUSE = {
     },
     **{
         f"{way} modifier of {con}": case(
-            hit(10), {"rounds_left": 10 + bonus}, ash={"con": con}, clock="10 + con_mod", modifiers=way)
+            hit(10), {"rounds_left": 10 + bonus}, ash={"con": con}, clock="10 + con_mod",
+            modifiers=way)
         for way, bonuses in {
             "modern": {3: -4, 9: -1, 11: 0, 22: 6},
             "classic": {3: -3, 5: -2, 6: -1, 8: -1, 9: 0, 12: 0, 13: 1, 16: 2, 18: 3},
@@ -339,12 +367,15 @@ HOUSE = {
         }.items()
         for con, bonus in bonuses.items()
     },
-    "the sheet's own modifier": case(hit(10), {"rounds_left": 7}, ash={"con_mod": -3}, clock="10 + con_mod"),
+    "the sheet's own modifier": case(
+        hit(10), {"rounds_left": 7}, ash={"con_mod": -3}, clock="10 + con_mod"),
     "injury after the save and the clock": case(
-        hit(1, critical=True), hit(9, 5, 3, 20), DEAD, table=D20_TABLE, save="1d20 <= con", injury_on="fall"),
+        hit(1, critical=True), hit(9, 5, 3, 20), DEAD, table=D20_TABLE, save="1d20 <= con",
+        injury_on="fall"),
     "injury on a critical hit": case(
         hit(1, 19, critical=True), UP, hit(9, 1), DYING, table=D20_TABLE, injury_on="critical"),
-    "injury on both": case(hit(1, 5, critical=True), hit(9, 1, 5), DYING, table=D20_TABLE, injury_on="both"),
+    "injury on both": case(
+        hit(1, 5, critical=True), hit(9, 1, 5), DYING, table=D20_TABLE, injury_on="both"),
 }
 # fmt: on
 

@@ -40,7 +40,9 @@ class StepReader:
     def __init__(self, ruleset: type[AnyRuleset], figures: Collection[str]) -> None:
         self._ruleset, self._figures = ruleset, figures
         self._actions = {action.name: action for action in ruleset.actions}
-        types = (c.value for b in ruleset.hit_blanks if b.name == "type" for c in b.choices)
+        types = [c.value for b in ruleset.hit_blanks if b.name == "type" for c in b.choices]
+        # It is the word that game systems send.
+        types += ["poison"] * ("venom" in types)
         self._kinds: dict[str, dict[str, Key]] = {
             "damage": {
                 "amount": keys.number(),

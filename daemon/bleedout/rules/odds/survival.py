@@ -47,7 +47,7 @@ def survival(
     """The chance of never dying if no one strikes or heals the figure, after `blow` if given.
 
     In each turn the helper may try one thing, and then the figure has its own turn and the turn
-    ends. When turns no longer matter, time passes. `work` is a limit that several counts share.
+    ends. When turns no longer matter, a year passes. Several counts can share one `work`.
     """
     # A copy that is being played may put its odds into words, which no one will read.
     if isinstance(rules.moment.source, Replay):
