@@ -22,6 +22,7 @@ AVERAGE = {"str": 10, "dex": 10, "con": 10, "int": 10, "wis": 10, "level": 1}
 D100 = Table(rows=tuple(Row(low=n, high=n, injury=f"Scar {n}") for n in range(1, 101)))
 # The default house rule: 1d4 rounds, and a try at 45% in each and in the round of the fall.
 HOUSE = 1 - sum(F(11, 20) ** (rounds + 1) for rounds in range(1, 5)) / 4
+RALLY = {"clock": "", "rally": "1d6 == 1", "rescue": "1d2 > 2"}
 
 
 @pytest.mark.parametrize(
@@ -40,17 +41,11 @@ HOUSE = 1 - sum(F(11, 20) ** (rounds + 1) for rounds in range(1, 5)) / 4
         ("house", {}, 0, 0, HOUSE),
         ("house", {"injury_on": "fall", "table": D100}, 0, 0, HOUSE),
         ("house", {"clock": "3", "rescue_item": "Bandage"}, 2, 0, 1 - F(11, 20) ** 2),
-        ("house", {"clock": "", "rally": "1d6 == 1", "save": "1d4 > 1"}, 0, F(3, 4), F(3, 4)),
+        ("house", {**RALLY, "save": "1d4 > 1"}, 0, F(3, 4), F(3, 4)),
         # A loop: each round it rallies 1 time in 6, or else bleeds to death 1 time in 2.
-        (
-            "house",
-            {"clock": "", "rally": "1d6 == 1", "bleed": "1d2 - 1", "dies_at": "-1", "rescue": "1d2 > 2"},
-            0,
-            F(2, 7),
-            F(2, 7),
-        ),
+        ("house", {**RALLY, "bleed": "1d2 - 1", "dies_at": "-1"}, 0, F(2, 7), F(2, 7)),
     ],
-)  # fmt: skip
+)
 def test_the_chance_of_living_through_a_fall(ruleset, options, doses, unaided, aided):
     rules = Game(ruleset, **options).rules
     sheet = Sheet(name="Grom", hp=10, max_hp=10, scores=AVERAGE)
