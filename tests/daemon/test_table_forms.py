@@ -100,6 +100,7 @@ PLAIN = [(1, 2, "A scar, no worse."), (3, 3, "2 teeth go."), (4, 4, "A limp.")]
     "written",
     [
         "d4\tWound\n1-2\tA scar, no worse.\n3\t2 teeth go.\n4\tA limp.",
+        "Wounds;by Ann;d4\nHarm;Wound\n1-2;A scar, no worse.\n3;2 teeth go.\n4;A limp.",
         "Wounds (d4)\n\n1–2\tA scar, no worse.\n3\t2 teeth go.\n4\tA limp.",
         "Roll 1d4:\n1-2. A scar, no worse.\n3. 2 teeth go.\n4. A limp.\n\nHave fun.",
         "## d4 Wounds\n\n- **1-2:** A scar, no worse.\n- **3:** 2 teeth go.\n- **4:** A *limp*.",
@@ -127,6 +128,11 @@ def test_items_with_no_totals_are_counted(marks):
     items = ["A scar.", "2 teeth go.", "A limp."]
     listed = "---\ntags:\n- osr\n- death\n---\n" + "".join(f"{marks}{item}\n" for item in items)
     assert said(read(listed)) == [(n, n, item) for n, item in enumerate(items, 1)]
+
+
+def test_a_row_with_no_words_is_kept_and_remarked_on():
+    reading = read_file(b"1.\n2. A scar.\n3. A limp.")
+    assert (len(reading.table.rows), reading.remarks) == (3, ["Nothing is written in line 1."])
 
 
 def test_an_items_own_list_and_paragraph_stay_with_it():

@@ -1,6 +1,7 @@
 """Injury tables in the forms that GMs keep them in.
 
-Each form has one reader, which finds sheets of cells. `layout` makes a table of a sheet.
+Each form has one reader, which finds sheets of cells. `layout` finds a sheet's headings, and
+`rows` makes a table of it.
 """
 
 from bleedout.tables.delimited import write_csv

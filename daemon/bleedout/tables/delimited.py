@@ -23,7 +23,7 @@ def sheet(text: str) -> tuple[Sheet, TableError | None]:
     # Excel hides a "sep=" line, so it must not count as a row.
     text = re.sub(r"\Asep=.\n", "", text)
     splits = [_split(text, separator) for separator in "\t;|," if separator in text]
-    return max(splits, key=lambda split: split[0].totals_column()[1], default=(Sheet([]), None))
+    return max(splits, key=lambda split: split[0].totals_column[1], default=(Sheet([]), None))
 
 
 def _split(text: str, separator: str) -> tuple[Sheet, TableError | None]:

@@ -317,8 +317,13 @@ def _is_tag(written: str) -> bool:
 def _resembles_tag(bracket: re.Match[str]) -> bool:
     """As [Fatl] does, and an aside such as [see page 12] doesn't."""
     words = folded(bracket["tag"] or bracket.string[bracket.end() :][:40]).split()
-    close = any(get_close_matches(word, _EFFECT_WORDS, cutoff=0.85) for word in words[:3])
-    return len(words) < 4 and (close or bool(re.match(r"-[0-9]+ [a-z]+$", " ".join(words))))
+    close = len(words) < 4 and any(map(_resembles_effect, words))
+    return close or bool(re.fullmatch(r"-[0-9]+ [a-z]+", " ".join(words)))
+
+
+def _resembles_effect(word: str) -> bool:
+    alike = [known for known in _EFFECT_WORDS if known[0] == word[0]]
+    return bool(alike and get_close_matches(word, alike, cutoff=0.85))
 
 
 def gifts_in(text: str) -> list[Gift]:

@@ -2,7 +2,7 @@
 
 from bleedout.rules.tables import TableError, quoted, range_in
 from bleedout.tables import delimited, lists, markdown, roll_tables, workbooks
-from bleedout.tables.layout import read_sheet
+from bleedout.tables.rows import read_sheet
 from bleedout.tables.sheet import MAX_BYTES, Reading, Sheet, bare, is_total
 
 MOST_CHOICES = 100
@@ -70,12 +70,12 @@ def _sheets_in(text: str) -> list[Sheet]:
 
 
 def _totals(sheet: Sheet) -> int:
-    return sheet.totals_column()[1]
+    return sheet.totals_column[1]
 
 
 def _ranges(sheet: Sheet) -> int:
     """Without dates, which the first words of a list's item may resemble."""
-    column = sheet.totals_column()[0]
+    column = sheet.totals_column[0]
     return sum(bool(line.cells[1:] and range_in(bare(line.cell(column)))) for line in sheet.lines)
 
 

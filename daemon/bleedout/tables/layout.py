@@ -1,77 +1,32 @@
-"""From a sheet of cells to a table: where its headings, its totals and its rows are."""
+"""Where a sheet's titles, headings, totals and rows are."""
 
 import re
-from collections import Counter
 from itertools import pairwise
+from typing import NamedTuple
 
 from bleedout.rules.table_dice import Dice
-from bleedout.rules.tables import (
-    MAX_GRID_COLUMNS,
-    Cell,
-    Row,
-    TableError,
-    check_row_count,
-    check_rows,
-    parse_range,
-    quoted,
-    range_in,
-)
-from bleedout.tables import effects
-from bleedout.tables.columns import TOTALS, Column, grid_heading, kind_of, settle
-from bleedout.tables.effects import Draft
-from bleedout.tables.sheet import (
-    MAX_COLUMNS,
-    Line,
-    Reading,
-    Sheet,
-    bare,
-    dice_in,
-    follows,
-    is_date,
-    is_total,
-)
-
-_DURATION = re.compile(r"(?:for )?[0-9d+-]+ ?(?:round|turn)s?\b", re.I)
+from bleedout.rules.tables import TableError
+from bleedout.tables.columns import TOTALS, kind_of
+from bleedout.tables.sheet import MAX_COLUMNS, Line, Sheet, bare, dice_in, follows, is_total
 
 
-def read_sheet(sheet: Sheet) -> Reading:
-    _check_width(sheet.lines)
-    lines = [Line(at, list(map(_clean, cells[:MAX_COLUMNS]))) for at, cells in sheet.lines]
-    lines = [line for line in lines if any(re.search(r"[^-:=+\s]", cell) for cell in line.cells)]
-    guess = Sheet(lines).totals_column()[0]
+class Layout(NamedTuple):
+    titles: list[Line]
+    header: Line
+    body: list[Line]
+    # What each column's heading says that it holds.
+    kinds: list[str | None]
+    # Whether the totals have one of our own headings.
+    ours: bool
+
+
+def find_layout(lines: list[Line]) -> Layout:
+    guess = Sheet(lines).totals_column[0]
     titles, header, body = _parts(lines, guess)
     header, body = _stacked(header, body, guess)
     kinds, ours = _kinds(header, body, guess)
     body = [line for line in body if line.filled != header.filled and not _is_caption(line, kinds)]
-    check_row_count(len(body))
-    columns = _columns(header, body, kinds)
-    remarks = settle(columns, ours)
-    tagged = effects.uses_tags(
-        cell for each in columns if each.kind != "notes" for cell in each.cells
-    )
-    rows = []
-    for line in body:
-        with effects.reading(line.place):
-            rows.append((line.place, _read_row(line, columns, tagged)))
-    heading = next(each.heading for each in columns if each.kind in TOTALS)
-    above = [*(" ".join(line.filled) for line in titles), sheet.title, sheet.preamble]
-    dice = next(iter(dice_in(heading)), None) or _dice_above(above, [row for _, row in rows])
-    if empty := [place for place, row in rows if not (row.text or row.has_effects or row.columns)]:
-        remarks.append(f"Nothing is written in {', '.join(empty[:10])}.")
-    return Reading(effects.assemble(rows, dice), remarks)
-
-
-def _clean(written: str) -> str:
-    return "\n".join(filter(None, map(effects.tidy, written.splitlines()))) if written else ""
-
-
-def _check_width(lines: list[Line]) -> None:
-    for line in lines:
-        if any(line.cells[MAX_COLUMNS:]):
-            raise TableError(
-                f"In {line.place}, there are more than {MAX_COLUMNS} columns, which is the limit: "
-                "remove those that the table doesn't need."
-            )
+    return Layout(titles, header, body, kinds, ours)
 
 
 def _parts(lines: list[Line], totals: int) -> tuple[list[Line], Line, list[Line]]:
@@ -87,16 +42,19 @@ def _parts(lines: list[Line], totals: int) -> tuple[list[Line], Line, list[Line]
             "No table was found: each row needs its total, such as 7, 7 to 12 or 25+, "
             "and then its words, in cells or in a numbered or bulleted list."
         )
-    above = [n for n in range(data[0]) if lines[n].filled[1:] or not lines[n].cell(totals)]
+    # A first total that is mistyped, or has no words, must not pass for a heading or a title.
+    first = next(n for n, line in enumerate(lines) if n in data or _is_row(line, totals))
+    above = [n for n in range(first) if lines[n].filled[1:] or not lines[n].cell(totals)]
     if not above:
-        return lines[: data[0]], Line(lines[data[0]].place, []), lines[data[0] :]
-    n = max(
-        above,
-        key=lambda each: (len(lines[each].filled), not is_total(lines[each].cell(totals)[:1])),
-    )
-    if re.match(r"-?\d(?!\d*[dD][\d%])", lines[n].cell(totals)):
-        return lines[:n], Line(lines[n].place, []), lines[n:]
+        return lines[:first], Line(lines[first].place, []), lines[first:]
+    n = max(reversed(above), key=lambda n: sum(map(bool, map(kind_of, lines[n].filled))))
     return lines[:n], lines[n], lines[n + 1 :]
+
+
+def _is_row(line: Line, totals: int) -> bool:
+    cell = line.cell(totals)
+    starts_as_total = re.match(r"-?\d{1,3}\b", cell) and not dice_in(cell)
+    return bool(starts_as_total and (line.filled[1:] or is_total(cell)))
 
 
 def _is_dice(heading: str) -> bool:
@@ -136,7 +94,6 @@ def _continuations(body: list[Line], totals: int) -> list[int]:
 
 
 def _kinds(header: Line, body: list[Line], guess: int) -> tuple[list[str | None], bool]:
-    """Each column's kind, and whether the totals have one of our own headings."""
     kinds = [kind_of(header.cell(n)) for n in range(MAX_COLUMNS)]
     named = sorted(kind for kind in kinds if kind in TOTALS)
     if named in (["total"], ["from", "to"]):
@@ -162,104 +119,3 @@ def _is_caption(line: Line, kinds: list[str | None]) -> bool:
     kind, words = filled[0]
     is_words = re.fullmatch(r"(?:[#*`†{^]|[^\W\d])[^\[]*", words) and not is_total(words)
     return len(filled) == 1 and kind in ("total", "from") and bool(is_words)
-
-
-def _columns(header: Line, body: list[Line], kinds: list[str | None]) -> list[Column]:
-    lengths = Counter(len(line.cells) for line in body)
-    usual = max(lengths, key=lambda length: (lengths[length], -length))
-    columns = [
-        Column(bare(header.cell(n)), kinds[n], [line.cell(n) for line in body if line.cell(n)])
-        for n in range(min(MAX_COLUMNS, len(header.cells) or usual))
-    ]
-    # A stray cell to the right of the headings is a mistake, and no column.
-    while columns and header.cells and not (columns[-1].heading or columns[-1].kind):
-        if 2 * len(columns[-1].cells) > len(body):
-            break
-        columns.pop()
-    # Some programs end every row but the header with a separator.
-    longest = max(len(header.cells) or usual, min(lengths) if body[1:] else 0)
-    for line in body:
-        if len(line.cells) > longest or any(line.cells[len(columns) :]):
-            raise _cell_too_many(line)
-    for column in columns:
-        if (
-            not (column.heading or column.kind)
-            and column.cells
-            and all(map(range_in, column.cells))
-        ):
-            raise TableError(
-                f"In {body[0].place}, there is a second column of numbers and no header row to say "
-                "what it holds: put headings such as Total, Text and Death Dice above the table."
-            )
-    return columns
-
-
-def _cell_too_many(line: Line) -> TableError:
-    return TableError(
-        f"In {line.place}, there is a cell too many, or one with no heading. If a comma or other "
-        'separator belongs to a cell, as in "Shaken, 1 round", put quotation marks around that '
-        "cell; in Markdown, write \\| for a bar."
-    )
-
-
-def _read_row(line: Line, columns: list[Column], tagged: bool) -> Row:
-    draft, totals, grid = Draft(tagged=tagged), {}, []
-    for n, column in enumerate(columns):
-        cell = line.cell(n)
-        if column.kind == "grid":
-            grid.append((f"column {quoted(column.heading)}", _grid_cell(column, cell, tagged)))
-        elif cell and column.kind in TOTALS:
-            totals[column.kind] = bare(cell)
-        elif cell and column.kind != "notes":
-            _check_not_split(cell, column, columns[n - 1] if n and line.cell(n - 1) else None)
-            column.read(draft, cell)
-    return draft.row(*_read_totals(totals), _grid(grid))
-
-
-def _check_not_split(cell: str, column: Column, left: Column | None) -> None:
-    """A row whose last cells are left out has room for a cell that a comma has split."""
-    if left and left.kind in ("statuses", "effects") and column.kind and _DURATION.match(cell):
-        raise TableError(
-            f"{quoted(cell)} is under {quoted(column.heading)}, but seems to belong to the cell "
-            'before it: put quotation marks around a cell such as "Shaken, 1 round".'
-        )
-
-
-def _grid_cell(column: Column, cell: str, tagged: bool) -> Cell:
-    totals, label = grid_heading(column.heading) or ("", "")
-    draft = Draft(tagged=tagged)
-    Column(label, None, []).read(draft, cell)
-    return draft.cell(*parse_range(totals))
-
-
-def _grid(cells: list[tuple[str, Cell]]) -> tuple[Cell, ...]:
-    if len(cells) > MAX_GRID_COLUMNS:
-        raise TableError(f"The grid has {len(cells)} columns: use {MAX_GRID_COLUMNS} or fewer.")
-    if not any(cell.text or cell.has_effects for _, cell in cells):
-        return ()
-    cells.sort(key=lambda named: named[1].start)
-    check_rows(cells)
-    return tuple(cell for _, cell in cells)
-
-
-def _read_totals(cells: dict[str, str]) -> tuple[int | None, int | None]:
-    for cell in cells.values():
-        if is_date(cell):
-            raise TableError(
-                f"{quoted(cell)} looks like a range that the spreadsheet turned into a date: "
-                'type the range again with "to", like 7 to 12.'
-            )
-    start = cells.get("total") or cells.get("from")
-    if not start:
-        raise TableError("The total is missing: write one like 7, 7 to 12 or 25+.")
-    return parse_range(f"{start} to {cells['to']}" if "to" in cells else start)
-
-
-def _dice_above(texts: list[str], rows: list[Row]) -> Dice | None:
-    """Dice that are named above a table are its own only if their ends are its ends."""
-    first, last = min(rows, key=lambda row: row.start), max(rows, key=lambda row: row.start)
-    for dice in dict.fromkeys(dice for words in texts for dice in dice_in(words)[-5:]):
-        totals = list(dice.chances())
-        if first.low in (None, totals[0]) and last.start <= totals[-1] == (last.high or totals[-1]):
-            return dice
-    return None

@@ -13,6 +13,8 @@ _BULLET = re.compile(r"(?:[-*+–] |[•◦▪●‣·])\s*")
 _MARK = re.compile(r"[.):\]]+(?!\d)\s*|\s+[-–—=]+\s+|[-–—](?=[^\W\d])|\t\s*")
 _SPACE = re.compile(r"\s+|$")
 _LONGEST_TOTAL = 24
+# A heading, a code fence or a rule never continues an item.
+_BREAKS = ("#", "```", "---")
 
 
 @dataclass
@@ -69,11 +71,8 @@ def _numbered(lines: list[str]) -> dict[int, _Item]:
             items[n], last = _Item(n + 1, _indent(line), total, words), total
     # A few bullets that happen to start with a number don't make a numbered list.
     bullets = _bulleted(lines).keys()
-    return (
-        {}
-        if items.keys() <= bullets and not uses_marks and 2 * len(items) <= len(bullets)
-        else items
-    )
+    by_chance = not uses_marks and items.keys() <= bullets and 2 * len(items) <= len(bullets)
+    return {} if by_chance else items
 
 
 def _unadorned(line: str) -> str:
@@ -115,11 +114,7 @@ def _lists(lines: list[str], items: dict[int, _Item]) -> list[_List]:
                 lists.append(_start(loose))
             lists[-1].items.append(item)
             loose = []
-        elif (
-            last
-            and line.strip()
-            and (nested or not (loose or line.startswith(("#", "```", "---"))))
-        ):
+        elif last and line.strip() and (nested or not (loose or line.startswith(_BREAKS))):
             last.words += f" {plain(line)}"
             inner |= {n} if item else set()
             loose = []

@@ -11,8 +11,10 @@ from bleedout.tables.sheet import MAX_LINES, Line, Sheet
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 _RULED = re.compile(r"-[ :]{0,9}\||\|[ :]{0,9}-")
+_LONGEST_HTML = 3 * MAX_WRITTEN
 _BREAKS = {"br", "p", "div", "li", "tr", "td", "th", "h1", "h2", "h3", "h4", "h5", "h6", "hr"}
 
 
@@ -30,7 +32,9 @@ def sheets(text: str) -> list[Sheet]:
     source = text.split("\n")[:MAX_LINES]
     found: list[Sheet] = []
     title = preamble = ""
-    tokens = _parser().parse("\n".join(source))
+    # Only the blocks are parsed, since the rest of a long post is of no use here.
+    parser, tokens = _parser(), list["Token"]()
+    parser.block.parse("\n".join(source), parser, {}, tokens)
     for token, following in pairwise(tokens):
         if token.type == "heading_open":
             title, preamble = plain(following.content), ""
@@ -60,6 +64,8 @@ def plain(markdown: str) -> str:
 
 
 def from_html(html: str) -> str:
+    if len(html) > _LONGEST_HTML:
+        return html
     words = _Words()
     # No table has a marked section, and the parser raises on a broken one.
     words.feed(html.replace("<![", "&lt;!["))

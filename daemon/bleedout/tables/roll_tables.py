@@ -49,7 +49,7 @@ class _Exported(BaseModel):
     def words(self) -> str:
         name, words = self.name or "", from_html(self.description or self.text or "")
         # The dnd5e system's references to its rules mean nothing elsewhere.
-        words = re.sub(r"&[Rr]eference\[(?:\w+=)?(\w+)[^\[\]]*\](?:\{([^{}]*)\})?", _label, words)
+        words = re.sub(r"&[Rr]eference\[(?:\w+=)?(\w++)[^\[\]]*+\](?:\{([^{}]*)\})?", _label, words)
         if self.link:
             name, words = (name, words) if name else (words, "")
             return f"@UUID[{self.link}]{{{re.sub('[{}]', '', name)}}} {words}"

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from bleedout.rules.table_dice import FORMULA, Dice
@@ -12,16 +13,20 @@ MAX_BYTES = 700 * 1024  # In base64 it still fits a message.
 MAX_COLUMNS = 50
 # Far more than a table and whatever surrounds it. Readers stop here.
 MAX_LINES = 5000
+# A table that is longer is refused whichever column has its totals.
+_LINES_SAMPLED = 500
 
 _MONTH = r"(?!to\b|or\b|and\b)[^\W\d]{3,10}\.?"  # in any language
 _DATE = re.compile(
-    rf"\d\d?\.?[-/]{_MONTH}(?:[-/ ]\d+)?|\d\d\. [^\W\d]{{3,4}}\.?(?: \d+)?|{_MONTH}[-/]\d+(?:[-/]\d+)?"
+    rf"\d\d?\.?[-/]{_MONTH}(?:[-/ ]\d+)?|\d\d\. [^\W\d]{{3,4}}\.?(?: \d+)?"
+    rf"|{_MONTH}[-/]\d+(?:[-/]\d+)?"
     r"|(?:\d\d? )?(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w* \d+(?:,? \d+)?"
     r"|\d\d? (?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w{0,6}"
     r"|\d+([-/.]) ?\d+\1 ?\d+(?:[ T].*)?|\d\d?/\d+|\d\d?\.(?:0[1-9]|1[0-2])|\d+月\d+日"
     r"|[2-6]\d{4}(?:[.,]0+)?",  # a date shown as its count of days since 1900
     re.I,
 )
+_DIGIT = re.compile(r"\d")
 _DICE = re.compile(rf"(?<![^\W_])({FORMULA})(?![^\W_])")
 
 
@@ -45,12 +50,12 @@ class Sheet:
     title: str = ""
     preamble: str = ""
 
+    @cached_property
     def totals_column(self) -> tuple[int, int]:
         """The first column that is mostly totals, and how many lines have one there."""
         counts = Counter(
             column
-            for line in self.lines
-            if len(line.cells) > 1
+            for line in [each for each in self.lines if each.filled[1:]][:_LINES_SAMPLED]
             for column, cell in enumerate(line.cells[:MAX_COLUMNS])
             if cell and is_total(cell)
         )
@@ -77,7 +82,11 @@ def is_date(cell: str) -> bool:
 
 def is_total(cell: str) -> bool:
     """A date counts, so that its row is refused and not passed over."""
-    return len(cell) < 60 and (range_in(bare(cell)) is not None or is_date(cell))
+    return (
+        len(cell) < 60
+        and bool(_DIGIT.search(cell))
+        and (range_in(bare(cell)) is not None or is_date(cell))
+    )
 
 
 def follows(earlier: str | None, later: str | None) -> bool:

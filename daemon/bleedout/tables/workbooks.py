@@ -3,11 +3,10 @@
 import io
 import warnings
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from bleedout.rules.tables import TableError
-from bleedout.tables.sheet import MAX_COLUMNS, MAX_LINES, Line, Sheet
+from bleedout.tables.sheet import MAX_BYTES, MAX_COLUMNS, MAX_LINES, Line, Sheet
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -50,9 +49,16 @@ def sheets(data: bytes) -> list[Sheet]:
 
 
 def _within_limit(found: Iterable[Sheet]) -> list[Sheet]:
-    kept = list(islice(found, MAX_SHEETS + 1))
-    if len(kept) > MAX_SHEETS:
-        raise TableError(f"The workbook has over {MAX_SHEETS} sheets: paste the table's cells.")
+    """A cell can be repeated without end in a few bytes, so what is read is counted too."""
+    kept, size = [], 0
+    for sheet in found:
+        kept.append(sheet)
+        size += sum(len(cell) + 1 for line in sheet.lines for cell in line.filled)
+        if len(kept) > MAX_SHEETS or size > MAX_BYTES:
+            raise TableError(
+                f"The workbook has over {MAX_SHEETS} sheets or {MAX_BYTES // 1024} KB of text, "
+                "far more than a table needs: copy the table's cells and paste them."
+            )
     return kept
 
 

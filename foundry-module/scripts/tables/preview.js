@@ -134,7 +134,7 @@ class PreviewWindow extends windowCalled("table", 760) {
   async #takePasted() {
     const text = this.#field("pasted")?.value;
     if (text?.trim())
-      await this.#take("pasted", () => fromFile(t("table.pasted"), new Blob([text])));
+      await this.#take("pasted", () => fromFile(new File([text], t("table.pasted"))));
   }
 
   /** @param {string} field The one that it came from. @param {() => Promise<Source>} fetch */
@@ -155,7 +155,7 @@ class PreviewWindow extends windowCalled("table", 760) {
   #change({ name, value, checked, files, dataset }) {
     const { work } = this;
     const file = files?.[0];
-    if (file) return this.#take(name, () => fromFile(file.name, file));
+    if (file) return this.#take(name, () => fromFile(file));
     if (name === "rollTable" && value)
       return this.#take(name, async () => fromRollTable(await rollTableAt(value)));
     if (!work || name === "pasted") return;

@@ -1,5 +1,6 @@
 // Where a table comes from. The engine reads every form, so each is sent to it as a file.
 import { t } from "../core/i18n.js";
+import { base64Of } from "../forms/upload.js";
 
 // In base64 it still fits a message.
 const MAX_FILE_KB = 700;
@@ -11,11 +12,10 @@ const MAX_FILE_KB = 700;
  * @property {string} [rollTable] The id of a RollTable of this world.
  */
 
-/** @param {string} name @param {Blob} file @returns {Promise<Source>} */
-export async function fromFile(name, file) {
+/** @param {File} file @returns {Promise<Source>} */
+export async function fromFile(file) {
   if (file.size > MAX_FILE_KB * 1024) throw new Error(t("tables.tooBig", { limit: MAX_FILE_KB }));
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  return { name, content: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) };
+  return { name: file.name, content: await base64Of(file) };
 }
 
 /** @param {Loose} rollTable @returns {Promise<Source>} */
@@ -30,7 +30,7 @@ export async function fromRollTable(rollTable) {
     }),
   );
   const exported = JSON.stringify({ formula: rollTable.formula, results });
-  const source = await fromFile(rollTable.name, new Blob([exported]));
+  const source = await fromFile(new File([exported], rollTable.name));
   return rollTable.pack ? source : { ...source, rollTable: rollTable.id };
 }
 
