@@ -103,7 +103,8 @@ async def test_a_bad_file_changes_nothing_and_a_replaced_table_is_got_back(play)
     loaded = in_use(game)["slashing"]
     await game.changing(page.select_option("[data-table=slashing] select", "ours"))
     await eventually(lambda: in_use(game) == {})
-    await page.select_option("[data-table=slashing] select", label="Earlier: wounds.xlsx (5 rows)")
+    await shows(game, "[data-table=slashing]", "Earlier: wounds.xlsx (It is over.")
+    await page.select_option("[data-table=slashing] select", index=1)
     await eventually(lambda: in_use(game) == {"slashing": loaded})
     own = read_file((SAMPLES / "wounds.xlsx").read_bytes()).table
     for name, table in [("slashing", own), ("fire", shipped("fire"))]:

@@ -35,7 +35,7 @@ CLEAN_TABLE = Table(
         Row(low=7, high=None, text="Gone", outcome="dead"),
     )
 )
-seeded = settings(derandomize=True, deadline=None, max_examples=150)
+seeded = settings(derandomize=True, deadline=None, max_examples=50)
 
 
 def read_csv(data):

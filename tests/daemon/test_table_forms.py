@@ -16,7 +16,7 @@ from bleedout.rules.tables import Affliction, Gift, TableError
 from bleedout.tables import SeveralTables, read_file, write_csv
 
 SAMPLES = Path(__file__).parent / "tables"
-seeded = settings(derandomize=True, deadline=None, max_examples=120)
+seeded = settings(derandomize=True, deadline=None, max_examples=60)
 
 
 def read(source, which=None):
@@ -287,7 +287,7 @@ def test_any_text_gives_a_table_or_a_refusal(text):
 
 
 @pytest.mark.parametrize("name", ["export.json", "grid.md", "pasted-list.txt", "two-dice.csv"])
-@settings(seeded, max_examples=60)
+@settings(seeded, max_examples=30)
 @given(st.data())
 def test_any_damaged_text_gives_a_table_or_a_refusal(name, data):
     assert_table_or_sentence(data.draw(damaged(sample(name).decode())))

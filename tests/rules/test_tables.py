@@ -118,3 +118,18 @@ def test_the_form_stored_in_worlds_stays_the_same():
     stored = Table.model_validate({"rows": [row]})
     assert stored.rows[0].losses == (Loss(score="dex", amount=1),)
     assert row.items() <= stored.model_dump(mode="json")["rows"][0].items()
+
+
+def test_a_table_stored_with_its_own_dice_and_a_grid_opens_whole():
+    gift = {"uuid": "Item.abc", "name": "Hook"}
+    columns = [{"low": 1, "high": 1, "gifts": [gift]}, {"low": 2, "high": 2, "death_dice": "1d4"}]
+    stored = {
+        "rows": [
+            {"low": None, "high": 2, "outcome": "unconscious", "columns": columns},
+            {"low": 3, "high": None, "statuses": [{"name": "dazed", "rounds": "1d4+1"}]},
+        ],
+        "dice": "2d6",
+        "rolled_with": "table_and_bonus",
+        "keeps_prose": True,
+    }
+    assert Table.model_validate(stored).model_dump(mode="json", exclude_defaults=True) == stored

@@ -46,7 +46,7 @@ function row({ id, ships_tables: ships = true }, name) {
     { value: own ? "ours" : "", label: t(ships ? "tables.ours" : "tables.none") },
     ...earlier.map((each) => ({
       value: keyOf(each.own),
-      label: t("tables.earlier", { source: each.own.source, count: each.own.table.rows.length }),
+      label: t("tables.earlier", { source: each.own.source, words: firstWords(each.own) }),
     })),
   ];
   const refusal = own?.rollTable && followedBy(own) && refusals.get(own.rollTable);
@@ -60,6 +60,9 @@ function row({ id, ships_tables: ships = true }, name) {
     refusal: refusal && t("tables.editRefused", { cause: refusal }),
   };
 }
+
+/** Pasted tables all have one name. @param {OwnTable} own */
+const firstWords = ({ table }) => [...(table.rows[0].text ?? "")].slice(0, 30).join("");
 
 /** @param {OwnTable} own */
 const keyOf = (own) => fixedId(JSON.stringify(own));
