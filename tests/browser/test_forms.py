@@ -141,6 +141,7 @@ async def test_a_rest_warns_of_the_dying_and_leaves_out_fallen_foes(play):
     await page.set_viewport_size({"width": 1280, "height": 600})
     await game.fight("Goblin 1")
     await game.hit("Goblin 1", 6, (1,), type="cold")
+    await game.hit("Lorens", 2)
     await game.act("Grom", "set_clock", rounds=3)
     await open_triage(game)
     await page.click("[data-press=party][data-name=rest]")
@@ -153,8 +154,9 @@ async def test_a_rest_warns_of_the_dying_and_leaves_out_fallen_foes(play):
     await page.uncheck("dialog .member:has-text('Brunka') [name=joins]")
     await game.act("Shuren", "set_clock", rounds=3)
     assert "Shuren is dying" in await refusal(page)
+    await page.fill("dialog .member:has-text('Lorens') [name=hp]", "1")
     await game.submit()
-    assert "Lorens rests for 6 hours" in await game.chat()
+    assert (game.standing("Lorens"), game.standing("Goblin 1")) == ((3, "up"), (0, "up"))
 
 
 async def test_one_figure_never_spoils_the_panel(play):

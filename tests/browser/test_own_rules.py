@@ -45,7 +45,8 @@ async def test_a_house_rule_is_entered_through_the_form_alone(open_table, daemon
     await page.select_option("[data-ready='option.rescue']", label="No roll")
     await page.select_option("[data-ready='option.rescue_item']", label="Bandage")
     await page.wait_for_selector(".bleedout-summary :text('spends one of these: Bandage')")
-    assert "Grom 0% 100% (Medic)" in " ".join((await page.inner_text(".bleedout-summary")).split())
+    grom = ".bleedout-summary tr:has(td:text-is('Grom'))"
+    await page.wait_for_selector(f"{grom}:has(td:text-is('0%')):has-text('100% (Medic)')")
     await game.screenshot(game.gm, "house")
     await eventually(lambda: stored(game).items() >= BANDAGE_RULE.items())
     await page.click("[data-table-press=load]")

@@ -16,13 +16,22 @@ const MOST_TRIED = 12;
  * @property {object} summary For the template of that name.
  */
 
-/** @param {Wire.Rulebook} book @param {Wire.Values} edits @returns {Promise<Trial>} */
-export async function tryOptions(book, edits) {
-  const { options, tables, files } = rulesMessage();
-  const party = everyFigure()
+/** @typedef {{ sheet: Wire.Sheet, helper: Wire.Helper }} Member */
+
+/** @returns {Member[]} */
+export const partyToTry = () =>
+  everyFigure()
     .filter((actor) => inParty(actor) && adapter().hasHealth(actor))
     .slice(0, MOST_TRIED)
     .map((actor) => ({ sheet: sheetOf(actor), helper: helperOf(actor) }));
+
+/**
+ * @param {Wire.Rulebook} book @param {Wire.Values} edits
+ * @param {Member[]} party Whose chances to count, which can take seconds.
+ * @returns {Promise<Trial>}
+ */
+export async function tryOptions(book, edits, party) {
+  const { options, tables, files } = rulesMessage();
   const message = { type: "try_rules", ruleset: book.id, tables, files, party };
   /** @type {Wire.RulesTried} */
   let tried;
@@ -37,7 +46,7 @@ export async function tryOptions(book, edits) {
     // One bad field doesn't hold back the others, unless they are what broke a stored one.
     const others = Object.entries(edits).filter(([name]) => !(name in faults));
     const blamed = others.length < Object.keys(edits).length;
-    const rest = await tryOptions(book, blamed ? Object.fromEntries(others) : {});
+    const rest = await tryOptions(book, blamed ? Object.fromEntries(others) : {}, party);
     const held = blamed ? [] : others.map(([name]) => [name, t("rules.heldBack")]);
     return { ...rest, faults: { ...rest.faults, ...Object.fromEntries(held), ...faults } };
   }

@@ -17,7 +17,7 @@ import {
   switchRuleset,
   uploadRules,
 } from "./rule-files.js";
-import { tryOptions } from "./rule-trial.js";
+import { partyToTry, tryOptions } from "./rule-trial.js";
 
 /** @import { Field } from "../forms/fields.js" */
 /** @typedef {{ ruleset: string | undefined, inputs: Field[], edits: Wire.Values }} Typed */
@@ -38,9 +38,10 @@ function shown(changes) {
 export class RulesWindow extends windowCalled("rules", 660) {
   #line = Promise.resolve();
   #shown = "";
+  #previewing = false;
   /** The value at each field's last change. @type {WeakMap<Field, string>} */
   #reported = new WeakMap();
-  #trySoon = foundry.utils.debounce(() => this.#inTurn(() => this.#tryOptions()), TYPING_MS);
+  #trySoon = foundry.utils.debounce(() => this.#preview(), TYPING_MS);
 
   async _prepareContext() {
     await loadTemplates();
@@ -93,7 +94,7 @@ export class RulesWindow extends windowCalled("rules", 660) {
     }
     drawTables(form.querySelector(".bleedout-tables"));
     for (const input of this.#options()) showReadyChoice(input);
-    this.#inTurn(() => this.#tryOptions());
+    this.#preview();
   }
 
   /** A redraw would shut an open list or swallow a click, so the window's own saves cause none. */
@@ -192,14 +193,29 @@ export class RulesWindow extends windowCalled("rules", 660) {
     };
   }
 
-  /**
-   * Show what the options would mean, and what is wrong with them.
-   * @param {Typed} typed @returns {Promise<Wire.Values>} The edits that can be stored.
-   */
-  async #tryOptions({ ruleset, inputs, edits } = this.#typedOptions()) {
-    const book = rulebook();
-    if (!book || book.id !== ruleset) return {};
-    const { sound, faults, summary } = await tryOptions(book, edits);
+  /** Show what the options would mean as they are typed. It holds up no save, and one runs at a time. */
+  async #preview() {
+    const [book, typed] = [rulebook(), this.#typedOptions()];
+    if (!book || book.id !== typed.ruleset) return;
+    if (this.#previewing) return this.#trySoon();
+    const now = () => JSON.stringify([shown(), this.#typedOptions().edits]);
+    const asked = now();
+    this.#previewing = true;
+    try {
+      const { faults, summary } = await tryOptions(book, typed.edits, partyToTry());
+      if (!this.rendered) return;
+      if (now() !== asked) return this.#trySoon();
+      this.#showFaults(this.#options(), faults);
+      replaceHtml(this.element.querySelector(".bleedout-summary"), drawn("summary", summary));
+    } catch (error) {
+      notify("error", causeOf(error));
+    } finally {
+      this.#previewing = false;
+    }
+  }
+
+  /** @param {Field[]} inputs @param {Record<string, string>} faults By option. */
+  #showFaults(inputs, faults) {
     for (const input of inputs) {
       const cause = faults[optionOf(input)];
       const fault = fields.faultOf(input) ?? (cause && `${input.dataset.label}: ${cause}`);
@@ -209,16 +225,15 @@ export class RulesWindow extends windowCalled("rules", 660) {
     }
     const typedIn = this.element?.querySelector("[aria-invalid]:focus");
     typedIn?.closest("[data-row]").nextElementSibling.scrollIntoView({ block: "nearest" });
-    const place = this.element?.querySelector(".bleedout-summary");
-    if (place) replaceHtml(place, drawn("summary", summary));
-    return sound;
   }
 
   /** @param {Typed} typed */
-  async #saveOptions(typed) {
-    const sound = await this.#tryOptions(typed);
+  async #saveOptions({ ruleset, inputs, edits }) {
     const book = rulebook();
-    if (!book || book.id !== typed.ruleset || !Object.keys(sound).length) return;
+    if (!book || book.id !== ruleset) return;
+    const { sound, faults } = await tryOptions(book, edits, []);
+    this.#showFaults(inputs, faults);
+    if (!Object.keys(sound).length) return;
     const { options } = read("rules");
     const differing = Object.entries({ ...options[book.id], ...sound }).filter(
       ([name, value]) => value !== book.options_schema.properties[name]?.default,
