@@ -28,6 +28,9 @@ RALLY = {"clock": "", "rally": "1d6 == 1", "rescue": "1d2 > 2"}
 @pytest.mark.parametrize(
     ("ruleset", "options", "doses", "unaided", "aided"),
     [
+        # Stable on 3 to 5, or dying on 6 to 10 with ten tries at 5 dice against 10.
+        ("tft", {}, 0, F(10, 216), F(1, 2) - F(98, 216) * (1 - F(252, 7776)) ** 10),
+        ("glog", {}, 0, 1, 1),
         ("shadowdark", {"rescue_dc": 25}, 0, F(76099, 640000), F(76099, 640000)),
         ("5e", {}, 1, F(4761, 8000), 1),
         ("deaths_door", {}, 0, 0, 1),

@@ -11,8 +11,8 @@ from bleedout.rules.cards import percent
 from bleedout.rules.chance import Budget, TooManyOutcomes
 from bleedout.rules.dice import Source, random_roller
 from bleedout.rules.figure import Helper
-from bleedout.rules.odds.survival import NoOdds, best_help, survival
-from bleedout.rules.ruleset import Moment, Ruleset
+from bleedout.rules.odds.survival import NoOdds, best_help, has_formula, survival
+from bleedout.rules.ruleset import Moment
 
 # For one whole forecast. What was counted is remembered, so the next one gets further.
 MOST_WORK = 15_000
@@ -55,9 +55,8 @@ def _count(patient: Patient, world: WorldRules, work: Budget, helper: Helper | N
     moment = Moment(state.figure, patient.sheet, state.turn, source, had_turn=state.had_turn)
     try:
         rules = world.at(moment)
-        if type(rules).survival is Ruleset.survival:
+        if not has_formula(type(rules)):
             return survival(rules, helper, work=work)
-        # A ruleset's own formula is only for the dying.
         if state.figure.condition != "dying":
             return Fraction(state.figure.condition != "dead")
         work.spend()

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 
-from bleedout.rules.chance import NO_DICE, Budget, OddsTable
+from bleedout.rules.chance import NO_DICE, Budget, OddsTable, outcomes
+from bleedout.rules.dice import Source
 from bleedout.rules.figure import Blow, Dose, Figure, Helper, Sheet
 from bleedout.rules.model import MAX_AMOUNT, Model
 from bleedout.rules.moment import Moment
 from bleedout.rules.odds.playable import Playable
-from bleedout.rules.odds.survival import survival
+from bleedout.rules.odds.survival import counting, has_formula, survival
 from bleedout.rules.tables import SCORES, Table
 
 # For all of one ruleset's tables.
@@ -32,7 +34,8 @@ def after_a_fall(
 ) -> Callable[[Helper | None], Fraction]:
     """By helper, the chance of living through a blow to 0 HP, or to 1 below where 0 is safe."""
     fall = _Fall(ruleset, options, tables, work)
-    return lambda helper: fall.lives(sheet, fall.least_excess(sheet), helper)
+    excess = cache(lambda: fall.least_excess(sheet))
+    return lambda helper: fall.lives(sheet, excess(), helper)
 
 
 def odds_tables(
@@ -79,9 +82,22 @@ class _Fall:
 
     def lives(self, sheet: Sheet, excess: int, helper: Helper | None) -> Fraction:
         hp = max(1, min(sheet.max_hp, MAX_AMOUNT - excess))
-        rules = self.ruleset(Moment(Figure(hp=hp), sheet, 0, NO_DICE), self.options, self.tables)
         blow = Blow(amount=hp + excess, type="slashing", critical=False, maximum=False)
-        return survival(rules, helper, blow, self.work)
+
+        def unhurt(source: Source) -> Playable:
+            return self.ruleset(Moment(Figure(hp=hp), sheet, 0, source), self.options, self.tables)
+
+        def by_formula(source: Source) -> Fraction:
+            rules = unhurt(source)
+            rules.wound(blow)
+            condition = rules.figure.condition
+            return rules.survival(helper) if condition == "dying" else Fraction(condition != "dead")
+
+        if not has_formula(self.ruleset):
+            return survival(unhurt(NO_DICE), helper, blow, self.work)
+        with counting(self.work):
+            found = outcomes(by_formula, budget=self.work)
+        return sum((lives * chance for lives, chance in found.items()), Fraction())
 
     def least_excess(self, sheet: Sheet) -> int:
         return int(self.lives(sheet, 0, None) == 1)

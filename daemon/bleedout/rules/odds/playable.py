@@ -1,9 +1,10 @@
 """What counting needs of a ruleset. `Ruleset` calls this package, so it can't be named here."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any, ClassVar, Protocol
 
-from bleedout.rules.figure import Blow, Figure
+from bleedout.rules.figure import Blow, Figure, Helper
 from bleedout.rules.moment import Moment
 from bleedout.rules.tables import Table
 from bleedout.rules.view import Action, Score, View
@@ -33,6 +34,8 @@ class Playable(Protocol):
     def view(self) -> View: ...
 
     def forget_words(self) -> None: ...
+
+    def survival(self, helper: Helper | None) -> Fraction: ...
 
     def settled(self) -> Figure: ...
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
 from itertools import product
 from typing import Literal, NamedTuple
@@ -53,8 +54,20 @@ def survival(
     if isinstance(rules.moment.source, Replay):
         return Fraction()
     course = _Course(rules, helper, blow, work)
-    try:
+    with counting(work):
         return 1 - least_chance(course.start, None, course.choices, Budget(MOST_SUMS))
+
+
+def has_formula(ruleset: type[Playable]) -> bool:
+    """Whether it replaces the default `survival`. Its own is then only for the dying."""
+    return sum("survival" in vars(each) for each in ruleset.__mro__) > 1
+
+
+@contextmanager
+def counting(work: Budget | None) -> Iterator[None]:
+    """Turns what stops a count into `NoOdds`."""
+    try:
+        yield
     except TooManyOutcomes:
         raise NoOdds("odds.tooMany" if work and work.left < 0 else "odds.tooLarge") from None
     except Unanswered as stop:
