@@ -160,6 +160,11 @@ def test_dice_and_ranges_as_they_are_printed(heading, totals, dice, ends):
     assert (table.dice, (table.rows[0].low, table.rows[-1].high)) == (dice, ends)
 
 
+def test_signs_in_a_short_utf_8_file_are_not_taken_for_another_encoding():
+    table = read("| Roll 2d6 | What happens |\n|-|-|\n|≤2|a|\n|3–11|b|\n|≥12|c|")
+    assert said(table) == [(None, 2, "a"), (3, 11, "b"), (12, None, "c")]
+
+
 def test_dice_in_a_post_that_are_not_the_tables_are_passed_over():
     assert read("Take 1d6 damage, and see:\n\n1. A scar.\n2. A limp.").dice is None
 

@@ -1,5 +1,7 @@
 """Which form a file is in, and which of its tables is meant."""
 
+from contextlib import suppress
+
 from bleedout.rules.tables import TableError, quoted, range_in
 from bleedout.tables import delimited, lists, markdown, roll_tables, workbooks
 from bleedout.tables.rows import read_sheet
@@ -33,13 +35,17 @@ def read_file(data: bytes, which: int | None = None) -> Reading:
             raise TableError(f"The file is {what}.")
     if data.startswith(b"PK\x03\x04"):
         return read_sheet(_chosen(workbooks.sheets(data), which))
-    text = _decoded(data)
+    text = _decoded(data).replace("\r\n", "\n").replace("\r", "\n")
     if roll_tables.is_json(text):
         return roll_tables.read_export(text)
     return read_sheet(_chosen(_sheets_in(text), which))
 
 
 def _decoded(data: bytes) -> str:
+    # The library would take a short UTF-8 file with a few signs such as ≤ for Windows-1252.
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
     # Imported here because most runs never see a GM's file.
     from charset_normalizer import from_bytes
 
@@ -52,7 +58,7 @@ def _decoded(data: bytes) -> str:
     ).best()
     if decoded is None:
         raise TableError("The file is neither text nor a workbook: save it as UTF-8, or as .xlsx.")
-    return str(decoded).replace("\r\n", "\n").replace("\r", "\n")
+    return str(decoded)
 
 
 def _sheets_in(text: str) -> list[Sheet]:
