@@ -14,9 +14,10 @@ from hypothesis import strategies as st
 from bleedout.engine.protocol import SetRules
 from bleedout.engine.world_rules import WorldRules
 from bleedout.rules.catalogue import BOOKS, RULESETS
+from bleedout.rules.files import format
 from bleedout.rules.files.formulas import fill, parse
 from bleedout.rules.files.names import printed_formula
-from bleedout.rules.files.reading import KEYS, RuleFileError, read_rule_file, ruleset_from
+from bleedout.rules.files.reading import RuleFileError, read_rule_file, ruleset_from
 from bleedout.storage.shipped import shipped
 from bleedout.storage.wording import learn, say
 from tests.rules.game import OWNER, Ally, Game
@@ -24,6 +25,12 @@ from tests.rules.game import OWNER, Ally, Game
 ROOT = Path(__file__).parents[2]
 SAMPLE = (ROOT / "tests/daemon/formats/rule-file-1.toml").read_text("utf-8")
 MANUAL = (ROOT / "docs/rule-files.md").read_text("utf-8")
+KEYS = {
+    field.alias or name
+    for part in vars(format).values()
+    if isinstance(part, type) and issubclass(part, format.Part)
+    for name, field in part.model_fields.items()
+}
 HEAD = 'format = 1\nid = "ours"\nname = "Ours"\n'
 SCORES = {"str": 10, "dex": 10, "con": 12, "int": 12, "wis": 14, "level": 2, "grit": 1}
 QUICK = settings(
@@ -93,6 +100,13 @@ MISTAKES = {
     HEAD + '[scores]\ncon = { name = "C", otherwise = "con_mod" }': "con_mod can't be used here.",
     HEAD + '[counters.hp]\nname = "HP"': "counters.hp: the name hp is taken.",
     HEAD + '[options.dc]\nname = "DC"\ndefault = 120': "options.dc.default: this should be less",
+    HEAD + '[[on.fall]]\ntest = "1d20 + 10"': "test: a test compares two things.",
+    HEAD + "[[on.fall]]\nsay = “Ow”": "column 7). Use straight quotes",
+    HEAD + '[[on.fall]]\nif = "type == \u2018fire’"': "read. Use straight quotes",
+    HEAD + '[[on.fall]]\nif = "2 x hp"': "Write * for times.",
+    HEAD + '[[on.fall]]\nif = "hp => 2"': "Write >= or <=.",
+    HEAD + "[[on.fall]]\n[on.fall]": "Write double brackets",
+    HEAD + '[counters.a]\nname = "A"\nhours = 1': "counters.a.hours: unknown key.",
     HEAD + "#" * 41_000: "40 KB at most",
 }  # fmt: skip
 
@@ -192,6 +206,13 @@ def test_a_rule_that_is_too_large_to_count_says_so():
     game = Game("house", scores=SCORES, clock="9", rally="20d1000 == 20")
     game.hit(13)
     assert "too many ways" in game.card
+
+
+def test_an_action_that_says_nothing_still_gets_a_card():
+    action = 'actions.b = { name = "Pray", by = "gm", add.a = 1 }'
+    game = playing(f'{HEAD}counters.a.name = "A"\n{action}')
+    game.act("b")
+    assert "Pray" in game.card
 
 
 def test_a_files_words_stay_text():

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from bleedout.rules.files import names
 from bleedout.rules.files.format import FileAction, Option, Place, RuleFile, Step, walk
-from bleedout.rules.files.formulas import DICE, Formula, Name, has_dice
+from bleedout.rules.files.formulas import DICE, Formula, Name, Op, has_dice
 from bleedout.rules.files.words import Words
 from bleedout.rules.model import Model
 from bleedout.rules.validation import nearest
@@ -168,6 +168,9 @@ class _Checker:
         file = self.file
         if step.roll and step.test:
             raise Mistake(place, "a step has a roll or a test, not both. Make two steps.")
+        tree = step.test.tree if step.test and not step.test.is_test else 0
+        if has_dice(tree) and not (isinstance(tree, Op) and tree.sign == "if"):
+            raise Mistake((*place, "test"), "a test compares two things. Write it like 1d20 >= 12.")
         if step.rounds and step.timed:
             raise Mistake(place, "a status lasts for rounds or for a span of time, not both.")
         for key, partners in NEEDS.items():

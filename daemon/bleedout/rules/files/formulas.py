@@ -64,6 +64,12 @@ _SIGNS: dict[type, str] = {
 _TYPED = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "–": "-", "×": "*", "÷": "/"})
 _LONE_EQUALS = re.compile(r"(?<![<>=!])=(?![<>=])")
 _SPELLED_MODIFIER = re.compile(r"\b(\w*(?:str|dex|con|int|wis|cha)) mod(?:ifier)?\b")
+_SLIPS = {
+    "[\u2018’“”]": "Use straight quotes, not curly ones",
+    "=>|=<": "Write >= or <=",
+    r"[\w)] [xX] [\w(]|[0-9][xX]": "Write * for times",
+    "": "Look for a missing bracket or sign, and write it like 1d4 + con_mod or 1d20 >= 12",
+}
 DICE = re.compile(r"\b([0-9]*)d([0-9]+)\b")
 
 
@@ -101,10 +107,8 @@ def parse(written: str) -> Formula:
             raise SyntaxError
         body = ast.parse(source, mode="eval").body
     except (SyntaxError, ValueError, MemoryError, RecursionError):
-        raise Explained(
-            f"{quoted(written)} can't be read. Look for a missing bracket or sign, "
-            "and write it like 1d4 + con_mod or 1d20 >= 12"
-        ) from None
+        fix = next(fix for slip, fix in _SLIPS.items() if re.search(slip, written))
+        raise Explained(f"{quoted(written)} can't be read. {fix}") from None
     return Formula(_tree(body, 0))
 
 

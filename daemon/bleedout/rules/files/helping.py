@@ -6,7 +6,7 @@ from functools import lru_cache
 from bleedout.rules.cards import percent, text
 from bleedout.rules.files import names
 from bleedout.rules.files.format import FileAction
-from bleedout.rules.files.formulas import Name, Op, Tree, fill, leaves
+from bleedout.rules.files.formulas import Name, Op, Tree, fill, has_dice, leaves
 from bleedout.rules.files.rolls import cost_of_chance, pass_chance
 from bleedout.rules.files.values import FileValues
 from bleedout.rules.questions import Unanswered
@@ -14,6 +14,9 @@ from bleedout.rules.view import Derived, Help, Way
 
 # A helper whose bonus or score is beyond these is shown no odds.
 BONUSES = range(-10, 31)
+# A test is tried for each bonus, so one with more ways to roll than this is shown none either.
+MOST_ROLLS = 200
+WORK_A_ROLL = 5
 # Whether the button says to use a dose, who gets the button, and whether a dose is then used.
 WAYS: dict[str | None, list[tuple[bool, bool | None, bool]]] = {
     None: [(False, None, False)],
@@ -33,12 +36,18 @@ def help_for(rules: FileValues, action: FileAction) -> Help:
         except Unanswered:
             ways.append(Way(rules.said(action.name), (), {}, dose, carrying))
         else:
-            rules.work(0 if test is None else cost_of_chance(test) or 0)
+            rules.work(WORK_A_ROLL * _cost(test))
             ways.append(_way(test, bool(action.roll), dose, carrying))
     rules.facts["dose"] = False
     scores = {score for way in ways for part in way.bonus for score in part}
     derived = {name: each for score in sorted(scores) for name, each in _derived(rules, score)}
     return Help(tuple(ways), derived, rules.tried)
+
+
+def _cost(test: Tree | None) -> int:
+    """0 for a test that gets no lookup."""
+    cost = 0 if test is None else cost_of_chance(test) or 0
+    return cost if cost <= MOST_ROLLS else 0
 
 
 @lru_cache(maxsize=256)
@@ -50,7 +59,9 @@ def _way(test: Tree | None, rolls: bool, dose: bool, carrying: bool | None) -> W
         return Way(text("ruleFile.noRoll"), (), {0: chance}, dose, carrying)
     bonus, described = _bonus(test), names.printed_formula(test)
     odds: dict[int, str] = {}
-    for total in () if bonus is None else BONUSES if bonus else (0,):
+    for total in (
+        () if bonus is None or (has_dice(test) and not _cost(test)) else BONUSES if bonus else (0,)
+    ):
         if (found := pass_chance(_with_bonus(test, bonus or (), total))) is None:
             break
         odds[total] = percent(found)

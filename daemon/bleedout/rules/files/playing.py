@@ -187,6 +187,8 @@ class FileRuleset(FileSteps):
         self.take(action)
         self.roller = "owner"
         self._while_alive("always")
+        if not self.moment.lines:
+            self.show(Line(self.said(action.name)))
         if action.by == "helper" and was == "dying" and not self.moment.title:
             saved = self.figure.condition not in ("dying", "dead")
             self.moment.title = text("title.saved") if saved else None

@@ -26,12 +26,6 @@ from bleedout.rules.validation import cause_of, nearest
 from bleedout.rules.view import Action, Score
 
 MAX_BYTES = 40 * 1024
-KEYS = {
-    field.alias or name
-    for part in vars(format).values()
-    if isinstance(part, type) and issubclass(part, format.Part)
-    for name, field in part.model_fields.items()
-}
 NOT_STEPS = ("summary", "standing", "systems", "end")
 # Plainer words for some of pydantic's faults.
 SHOULD_BE = {
@@ -104,11 +98,35 @@ def ruleset_from(source: str) -> type[FileRuleset]:
         check(file)
         return _ruleset(file, source)
     except TomlError as error:
-        raise RuleFileError(str(error)) from None
+        raise RuleFileError(_with_fix(str(error))) from None
     except ValidationError as error:
         raise RuleFileError(_in_words(_mistake(error))) from None
     except Mistake as mistake:
         raise RuleFileError(_in_words(mistake)) from None
+
+
+def _with_fix(fault: str) -> str:
+    """For the slips in TOML that people make most."""
+    if re.search(r"\\u201[89cd]", fault):
+        return f"{fault.partition(', near')[0]}. Use straight quotes, not curly ones."
+    if re.search(r"Cannot (declare|overwrite).*near '\[+(on|steps)\.", fault):
+        return f"{fault} Write double brackets, like [[on.fall]], for every step."
+    return fault
+
+
+def _keys_beside(place: Place) -> set[str]:
+    """The keys that can stand where this one does."""
+    sections: dict[object, type[format.Part]] = {
+        "options": format.Option,
+        "scores": format.FileScore,
+        "counters": format.Counter,
+        "statuses": format.Status,
+        "actions": format.FileAction,
+        "summary": format.Sentence,
+        "standing": format.Sentence,
+    }
+    part = RuleFile if len(place) == 1 else sections.get(place[0] if len(place) == 3 else "", Step)
+    return {field.alias or name for name, field in part.model_fields.items()}
 
 
 def _mistake(error: ValidationError) -> Mistake:
@@ -134,7 +152,7 @@ def _mistake(error: ValidationError) -> Mistake:
         known, written = re.findall(r"'(\w+)'", fault["msg"]), str(fault["input"])
         fix = nearest(written, known) or f" Choose from {', '.join(known)}."
         return Mistake(place, f"this can't be {quoted(written)}.{fix}")
-    return Mistake(place, cause_of(fault, KEYS))
+    return Mistake(place, cause_of(fault, sorted(_keys_beside(place))))
 
 
 def _in_words(mistake: Mistake) -> str:

@@ -42,7 +42,7 @@ def cost_of_chance(test: Tree) -> int | None:
     return cost if cost <= MOST_ROLLS else None
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def spread(tree: Tree) -> dict[Thrown, Fraction] | None:
     """The chance of each result. None if it can go too many ways to count."""
 
