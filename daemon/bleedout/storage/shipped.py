@@ -4,7 +4,7 @@ from functools import cache
 
 from bleedout.bundled import CONFIG
 from bleedout.rules.tables import DAMAGE_TYPES, Table, TableError, quoted
-from bleedout.tables import read_file
+from bleedout.tables import read_text
 
 
 @cache
@@ -13,4 +13,4 @@ def shipped(damage_type: str) -> Table:
         raise TableError(
             f"There is no table for {quoted(damage_type)}: choose from {', '.join(DAMAGE_TYPES)}."
         )
-    return read_file((CONFIG / "tables" / f"{damage_type}.csv").read_bytes()).table
+    return read_text((CONFIG / "tables" / f"{damage_type}.csv").read_text("utf-8-sig")).table

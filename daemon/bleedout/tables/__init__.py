@@ -5,7 +5,7 @@ Each form has one reader, which finds sheets of cells. `layout` finds a sheet's 
 """
 
 from bleedout.tables.delimited import write_csv
-from bleedout.tables.files import SeveralTables, read_file
+from bleedout.tables.files import SeveralTables, read_file, read_text
 from bleedout.tables.roll_tables import Result, read_results, write_results
 from bleedout.tables.sheet import MAX_BYTES, Reading
 
@@ -16,6 +16,7 @@ __all__ = [
     "SeveralTables",
     "read_file",
     "read_results",
+    "read_text",
     "write_csv",
     "write_results",
 ]

@@ -1,7 +1,5 @@
 """Which form a file is in, and which of its tables is meant."""
 
-from contextlib import suppress
-
 from bleedout.rules.tables import TableError, quoted, range_in
 from bleedout.tables import delimited, lists, markdown, roll_tables, workbooks
 from bleedout.tables.rows import read_sheet
@@ -35,30 +33,31 @@ def read_file(data: bytes, which: int | None = None) -> Reading:
             raise TableError(f"The file is {what}.")
     if data.startswith(b"PK\x03\x04"):
         return read_sheet(_chosen(workbooks.sheets(data), which))
-    text = _decoded(data).replace("\r\n", "\n").replace("\r", "\n")
+    return read_text(_decoded(data), which)
+
+
+def read_text(source: str, which: int | None = None) -> Reading:
+    text = source.replace("\r\n", "\n").replace("\r", "\n")
     if roll_tables.is_json(text):
         return roll_tables.read_export(text)
     return read_sheet(_chosen(_sheets_in(text), which))
 
 
 def _decoded(data: bytes) -> str:
-    # The library would take a short UTF-8 file with a few signs such as ≤ for Windows-1252.
-    if b"\0" not in data:
-        with suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig")
     # Imported here because most runs never see a GM's file.
     from charset_normalizer import from_bytes
 
     # Left to consider every code page, it takes short Western files for other alphabets.
-    decoded = from_bytes(
+    readings = from_bytes(
         data,
         cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"],
         threshold=1.0,
         preemptive_behaviour=False,
-    ).best()
-    if decoded is None:
+    )
+    if not readings:
         raise TableError("The file is neither text nor a workbook: save it as UTF-8, or as .xlsx.")
-    return str(decoded)
+    # Bytes that are good UTF-8 are meant as that, even where their signs look odd to the library.
+    return str(min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset))
 
 
 def _sheets_in(text: str) -> list[Sheet]:
