@@ -15,14 +15,7 @@ from bleedout.rules.ruleset import AnyRuleset
 
 @cache
 def _language() -> Any:
-    files = sorted((MODULE / "lang").glob("*.json"))
-    return reduce(_merged, (json.loads(file.read_bytes()) for file in files))["BLEEDOUT"]
-
-
-def _merged(one: Any, other: Any) -> Any:
-    if not isinstance(one, dict):
-        return other
-    return one | {key: _merged(one.get(key), value) for key, value in other.items()}
+    return json.loads((MODULE / "lang" / "en.json").read_bytes())["BLEEDOUT"]
 
 
 _LEARNED: dict[str, type[AnyRuleset]] = {}

@@ -10,7 +10,6 @@
  * @property {(actor: Actor, details: object) => Promise<unknown>} [useCard] The same, with dice.
  */
 
-import { mergeObject } from "./utils.js";
 import { connect, listen } from "./connection.js";
 import { receive, store } from "./documents/database.js";
 import { online } from "./documents/others.js";
@@ -36,9 +35,8 @@ function loadStyle(style) {
 }
 
 async function loadLanguage() {
-  const english = manifest.languages?.filter(({ lang }) => lang === "en") ?? [];
-  const texts = await Promise.all(english.map(({ path }) => fetchText(inModule(path))));
-  return texts.reduce((all, text) => mergeObject(all, JSON.parse(text)), {});
+  const english = manifest.languages?.find(({ lang }) => lang === "en");
+  return english ? JSON.parse(await fetchText(inModule(english.path))) : {};
 }
 
 async function loadSystem() {
