@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SIDE_BY_SIDE := $(MAKE) --no-print-directory --jobs --keep-going
 
-.PHONY: run check test lint lint-python lint-js quick-tests table soak bench chromium
+.PHONY: run check test lint lint-python lint-js bytecode quick-tests table soak bench chromium
 
 run: .venv/.runs
 	$(BIN)/bleedout serve $(ARGS)
@@ -12,7 +12,7 @@ check:
 	$(SIDE_BY_SIDE) lint-python lint-js quick-tests
 
 test: chromium
-	$(MAKE) --no-print-directory lint
+	$(MAKE) --no-print-directory lint bytecode
 	$(BIN)/pytest -n 2 $(ARGS)
 
 lint:
@@ -30,13 +30,17 @@ lint-js: node_modules/.installed
 	npx depcruise foundry-module/scripts
 	npx tsc
 
-quick-tests: .venv/.tests
+# Tests start the daemon hundreds of times, and some machines forbid Python to save this by itself.
+bytecode: .venv/.tests
+	$(BIN)/python -m compileall -q daemon
+
+quick-tests: bytecode
 	$(BIN)/pytest --quiet -n 2 --ignore tests/browser $(ARGS)
 
 table: .venv/.tests node_modules/.installed
 	$(BIN)/python -m tests.standin $(ARGS)
 
-soak: chromium node_modules/.installed
+soak: bytecode chromium node_modules/.installed
 	$(BIN)/python -m tests.soak --faults 1000 $(ARGS)
 
 bench: .venv/.tests

@@ -1,10 +1,12 @@
 """`make table`: the stand-in and a real daemon, to try by hand."""
 
 import asyncio
+import sys
 import webbrowser
 from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
 
 import click
 
@@ -15,26 +17,49 @@ from bleedout.storage.data_folder import DataFolder
 from tests.standin import Server
 
 
+def presses_of_enter():
+    presses, loop = asyncio.Queue(), asyncio.get_running_loop()
+
+    def listen():
+        for line in sys.stdin:
+            loop.call_soon_threadsafe(presses.put_nowait, line)
+
+    Thread(target=listen, daemon=True).start()
+    return presses
+
+
+async def switch_on_enter(daemon, listening):
+    port, presses = listening.sockets[0].getsockname()[1], presses_of_enter()
+    while True:
+        async with listening:
+            await presses.get()
+        click.echo("The daemon is off.")
+        await presses.get()
+        listening = await daemon.listen("127.0.0.1", port)
+        click.echo("The daemon is on.")
+
+
 async def run(port, browser, ruleset, **options):
     with (
         TemporaryDirectory() as scratch,
         closing(Daemon(folder := DataFolder(Path(scratch)))) as daemon,
     ):
-        async with daemon.listen("127.0.0.1", 0) as listening:
-            address = f"ws://127.0.0.1:{listening.sockets[0].getsockname()[1]}"
-            settings = {"bleedout.address": address, "bleedout.token": folder.token()}
-            server = Server(client_settings={"GM": settings}, **options)
-            if ruleset:
-                rules = {"format": 1, "chosen": True, "ruleset": ruleset}
-                server.world.settings["bleedout.rules"] = rules
-            url = await server.start(port)
-            click.echo(f"The table is at {url}. Nothing is saved. Press Ctrl-C to stop.")
-            if browser:
-                webbrowser.open(url)
-            try:
-                await listening.serve_forever()
-            finally:
-                await server.stop()
+        listening = await daemon.listen("127.0.0.1", 0)
+        address = f"ws://127.0.0.1:{listening.sockets[0].getsockname()[1]}"
+        settings = {"bleedout.address": address, "bleedout.token": folder.token()}
+        server = Server(client_settings={"GM": settings}, **options)
+        if ruleset:
+            rules = {"format": 1, "chosen": True, "ruleset": ruleset}
+            server.world.settings["bleedout.rules"] = rules
+        url = await server.start(port)
+        click.echo(f"The table is at {url}. Nothing is saved.")
+        click.echo("Press Enter to switch the daemon off and on, and Ctrl-C to stop.")
+        if browser:
+            webbrowser.open(url)
+        try:
+            await switch_on_enter(daemon, listening)
+        finally:
+            await server.stop()
 
 
 @click.command()

@@ -1,4 +1,4 @@
-import { MODULE } from "./module.js";
+import { stored } from "./stored.js";
 
 /** @typedef {Record<string, number | string | Wire.Text>} Values */
 
@@ -37,7 +37,7 @@ function translated(key) {
 /** They come from a world setting, so every client has them, with or without the daemon. @param {string} key @returns {string | undefined} */
 function rulebookWords(key) {
   /** @type {{ books?: Wire.Rulebook[], oldWords?: Record<string, string> }} */
-  const { books = [], oldWords } = /** @type {Loose} */ (game.settings).get(MODULE, "rulebooks");
+  const { books = [], oldWords } = stored("rulebooks");
   const book = books.find(({ id }) => key.startsWith(`${id}.`));
   const found = [book?.words?.[key.slice(book.id.length + 1)], oldWords?.[key]];
   return found.find((words) => typeof words === "string");

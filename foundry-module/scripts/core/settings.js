@@ -1,5 +1,6 @@
 import { t } from "./i18n.js";
 import { MODULE } from "./module.js";
+import { forgetStored, stored } from "./stored.js";
 
 export const FORMAT = 1;
 export const DEFAULT_ADDRESS = "ws://127.0.0.1:30013";
@@ -71,7 +72,14 @@ const settings = () => /** @type {Loose} */ (game.settings);
 export function registerSettings(onChange) {
   /** @param {string} name @param {object} config */
   const register = (name, config) =>
-    settings().register(MODULE, name, { config: false, onChange: () => onChange(name), ...config });
+    settings().register(MODULE, name, {
+      config: false,
+      onChange: () => {
+        forgetStored(name);
+        onChange(name);
+      },
+      ...config,
+    });
   for (const name of Object.keys(DEFAULTS))
     register(name, { scope: "world", type: Object, default: {} });
   // Players can read world settings, so the token stays in the GM's own browser.
@@ -82,7 +90,7 @@ export function registerSettings(onChange) {
 
 /** @template {keyof Stored} K @param {K} name @returns {Stored[K]} */
 export function read(name) {
-  const { format, ...value } = settings().get(MODULE, name) ?? {};
+  const { format, ...value } = stored(name);
   return { ...DEFAULTS[name], ...(format === FORMAT && value) };
 }
 
@@ -93,7 +101,7 @@ export async function write(name, changes) {
 }
 
 export const fromNewerVersion = () =>
-  Object.keys(DEFAULTS).some((name) => settings().get(MODULE, name)?.format > FORMAT);
+  Object.keys(DEFAULTS).some((name) => stored(name).format > FORMAT);
 
 /** @param {"address" | "token" | "greeted"} name */
 export const local = (name) => settings().get(MODULE, name);
