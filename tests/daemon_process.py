@@ -2,25 +2,30 @@
 
 import asyncio
 import json
+import multiprocessing
 import sys
-from pathlib import Path
 from random import Random
 
+from bleedout.engine.world_rules import rulebooks
 from bleedout.server.app import Daemon
 from bleedout.server.logs import start_logging
 from bleedout.storage.data_folder import DataFolder
 from bleedout.storage.database import JournalFault
 
-ROOT = Path(__file__).parents[1]
+# Each is forked from one that has done the imports, which are a fifth of a browser test's time.
+PROCESSES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+PROCESSES.set_forkserver_preload([__name__, "icepool"])
+# So that the rule files too are read before the fork.
+rulebooks()
 
 
 class DaemonProcess:
-    def __init__(self, folder, patience=8.0, log=None):
+    def __init__(self, folder, patience=8.0, log_level="info"):
         self.folder = DataFolder(folder)
         self.token = self.folder.token()
         self.port = 0
         self._patience = patience
-        self._log = log
+        self._log_level = log_level
         self._dice = folder / "dice.json"
         # While this file exists, the journal can't be written.
         self.full_disk = folder / "disk-is-full"
@@ -45,23 +50,19 @@ class DaemonProcess:
         return json.loads(self._dice.read_text())
 
     async def start(self):
-        arguments = map(str, (self.folder.path, self.port, self._patience))
-        self._process = await asyncio.create_subprocess_exec(
-            sys.executable,
-            "-m",
-            __name__,
-            *arguments,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=self._log,
-            cwd=ROOT,
-        )
-        self.port = int(await self._process.stdout.readline())
+        ours, theirs = PROCESSES.Pipe(duplex=False)
+        arguments = (self.folder.path, self.port, self._patience, self._log_level, theirs)
+        self._process = PROCESSES.Process(target=run, args=arguments, daemon=True)
+        with ours:
+            with theirs:
+                await asyncio.to_thread(self._process.start)
+            self.port = await asyncio.to_thread(ours.recv)
         return self
 
     async def kill(self):
-        if self._process and self._process.returncode is None:
+        if self._process:
             self._process.kill()
-            await self._process.wait()
+            await asyncio.to_thread(self._process.join)
 
 
 def loaded_dice(file):
@@ -88,14 +89,14 @@ def fill_disk_on_demand(journal, marker):
     journal.store = store_unless_full
 
 
-async def main(folder, port, patience):
-    start_logging()
+async def serve(folder, port, patience, log_level, pipe):
+    start_logging(level=log_level)
     daemon = Daemon(DataFolder(folder), loaded_dice(folder / "dice.json"), patience)
     fill_disk_on_demand(daemon.journal, folder / "disk-is-full")
     async with daemon.listen("127.0.0.1", port) as server:
-        print(next(iter(server.sockets)).getsockname()[1], flush=True)
+        pipe.send(next(iter(server.sockets)).getsockname()[1])
         await server.serve_forever()
 
 
-if __name__ == "__main__":
-    asyncio.run(main(Path(sys.argv[1]), int(sys.argv[2]), float(sys.argv[3])))
+def run(*arguments):
+    asyncio.run(serve(*arguments))

@@ -4,7 +4,6 @@ import asyncio
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import count
-from subprocess import DEVNULL
 
 from tests.daemon_process import DaemonProcess
 
@@ -49,7 +48,7 @@ async def soak(browser, folder, faults, seed, jobs=1, most_each=STEPS, report=la
 
     async def work(job):
         nonlocal unclaimed
-        daemon = DaemonProcess(folder / f"daemon-{job}", DAEMON_PATIENCE, DEVNULL)
+        daemon = DaemonProcess(folder / f"daemon-{job}", DAEMON_PATIENCE, "error")
         while unclaimed > 0:
             most, seed = min(most_each, unclaimed), next(seeds)
             unclaimed -= most
