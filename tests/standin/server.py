@@ -2,6 +2,7 @@
 
 import json
 from functools import partial
+from mimetypes import guess_type
 from pathlib import Path
 
 from aiohttp import web
@@ -72,7 +73,7 @@ class Server:
         await self._runner.cleanup()
 
     def _app(self):
-        app = web.Application()
+        app, module = web.Application(), self.config["manifest"]["id"]
         app.add_routes(
             [
                 web.get("/", serve_file(HERE / "client/index.html")),
@@ -81,8 +82,8 @@ class Server:
                 web.get("/socket", self._socket),
                 web.get("/icons/svg/{name}.svg", serve_art(art.icon)),
                 web.get("/portraits/{name}.svg", serve_art(art.portrait)),
-                web.static("/client", HERE / "client"),
-                web.static(f"/modules/{self.config['manifest']['id']}", self.module_dir),
+                web.get("/client/{name:.+}", serve_folder(HERE / "client")),
+                web.get(f"/modules/{module}/{{name:.+}}", serve_folder(self.module_dir)),
             ]
         )
         app.on_response_prepare.append(partial(set_headers, cached=self.cached))
@@ -112,6 +113,18 @@ class Server:
 def serve_file(path):
     async def handler(_request):
         return web.FileResponse(path)
+
+    return handler
+
+
+def serve_folder(folder):
+    """A page loads some 200 small files, which is quicker without aiohttp's threads."""
+
+    async def handler(request):
+        file = folder / request.match_info["name"]
+        if not (file.resolve().is_relative_to(folder.resolve()) and file.is_file()):
+            raise web.HTTPNotFound
+        return web.Response(body=file.read_bytes(), content_type=guess_type(file)[0])
 
     return handler
 
