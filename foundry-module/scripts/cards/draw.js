@@ -1,6 +1,7 @@
 // Draws our cards for this viewer, and keeps their buttons up to date.
 import { figureAt } from "../actors/lookup.js";
 import { stateOf } from "../actors/state.js";
+import { cardId } from "../core/ids.js";
 import { loadTemplates, templatesLoaded } from "../core/templates.js";
 import { replaceHtml } from "../forms/redraw.js";
 import { hasAdapter } from "../systems/current.js";
@@ -37,6 +38,9 @@ export async function drawCard(message, html) {
   if (hasAdapter()) redraw([card]);
 }
 
+/** @param {import("./data.js").CardData} data */
+const isUndo = ({ lines }) => lines.some(({ text }) => text.key.startsWith("undone."));
+
 export const redrawCards = () => redraw(shown);
 
 /** @param {Iterable<Shown>} cards */
@@ -53,7 +57,10 @@ function redraw(cards) {
     if (!states.has(uuid)) states.set(uuid, actor && stateOf(actor));
     const state = states.get(uuid);
     const live = state?.card === revision ? state : null;
-    const undo = state?.undo?.revision === revision ? state?.undo : null;
+    const last = state?.undo?.revision ?? "";
+    // An undo's own card shows no event, so it goes on back through those that had no card.
+    const goesOn = live && !live.question && isUndo(card.data) && !game.messages.has(cardId(last));
+    const undo = last === revision || goesOn ? state?.undo : null;
     replaceHtml(place, controlsHtml(actor, { live, undo, stale: live ? [] : offered }));
   }
 }
