@@ -336,6 +336,9 @@ HOUSE = {
         rally="1d6 == 1"),
     "bleed, then the clock": case(
         hit(11), turn(), turn(3), (-4, DEAD), **BLEEDING | {"clock": "1"}),
+    "the ally's health": case(
+        hit(10, 4), hit(3, who="Bo"), rescue(8), DYING, turn(), rescue(7), STABLE,
+        rescue="1d20 <= min(ally_hp, ally_max_hp)"),
     "a rescue with no roll": case(hit(10, 1), rescue(), STABLE, rescue=""),
     "a failed rescue spends the item": case(
         hit(10, 4), rescue(by="Cy"), REFUSED, rescue(1, dose=True), turn(), rescue(), REFUSED,

@@ -52,11 +52,12 @@ class Character:
         )
 
     def as_helper(self, dose: str) -> Helper:
+        sheet = self.sheet()
         return Helper(
             uuid=self.name,
             name=self.name,
             condition=self.figure.condition,
-            scores=self.sheet().scores,
+            scores=sheet.scores | {"hp": sheet.hp, "max_hp": sheet.max_hp},
             talents=(self.talent,) if self.talent else (),
             dose=Dose(item="dose", name=dose, carried=self.doses) if self.doses else None,
         )

@@ -48,11 +48,12 @@ export function sheetOf(actor) {
 export function helperOf(actor, patient) {
   const { dose: doseNames = "", ...talentNames } = read("rulebooks").itemNames;
   const talents = Object.entries(talentNames).filter(([, names]) => hasTalent(actor, names));
+  const { hp, max } = healthOf(actor);
   return {
     uuid: actor.uuid,
     name: appearance(actor).name,
     condition: conditionOf(actor),
-    scores: numbers(presentScores(actor)),
+    scores: numbers([...presentScores(actor), ["hp", hp], ["max_hp", max]]),
     talents: talents.slice(0, MOST_TALENTS).map(([talent]) => talent),
     dose: doseOf(actor, doseNames),
     adjacent: !patient || adjacent(actor, patient),

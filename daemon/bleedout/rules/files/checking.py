@@ -68,7 +68,7 @@ class _Checker:
     def __init__(self, file: RuleFile) -> None:
         self.file = file
         self.scores = {*names.SHEET_SCORES, *file.scores}
-        self.allies = {names.ALLY + score for score in self.scores}
+        self.allies = {names.ALLY + score for score in (*self.scores, *names.ALLY_HEALTH)}
         self.texts = {"type", *(name for name, each in file.options.items() if each.is_text)}
         self.known = {*names.NUMBERS, *self.allies, "type"}
         for section in ("scores", "options", "counters", "statuses", "formulas"):

@@ -15,7 +15,7 @@ from pydantic import (
 from bleedout.rules.cards import text
 from bleedout.rules.files.format import Option, RuleFile
 from bleedout.rules.files.formulas import MAX_LENGTH, Name, has_dice, parse
-from bleedout.rules.files.names import ALLY, OF_THE_BLOW, SHEET_SCORES
+from bleedout.rules.files.names import ALLY, ALLY_HEALTH, OF_THE_BLOW, SHEET_SCORES
 from bleedout.rules.model import Model
 from bleedout.rules.plain import to_data
 from bleedout.rules.tables import MAX_STATUS_NAME
@@ -72,7 +72,7 @@ def _checked_formula(file: RuleFile, option: Option, written: str) -> str:
     if not written:
         return written
     formula, scores = parse(written), (*SHEET_SCORES, *file.scores)
-    allies = [ALLY + score for score in scores]
+    allies = [ALLY + score for score in (*scores, *ALLY_HEALTH)]
     known = ["hp", "max_hp", *OF_THE_BLOW, *scores, *(allies if option.ally else ())]
     for each in formula.names:
         if each.name in allies and not option.ally:
