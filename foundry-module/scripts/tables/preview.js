@@ -54,6 +54,7 @@ class PreviewWindow extends windowCalled("table", 760) {
   opening = 0;
   #asked = 0;
   #saving = false;
+  #pasted = "";
   /** Settles when no mouse button is down. */
   #released = Promise.resolve();
   #readPasted = foundry.utils.debounce(() => this.#takePasted(), TYPING_MS);
@@ -62,6 +63,7 @@ class PreviewWindow extends windowCalled("table", 760) {
   begin(ruleset, name, work, names) {
     Object.assign(this, { ruleset, tableName: name, names, work, preview: null, refusal: "" });
     this.opening++;
+    this.#pasted = "";
     if (work) this.#read();
   }
 
@@ -133,12 +135,14 @@ class PreviewWindow extends windowCalled("table", 760) {
 
   async #takePasted() {
     const text = this.#field("pasted")?.value;
-    if (text?.trim())
-      await this.#take("pasted", () => fromFile(new File([text], t("table.pasted"))));
+    // Reading the same text again would drop what the GM has chosen since.
+    if (!text?.trim() || text === this.#pasted) return;
+    await this.#take("pasted", () => fromFile(new File([text], t("table.pasted"))));
   }
 
   /** @param {string} field The one that it came from. @param {() => Promise<Source>} fetch */
   async #take(field, fetch) {
+    this.#pasted = field === "pasted" ? this.#field(field).value : "";
     for (const other of ["pasted", "rollTable"]) if (other !== field) this.#field(other).value = "";
     try {
       const source = await fetch();
