@@ -9,6 +9,7 @@ import pytest
 
 from bleedout.engine.state import State
 from bleedout.rules.plain import from_json, to_data
+from bleedout.rules.tables import Table
 from bleedout.storage.journal import Journal
 from bleedout.storage.wording import card_text
 from tests.daemon.wire import history_in
@@ -84,3 +85,15 @@ def test_its_events_can_be_undone(journal):
     for _ in range(3):
         game.undo()
     assert (game.now, game.effects, game.state.undo) == ((4, "up"), [], None)
+
+
+def test_a_rule_files_state_opens_whole_and_plays_on(journal):
+    game, stored = resumed("5e", journal), json.loads((FORMATS / "state-1-5e.json").read_bytes())
+    assert holds_all_of(to_data(game.state), stored)
+    game.end_turn(1)
+    assert game.now == (0, "dead")
+
+
+def test_a_table_with_its_own_dice_opens_whole():
+    stored = (FORMATS / "table-1-own-dice.json").read_bytes()
+    assert holds_all_of(to_data(Table.model_validate_json(stored)), json.loads(stored))
