@@ -68,6 +68,12 @@ def comparable(state):
         del state["world"]
         if state["question"]:
             del state["question"]["event"]["id"]
+        # Its home system sinks the dead in the tracker, and a death is marked later if the daemon
+        # is away. These rules have no own turns, so the tracker's order changes nothing in them.
+        if state["ruleset"] == "tft":
+            del state["had_turn"]
+            if state["question"]:
+                del state["question"]["event"]["had_turn"]
     return state
 
 

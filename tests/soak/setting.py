@@ -46,10 +46,12 @@ class Setting:
     def of(cls, seed):
         """Seeds in a row go through every ruleset, generation and duplicate-id behaviour."""
         random, ruleset = Random(f"setting {seed}"), IN_TURN[seed % len(IN_TURN)]
+        system = random.choice(SYSTEMS.get(ruleset, ["worldbuilding"]))
         return cls(
             ruleset=ruleset,
-            system=random.choice(SYSTEMS.get(ruleset, ["worldbuilding"])),
-            generation=(13, 14)[(seed + seed // 2) % 2],
+            system=system,
+            # The stand-in has OSE only as it is on v13.
+            generation=13 if system == "ose" else (13, 14)[(seed + seed // 2) % 2],
             duplicate_id=("replace", "reject")[(seed + seed // 4) % 2],
             rolls=random.choice(["daemon", "owner"]),
             gms=random.choice([("GM",), ("GM",), ("GM", "GM"), ("GM", "Co-GM")]),
