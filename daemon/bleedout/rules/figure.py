@@ -71,6 +71,8 @@ class Helper(Model):
     dose: Dose | None = None
     adjacent: bool = True
     prone: bool = False
+    hp: Health | None = None
+    max_hp: Health | None = None
 
 
 class Blow(Model):

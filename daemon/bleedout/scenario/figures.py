@@ -57,7 +57,9 @@ class Character:
             uuid=self.name,
             name=self.name,
             condition=self.figure.condition,
-            scores=sheet.scores | {"hp": sheet.hp, "max_hp": sheet.max_hp},
+            scores=sheet.scores,
+            hp=sheet.hp,
+            max_hp=sheet.max_hp,
             talents=(self.talent,) if self.talent else (),
             dose=Dose(item="dose", name=dose, carried=self.doses) if self.doses else None,
         )

@@ -7,8 +7,8 @@ import { kept } from "./state.js";
 
 /** @typedef {{ low: number, high: number }} Range */
 
-// As many as a request may hold, beside a helper's health.
-const MOST_SCORES = 58;
+// As many as a request may hold.
+const MOST_SCORES = 60;
 // A ruleset in Python may use a score that it doesn't declare.
 const SIX_RANGE = { low: 1, high: 99 };
 const ANY_RANGE = { low: -99, high: 99 };

@@ -190,6 +190,8 @@ declare global {
       talents: string[];
       dose: Dose | null;
       adjacent: boolean;
+      hp: number | null;
+      max_hp: number | null;
       prone: boolean;
     }
     interface HelperChange {

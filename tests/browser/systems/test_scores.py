@@ -25,8 +25,7 @@ LOSE_AND_REGAIN = f"""async () => {{
   const actor = standin.actor("Grom");
   const {{ state, keys: [key] }} = kept(actor);
   const seen = [];
-  const withoutHealth = ({{ hp, max_hp, ...scores }}) => scores;
-  const look = () => seen.push([sheetOf(actor).scores, withoutHealth(helperOf(actor).scores)]);
+  const look = () => seen.push([sheetOf(actor).scores, helperOf(actor).scores]);
   const store = (scores) => {{
     const words = {{ key: "score.con", values: {{}} }};
     state.figure.losses = scores.map((score, n) => ({{ number: n, score, amount: 2, cause: "" }}));

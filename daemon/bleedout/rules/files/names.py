@@ -9,7 +9,6 @@ from bleedout.rules.tables import SCORES
 ALLY = "ally_"
 MODIFIERS = {f"{score}_mod": score for score in SCORES}
 SHEET_SCORES = (*SCORES, "level", *MODIFIERS)
-# A helper's health comes among its scores.
 ALLY_HEALTH = ("hp", "max_hp")
 CONDITIONS = get_args(Condition)
 # What `set` and `add` can change, besides counters.

@@ -101,7 +101,7 @@ class FileValues(RollsOnTables[Model, Notes]):
             return self._score(name, None)
         if name.startswith(names.ALLY):
             helper = self.moment.helper
-            return self._score(name.removeprefix(names.ALLY), helper) if helper else 0
+            return self._of_ally(name.removeprefix(names.ALLY), helper) if helper else 0
         match name:
             case "hp":
                 return figure.hp
@@ -123,6 +123,10 @@ class FileValues(RollsOnTables[Model, Notes]):
         return [each for each in self.notes.held if each.name == status]
 
     # Scores
+
+    def _of_ally(self, name: str, helper: Helper) -> int:
+        health: int | None = getattr(helper, name) if name in names.ALLY_HEALTH else None
+        return self._score(name, helper) if health is None else health
 
     def _score(self, name: str, of: Helper | None) -> int:
         on_sheet = name in (of.scores if of else self.scores)
