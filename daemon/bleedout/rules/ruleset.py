@@ -25,6 +25,14 @@ def override(name: str, *blanks: Blank) -> Action:
     return Action(name=name, label=text(f"action.{name}"), by="gm", kind="override", blanks=blanks)
 
 
+def rest_action(label: Text, party: Text) -> Action:
+    hours = number("hours", 0, MAX_AMOUNT, 8)
+    hp = number("hp", 0, MAX_AMOUNT, 0).model_copy(update={"per_figure": True})
+    return Action(
+        name="rest", label=label, by="gm", blanks=(hours, hp), party=party, for_unhurt=True
+    )
+
+
 COMMON_ACTIONS = (
     override("stabilise"),
     override("kill"),

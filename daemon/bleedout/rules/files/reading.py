@@ -17,9 +17,9 @@ from bleedout.rules.files.options import options_model
 from bleedout.rules.files.playing import FileRuleset
 from bleedout.rules.files.values import label_of, own_text
 from bleedout.rules.files.words import Words
-from bleedout.rules.model import MAX_AMOUNT, MAX_DAYS, MAX_SCORE, Model
+from bleedout.rules.model import MAX_DAYS, MAX_SCORE, Model
 from bleedout.rules.questions import Blank, Choice, number, tick
-from bleedout.rules.ruleset import COMMON_ACTIONS, override
+from bleedout.rules.ruleset import COMMON_ACTIONS, override, rest_action
 from bleedout.rules.tables import quoted
 from bleedout.rules.toml import TomlError, read_toml
 from bleedout.rules.validation import cause_of, nearest
@@ -49,17 +49,7 @@ WAIT = Action(
     party=text("action.waitParty"),
     passes_time=True,
 )
-REST = Action(
-    name="rest",
-    label=text("action.rest"),
-    by="gm",
-    blanks=(
-        number("hours", 0, MAX_AMOUNT, 8),
-        number("hp", 0, MAX_AMOUNT, 0).model_copy(update={"per_figure": True}),
-    ),
-    party=text("action.restParty"),
-    for_unhurt=True,
-)
+REST = rest_action(text("action.rest"), text("action.restParty"))
 PARTY_WORDS = {
     "party.wait.hint": "Time passes for those who are ticked. Finish anyone's rounds first.",
     "party.wait.who": "Waits",

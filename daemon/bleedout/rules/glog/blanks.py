@@ -2,9 +2,9 @@
 
 from bleedout.rules.cards import text
 from bleedout.rules.glog.notes import MAX_ROUNDS
-from bleedout.rules.model import MAX_AMOUNT, MAX_DEATH_DICE
+from bleedout.rules.model import MAX_DEATH_DICE
 from bleedout.rules.questions import Blank, Choice, number
-from bleedout.rules.ruleset import COMMON_ACTIONS, override
+from bleedout.rules.ruleset import COMMON_ACTIONS, override, rest_action
 from bleedout.rules.tables import DAMAGE_TYPES
 from bleedout.rules.view import Action
 
@@ -28,17 +28,7 @@ ACTIONS = (
     Action(name="rescue", label=text("glog.action.rescue"), by="helper", once_a_turn=True),
     Action(name="exert", label=text("glog.action.exert"), by="owner", once_a_turn=True),
     Action(name="was_magical", label=text("glog.action.was_magical"), by="owner"),
-    Action(
-        name="rest",
-        label=text("glog.action.rest"),
-        by="gm",
-        blanks=(
-            number("hours", 0, MAX_AMOUNT, 8),
-            number("hp", 0, MAX_AMOUNT, 0).model_copy(update={"per_figure": True}),
-        ),
-        party=text("glog.action.restParty"),
-        for_unhurt=True,
-    ),
+    rest_action(text("glog.action.rest"), text("glog.action.restParty")),
     *COMMON_ACTIONS,
     override("set_death_dice", number("death_dice", 0, MAX_DEATH_DICE)),
     override("set_clock", number("rounds", 1, MAX_ROUNDS)),
