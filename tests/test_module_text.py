@@ -1,5 +1,6 @@
 """The module's types and words, held against the daemon and against its own code."""
 
+import json
 import re
 
 import pytest
@@ -10,9 +11,12 @@ from bleedout.engine import protocol, rulebooks, state
 from bleedout.rules import cards, figure, questions, view
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.plain import Mutable, Plain
-from bleedout.storage.wording import _language
 
-WORDS = _language()
+WORDS = {
+    section: words
+    for file in MODULE.glob("lang/en*.json")
+    for section, words in json.loads(file.read_bytes())["BLEEDOUT"].items()
+}
 WIRE = (MODULE / "scripts" / "core" / "protocol.d.ts").read_text(encoding="utf-8")
 INTERFACES = re.findall(r"^    interface (\w+) \{\n(.*?)^    \}", WIRE, re.M | re.S)
 MODELS = {

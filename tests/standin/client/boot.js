@@ -34,9 +34,9 @@ function loadStyle(style) {
   return new Promise((resolve) => (link.onload = link.onerror = resolve));
 }
 
-async function loadLanguage() {
-  const english = manifest.languages?.find(({ lang }) => lang === "en");
-  return english ? JSON.parse(await fetchText(inModule(english.path))) : {};
+function loadLanguages() {
+  const english = manifest.languages?.filter(({ lang }) => lang === "en") ?? [];
+  return Promise.all(english.map(async ({ path }) => JSON.parse(await fetchText(inModule(path)))));
 }
 
 async function loadSystem() {
@@ -70,7 +70,7 @@ export async function boot() {
   }
   installGlobals();
   const styles = (manifest.styles ?? []).map(loadStyle);
-  const [world, system, language] = await Promise.all([connect(), loadSystem(), loadLanguage()]);
+  const [world, system, words] = await Promise.all([connect(), loadSystem(), loadLanguages()]);
   globalThis.standin = helpers(system);
   for (const path of manifest.esmodules ?? []) await import(inModule(path));
 
@@ -80,7 +80,7 @@ export async function boot() {
   startTime();
   if (config.libWrapper) Hooks.callAll("libWrapper.Ready", libWrapper);
   Hooks.callAll("init");
-  addTranslations(language);
+  words.forEach((each) => addTranslations(each));
   Hooks.callAll("i18nInit");
 
   Object.assign(game, worldCollections);
