@@ -1,9 +1,15 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+else
 PYTHON ?= python3
 BIN := .venv/bin
+endif
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SIDE_BY_SIDE := $(MAKE) --no-print-directory --jobs --keep-going
 
 .PHONY: run check test lint lint-python lint-js bytecode quick-tests table soak bench chromium
+.PHONY: release
 
 run: .venv/.runs
 	$(BIN)/bleedout serve $(ARGS)
@@ -45,6 +51,10 @@ soak: bytecode chromium node_modules/.installed
 
 bench: .venv/.tests
 	$(BIN)/python -m benchmarks $(ARGS)
+
+release: .venv/.tests
+	rm -rf dist
+	$(BIN)/python -m tools.release --repository "$(REPOSITORY)" --tag "$(TAG)"
 
 chromium: .venv/.tests
 	$(BIN)/python tools/get_chromium.py

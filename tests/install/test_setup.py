@@ -88,6 +88,21 @@ def test_a_folder_that_is_not_our_module_is_never_touched(user, name, text):
     assert contents(user.module) == before
 
 
+@pytest.mark.parametrize("version", [VERSION, "0.9"])
+def test_a_standalone_module_is_never_replaced_or_removed(user, version):
+    user.module.mkdir(parents=True)
+    manifest = {"id": "bleedout", "version": version, "flags": {"bleedout": {"standalone": True}}}
+    (user.module / "module.json").write_text(json.dumps(manifest))
+    (user.module / "engine.wasm").touch()
+    before = contents(user.module)
+    setup, doctor = user.run(*SETUP), user.run("doctor", code=1)
+    assert "keep the standalone module" in setup
+    assert ("Upgrade the older one" in setup) == ("MEND  Module" in doctor) == (version != VERSION)
+    assert user.token
+    user.run("uninstall", "--yes", "--delete-data")
+    assert contents(user.module) == before
+
+
 @pytest.mark.parametrize("command", [SETUP, ("uninstall", "--yes")])
 def test_a_linked_module_loses_only_the_link(user, command):
     user.get_foundry()

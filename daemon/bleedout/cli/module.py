@@ -5,8 +5,11 @@ from pathlib import Path
 import click
 
 from bleedout.bundled import MODULE
-from bleedout.cli.module_zip import ARCHIVE, MANIFEST, web_folder, write_archive
+from bleedout.cli.module_zip import SMALL, is_web_folder, write_archive
 from bleedout.cli.options import PATH
+from bleedout.server.errors import UserError
+
+ARCHIVE, MANIFEST = SMALL
 
 
 @click.command()
@@ -22,10 +25,17 @@ def module(as_zip: bool, output: Path | None, url: str | None) -> None:
         return
     output = (output or Path()).absolute()
     url = None if url is None else web_folder(url)
-    write_archive(output, url)
+    links = {"manifest": f"{url}/{MANIFEST}", "download": f"{url}/{ARCHIVE}"} if url else {}
+    write_archive(output, links)
     click.echo(f"Wrote {ARCHIVE} and {MANIFEST} in {output}")
     if url:
         click.echo(f"Put both in {url}/, then give Foundry's Install Module this manifest URL:")
         click.echo(f"  {url}/{MANIFEST}")
     else:
         click.echo("Upload the zip to your host, or unpack it there into Data/modules/bleedout.")
+
+
+def web_folder(url: str) -> str:
+    if not is_web_folder(url):
+        raise UserError(f"--url must be a web folder, like https://example.com/files, not {url!r}.")
+    return url.removesuffix(f"/{MANIFEST}").removesuffix(f"/{ARCHIVE}").rstrip("/")

@@ -2,39 +2,44 @@
 
 import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from bleedout.bundled import MODULE
-from bleedout.install.module import ID, Manifest, module_files
+from bleedout.install.module import ID, MANIFEST, Manifest, files_in
 from bleedout.server.errors import UserError
 
-ARCHIVE = f"{ID}.zip"
-MANIFEST = "module.json"
+
+class Edition(NamedTuple):
+    """The names of a zip and of the manifest beside it."""
+
+    archive: str
+    manifest: str
 
 
-def write_archive(output: Path, url: str | None) -> None:
-    """`url` is the web folder that both files will be fetched from."""
-    manifest = _manifest(url)
-    _check_ours(output / MANIFEST)
+SMALL = Edition(f"{ID}.zip", MANIFEST)
+
+
+def write_archive(
+    output: Path, fields: Mapping[str, object], edition: Edition = SMALL, extra: Path | None = None
+) -> None:
+    """`fields` are added to the manifest, and the files in the folder `extra` to the zip."""
+    manifest = output / edition.manifest
+    _check_ours(manifest)
     output.mkdir(parents=True, exist_ok=True)
-    with ZipFile(output / ARCHIVE, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-        (output / MANIFEST).write_text(manifest, encoding="utf-8")
-        for name in module_files():
-            archive.write((output if name == Path(MANIFEST) else MODULE) / name, name)
+    merged = {**json.loads((MODULE / MANIFEST).read_bytes()), **fields}
+    manifest.write_text(json.dumps(merged, indent=2) + "\n", encoding="utf-8")
+    folders = filter(None, (MODULE, extra))
+    files = {name: folder / name for folder in folders for name in files_in(folder)}
+    with ZipFile(output / edition.archive, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for name, file in (files | {Path(MANIFEST): manifest}).items():
+            archive.write(file, name)
 
 
-def web_folder(url: str) -> str:
-    if not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url):
-        raise UserError(f"--url must be a web folder, like https://example.com/files, not {url!r}.")
-    return url.removesuffix(f"/{MANIFEST}").removesuffix(f"/{ARCHIVE}").rstrip("/")
-
-
-def _manifest(url: str | None) -> str:
-    manifest = json.loads((MODULE / MANIFEST).read_bytes())
-    if url is not None:
-        manifest |= {"manifest": f"{url}/{MANIFEST}", "download": f"{url}/{ARCHIVE}"}
-    return json.dumps(manifest, indent=2) + "\n"
+def is_web_folder(url: str) -> bool:
+    return bool(re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url))
 
 
 def _check_ours(file: Path) -> None:

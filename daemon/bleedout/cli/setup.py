@@ -83,7 +83,9 @@ def ask_for_foundry() -> Path | None:
 
 def print_plan(config: Config, file: Path, module: InstalledModule | None, at_login: bool) -> None:
     click.echo("Setup will:")
-    if module:
+    if module and module.is_standalone():
+        click.echo(f"  - keep the standalone module in {module.path}, since worlds may need it")
+    elif module:
         old = module.version()
         action = f"replace module {old} with {VERSION}" if old else f"install module {VERSION}"
         click.echo(f"  - {action} in {module.path}")
@@ -100,10 +102,16 @@ def write_files(config: Config, file: Path, module: InstalledModule | None) -> N
     if not file.exists():
         file.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(CONFIG / "bleedout.toml", file)
-    if module:
+    if module is None:
+        return
+    if module.is_standalone():
+        click.echo("\nA standalone world uses the daemon only once you choose it in Connection.")
+        if module.version() != VERSION:
+            click.secho(module.standalone_mismatch(), fg="yellow")
+    else:
         module.install()
-        remember(config.folder, module.foundry)
         click.echo("\nThe module is installed. If Foundry is open, restart it.")
+    remember(config.folder, module.foundry)
 
 
 def start_at_login(config: Config, file: Path) -> bool:

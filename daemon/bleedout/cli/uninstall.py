@@ -50,7 +50,8 @@ def uninstall(
 def plan(folder: DataFolder, foundry: Path | None, delete_data: bool) -> Iterator[Step]:
     if autostart().file.exists():
         yield f"stop Bleedout, and remove {autostart().file}", autostart().disable
-    if foundry and (module := InstalledModule(foundry)).version():
+    # A standalone module didn't come from `setup`, and needs no daemon.
+    if foundry and (module := InstalledModule(foundry)).version() and not module.is_standalone():
         yield f"remove the module from {module.path}", module.remove
     file = usual_file()
     if file.exists() and file.read_bytes() == (CONFIG / "bleedout.toml").read_bytes():

@@ -108,6 +108,10 @@ def check_module(named: Path | None, folder: DataFolder) -> str:
     version = module.version()
     if version is None:
         raise UserError(f"It isn't in {module.path}. `bleedout setup` installs it.")
+    if module.is_standalone():
+        if version != VERSION:
+            raise UserError(module.standalone_mismatch())
+        return f"{version}, standalone, in {module.path}"
     if version != VERSION:
         raise UserError(
             f"{module.path} is version {version}, and Bleedout is {VERSION}. "
