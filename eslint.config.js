@@ -24,7 +24,7 @@ const foundry = [
 ];
 
 export default [
-  { ignores: [".venv/", "dist/"] },
+  { ignores: [".cache/", "dist/", ".venv/", "dist/"] },
   js.configs.recommended,
   {
     languageOptions: {

@@ -11,7 +11,7 @@ from typing import Any
 import structlog
 
 from bleedout.engine.protocol import Problem
-from bleedout.storage.data_folder import file_id
+from bleedout.storage.data_folder import DataFolder, file_id
 
 log = structlog.get_logger()
 
@@ -81,7 +81,7 @@ class Database:
 
     def _open(self) -> sqlite3.Connection:
         if self.path:
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            DataFolder(self.path.parent).make()
         try:
             self._connection = _connect(self.path)
         except sqlite3.Error as error:

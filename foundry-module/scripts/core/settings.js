@@ -66,6 +66,9 @@ export const DEFAULTS = {
   told: { advice: [] },
 };
 
+// Each browser has its own. The token is among them because players can read world settings.
+const LOCAL = { address: DEFAULT_ADDRESS, token: "", browser: "", greeted: false, realDice: false };
+
 const settings = () => /** @type {Loose} */ (game.settings);
 
 /** @param {(name: string) => void} onChange */
@@ -82,10 +85,8 @@ export function registerSettings(onChange) {
     });
   for (const name of Object.keys(DEFAULTS))
     register(name, { scope: "world", type: Object, default: {} });
-  // Players can read world settings, so the token stays in the GM's own browser.
-  register("address", { scope: "client", type: String, default: DEFAULT_ADDRESS });
-  register("token", { scope: "client", type: String, default: "" });
-  register("greeted", { scope: "client", type: Boolean, default: false });
+  for (const [name, value] of Object.entries(LOCAL))
+    register(name, { scope: "client", type: value.constructor, default: value });
 }
 
 /** @template {keyof Stored} K @param {K} name @returns {Stored[K]} */
@@ -103,8 +104,8 @@ export async function write(name, changes) {
 export const fromNewerVersion = () =>
   Object.keys(DEFAULTS).some((name) => stored(name).format > FORMAT);
 
-/** @param {"address" | "token" | "greeted"} name */
+/** @param {keyof typeof LOCAL} name */
 export const local = (name) => settings().get(MODULE, name);
 
-/** @param {"address" | "token" | "greeted"} name @param {string | boolean} value */
+/** @param {keyof typeof LOCAL} name @param {string | boolean} value */
 export const setLocal = (name, value) => settings().set(MODULE, name, value);
