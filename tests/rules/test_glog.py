@@ -175,7 +175,8 @@ class TestExertion:
     def test_it_is_never_assumed(self):
         game = hob(3)
         game.end_turn()
-        assert (game.now, game.result.card.private) == ((10, "up"), True)
+        assert (game.now, game.result.card) == ((10, "up"), None)
+        assert game.offer("exert").blocked is None
 
     def test_the_senseless_cannot_exert_themselves(self):
         assert stable_lorens().act("exert") == "glog.refused.senseless"

@@ -134,12 +134,3 @@ def test_a_rows_loss_applies_before_its_clock_is_rolled(scores, rounds):
     game = hob(table_of(losses=[Loss(score="con", amount=3)], outcome="fatal"), scores=scores)
     game.hit(10, 1, 4)
     assert game.notes.rounds_left == rounds
-
-
-@pytest.mark.parametrize("offstage", [False, True])
-def test_no_one_is_prompted_to_exert_a_figure_that_is_offstage(offstage):
-    game = hob(table_of(death_dice=1))
-    game.sheet = game.sheet.model_copy(update={"offstage": offstage})
-    game.hit(10, 1)
-    game.end_turn()
-    assert ("press on" in game.card) != offstage

@@ -90,6 +90,11 @@ class Act(Click):
     action: Id
     values: Values = Field(default_factory=dict)
 
+    @property
+    def rolls(self) -> bool:
+        """Whether the click also says to roll the dice of whoever takes the action."""
+        return self.values.get("rollNow") is True
+
 
 class Answer(Click):
     kind: Literal["answer"] = "answer"

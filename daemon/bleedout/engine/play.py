@@ -12,7 +12,8 @@ from bleedout.rules.ruleset import AnyRuleset
 def play(draft: Draft, event: events.Play, inherited: tuple[Roll, ...] = ()) -> None:
     dice = draft.dice_of(event) or inherited
     draft.played, draft.question = event, None
-    draft.source = Source(draft.roller, dice, draft.answers, draft.rules.people_roll)
+    rolls_now = draft.action(event).by if isinstance(event, events.Act) and event.rolls else None
+    draft.source = Source(draft.roller, dice, draft.answers, draft.rules.people_roll, rolls_now)
     rules = draft.rules_for(draft.before.figure)
     draft.moment = rules.moment
     # A blow that is late or corrected belongs to the turn it was struck in, and gains no grace.

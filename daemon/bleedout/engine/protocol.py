@@ -233,6 +233,8 @@ class Unfinished(Model):
 class Lead(Model):
     type: Literal["lead"] = "lead"
     unfinished: Unfinished | None
+    # Those of the figures that were played beside it. Modules before 1.2.0 play one at a time.
+    also_unfinished: tuple[Unfinished, ...] = ()
 
 
 class Ping(Model):

@@ -1,6 +1,7 @@
 """From a finished draft to the result that is committed and the record that is journalled."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from bleedout.engine import events
 from bleedout.engine.draft import Draft
@@ -59,7 +60,10 @@ def _result(draft: Draft) -> Result:
 def _view(draft: Draft) -> View:
     if draft.ruleset is None:
         return View()
-    return draft.rules_for(draft.moment.figure).view()
+    rules = draft.rules_for(draft.moment.figure)
+    view = rules.view()
+    basis = {**rules.scores, "max_hp": draft.request.sheet.max_hp}
+    return replace(view, basis=basis) if view.in_danger else view
 
 
 def _closed_question(draft: Draft) -> str | None:

@@ -24,12 +24,14 @@ class Source:
         earlier: Iterable[Roll] = (),
         answers: Mapping[str, Value] | None = None,
         people_roll: bool = False,
+        rolls_now: Person | None = None,
     ) -> None:
+        """`rolls_now` has already said to roll, and so isn't asked."""
         self.rolled: list[Roll] = []
         self.unused = list(earlier)
         self._roller = roller
         self._answers = answers or {}
-        self._people_roll = people_roll
+        self._people_roll, self._rolls_now = people_roll, rolls_now
 
     def ask(self, question: Question) -> dict[str, Value]:
         if any(blank.name not in self._answers for blank in question.blanks):
@@ -53,7 +55,7 @@ class Source:
     def _throw(
         self, count: int, sides: int, purpose: Text, by: Person
     ) -> tuple[tuple[int, ...], bool]:
-        if self._people_roll:
+        if self._people_roll and by != self._rolls_now:
             name = f"dice{len(self.rolled)}"
             label = text("blank.dice", count=count, sides=sides)
             blank = Blank(name=name, kind="dice", label=label, dice=count, low=1, high=sides)

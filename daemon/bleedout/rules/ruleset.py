@@ -269,6 +269,10 @@ class Ruleset(Generic[OptionsT, NotesT]):
     def say(self, key: str, /, **values: int | str | Text) -> None:
         self.show(Line(Text(key, values)))
 
+    def confide(self, key: str, /, **values: int | str | Text) -> None:
+        """Say something from which the countdown could be worked out."""
+        self.show(Line(Text(key, values), countdown=True))
+
     def cite(self, key: str, /, **values: int | str | Text) -> None:
         self.show(Line(Text(key, values), style="rule"))
 

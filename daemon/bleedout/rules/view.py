@@ -112,6 +112,22 @@ class Offer(Plain):
     defaults: Values = field(default_factory=dict)
     aid: Aid | None = None
     help: Help | None = None
+    # Its test or its odds would give the countdown away.
+    countdown: bool = False
+
+
+class Countdown(Plain):
+    """How near a figure is to death. It is as secret as a line marked `countdown`."""
+
+    text: Text
+    # For a badge, such as "3" or "2/3".
+    short: str
+    # How many more turns it has, counting this one. None under rules with no clock.
+    turns: int | None = None
+
+
+def clock(words: Text, turns: int) -> Countdown:
+    return Countdown(words, str(turns), turns)
 
 
 class View(Plain):
@@ -125,3 +141,6 @@ class View(Plain):
     own_turn: bool = False
     # For a game system whose sheet has a place for them, such as its death-save marks.
     counters: dict[str, int] = field(default_factory=dict)
+    countdown: Countdown | None = None
+    # The scores and `max_hp` that it was drawn from, so that the module can tell when it is stale.
+    basis: dict[str, int] | None = None

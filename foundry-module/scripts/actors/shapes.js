@@ -120,6 +120,8 @@ export const isState = checked(
       in_danger: boolean,
       own_turn: optional(boolean),
       counters: optional(mapOf(whole())),
+      countdown: optional(record({ text, short: string(12), turns: optional(whole()) })),
+      basis: optional(mapOf(whole())),
     }),
   }),
 );

@@ -120,6 +120,12 @@ declare global {
       defaults: Values;
       aid: Aid | null;
       help?: Help | null;
+      countdown?: boolean;
+    }
+    interface Countdown {
+      text: Text;
+      short: string;
+      turns: number | null;
     }
     interface View {
       standing: Line[];
@@ -129,6 +135,8 @@ declare global {
       in_danger: boolean;
       own_turn: boolean;
       counters?: Record<string, number>;
+      countdown?: Countdown | null;
+      basis?: Record<string, number> | null;
     }
     interface Figure {
       hp: number;

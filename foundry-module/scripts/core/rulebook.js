@@ -24,12 +24,15 @@ export const ruleFiles = () => read("rules").files;
 /** A rulebook that release 1.0.0 stored declares none. */
 export const declaredScores = () => rulebook()?.scores ?? [];
 
+// Raised when views gain something that is drawn, so that the stored ones are made again.
+const VIEW_EDITION = 2;
+
 let stamped = { rules: "", stamp: "" };
 
 /** A state with another stamp was drawn up under other options, or another text of its file. */
 export function stamp() {
   const file = Object.entries(ruleFiles()).find(([id]) => id === rulesetId());
-  const rules = JSON.stringify([rulesetId(), options(), ...(file ?? [])]);
+  const rules = JSON.stringify([VIEW_EDITION, rulesetId(), options(), ...(file ?? [])]);
   // It is asked for at every look at a figure, and a long file takes milliseconds to hash.
   if (rules !== stamped.rules) stamped = { rules, stamp: fixedId(rules) };
   return stamped.stamp;

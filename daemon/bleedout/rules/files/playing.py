@@ -38,7 +38,7 @@ class FileRuleset(FileSteps):
         figure.hp = self.floored(self.facts["hp_before"] - amount)
         if was == "dead":
             return
-        self.say("ruleFile.wounded", amount=amount)
+        self.show(Line(text("ruleFile.wounded", amount=amount), countdown=figure.hp < 0))
         self.enter()
         if was in ("dying", "stable"):
             self._while_alive("hit_while_down")
@@ -59,7 +59,7 @@ class FileRuleset(FileSteps):
             return
         figure.hp = self.healed(self.facts["hp_before"], cure.amount)
         if was != "dead":
-            self.say("ruleFile.healed", amount=cure.amount)
+            self.show(Line(text("ruleFile.healed", amount=cure.amount), countdown=figure.hp < 0))
             self._while_alive("healing", "always")
             self._say_nothing_of_a_scratch(was)
 
@@ -190,8 +190,11 @@ class FileRuleset(FileSteps):
         if not self.moment.lines:
             self.show(Line(self.said(action.name)))
         if action.by == "helper" and was == "dying" and not self.moment.title:
-            saved = self.figure.condition not in ("dying", "dead")
-            self.moment.title = text("title.saved") if saved else None
+            failed = any(line.passed is False for line in self.moment.lines)
+            if self.figure.condition not in ("dying", "dead"):
+                self.moment.title = text("title.saved")
+            elif failed and self.figure.condition == "dying":
+                self.moment.title = text("title.notSaved")
 
     def _admit_helper(self, action: FileAction, dose: bool) -> None:
         helper = self.moment.helper

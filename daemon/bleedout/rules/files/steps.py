@@ -142,7 +142,11 @@ class FileSteps(FileValues):
         changed = {*step.set, *step.add}
         counts = "rounds_left" in changed or any(map(self.during, changed))
         status = self.file.statuses.get(step.gain or "")
-        return self.counting_down or counts or bool(status and (status.during or status.danger))
+        if self.counting_down or counts or (status and (status.during or status.danger)):
+            return True
+        # A copy that is played to count odds has no reader.
+        read = not isinstance(self.moment.source, Replay)
+        return read and self.tells_countdown(step.roll or step.test)
 
     def _speak(self, step: Step) -> None:
         self.detail = step.detail or self.detail

@@ -229,6 +229,20 @@ class FileValues(RollsOnTables[Model, Notes]):
         declared = self.file.statuses.get(name) or self.file.counters.get(name)
         return declared.during if declared else None
 
+    def tells_countdown(self, formula: Formula | None) -> bool:
+        """Whether the countdown could be worked out from what it comes to."""
+        pending = [formula] if formula else []
+        used: set[str] = set()
+        while pending:
+            fresh = {use.name for use in pending.pop().names} - used
+            used |= fresh
+            pending += (self.file.formulas[name] for name in fresh if name in self.file.formulas)
+            options = (name for name in fresh if name in self.file.options)
+            typed = (getattr(self.options, n) for n in options if self.file.options[n].is_formula)
+            pending += map(parse, filter(None, typed))
+        secret = {"rounds_left", "hp"} if self.figure.hp < 0 else {"rounds_left"}
+        return bool(used & secret) or any(map(self.during, used))
+
     def is_open(self, action: FileAction) -> bool:
         if action.when:
             return self.holds(action.when)

@@ -14,7 +14,7 @@ from bleedout.rules.files.values import FileValues, own_text
 from bleedout.rules.files.words import Words
 from bleedout.rules.questions import Refusal, Unanswered
 from bleedout.rules.ruleset import offer
-from bleedout.rules.view import Effect, Offer, View
+from bleedout.rules.view import Countdown, Effect, Offer, View, clock
 
 T = TypeVar("T")
 
@@ -37,7 +37,30 @@ def view_of(rules: FileValues) -> View:
         in_danger=in_peril or rules.figure.condition != "up",
         own_turn=counting and may_apply(rules, "own_turn"),
         counters={name: rules.value(name) for name in rules.file.counters},
+        countdown=_clock(rules) or _tally(rules),
     )
+
+
+def _clock(rules: FileValues) -> Countdown | None:
+    if not (rounds := rules.notes.rounds_left):
+        return None
+    waits = rules.in_grace and may_apply(rules, "round_end")
+    key = "standing.roundsAfter" if waits else "standing.roundsLeft"
+    return clock(text(key, count=rounds), rounds + waits)
+
+
+def _tally(rules: FileValues) -> Countdown | None:
+    """With no clock, a counter of the dying that kills, such as failed death saves."""
+    if rules.figure.condition != "dying":
+        return None
+    steps = (each for step in rules.file.on.get("always", ()) for each in (step, *step.rows))
+    fatal = (use.name for x in steps if x.become == "dead" and x.when for use in x.when.names)
+    for name in fatal:
+        if (counter := rules.file.counters.get(name)) and counter.during == "dying":
+            count, label = rules.value(name), rules.said(counter.name)
+            short = f"{count}/{counter.high}" if "high" in counter.model_fields_set else str(count)
+            return Countdown(text("standing.counter", label=label, n=count), short)
+    return None
 
 
 def _known(value: Callable[[], T], otherwise: T) -> T:
@@ -77,10 +100,8 @@ def _standing(rules: FileValues) -> Iterator[Line]:
         if counter.during == figure.condition or (rules.value(name) and not counter.during):
             count = text("standing.counter", label=rules.said(counter.name), n=rules.value(name))
             yield Line(count, countdown=bool(counter.during))
-    if notes.rounds_left:
-        waits = rules.in_grace and may_apply(rules, "round_end")
-        key = "standing.roundsAfter" if waits else "standing.roundsLeft"
-        yield Line(text(key, count=notes.rounds_left), countdown=True)
+    if countdown := _clock(rules):
+        yield Line(countdown.text, countdown=True)
     for sentence in rules.file.standing:
         if words := _known(partial(_sentence, rules, sentence), None):
             yield Line(words, countdown=True)
@@ -158,12 +179,14 @@ def _offers(rules: FileValues, counting: bool) -> Iterator[Offer]:
     for name, action in rules.file.actions.items():
         if not _is_open(rules, action):
             continue
+        secret = rules.tells_countdown(action.test)
         if action.by == "helper":
             full = action.allies and len(rules.tried) >= action.allies
             blocked = text("ruleFile.crowded") if full else None
-            yield Offer(name, blocked=blocked, help=_known(partial(help_for, rules, action), None))
+            helping = _known(partial(help_for, rules, action), None)
+            yield Offer(name, blocked=blocked, help=helping, countdown=secret)
         else:
-            yield Offer(name, note=_known(partial(_odds_of, rules, action), None))
+            yield Offer(name, note=_known(partial(_odds_of, rules, action), None), countdown=secret)
     if not counting and (rules.timers or condition not in ("up", "dead")):
         yield offer("wait")
     built_in = {action.name for action in rules.actions}

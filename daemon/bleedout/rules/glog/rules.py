@@ -1,6 +1,7 @@
 """The rules, in the order of the rulebook."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from fractions import Fraction
 
 from bleedout.rules.cards import Line, Text, percent, text
@@ -87,8 +88,13 @@ class DeathAndDismemberment(Facts):
     def _injury(self, label: str, table: str, bonus: int, cause: str) -> None:
         dice = 1 + self.notes.death_dice
         purpose = text(f"glog.roll.{cause}", dice=dice, bonus=bonus)
-        self.moment.title = text("glog.title.injured")
+        was, notes = replace(self.figure), replace(self.notes)
         self.roll_on(table, label, purpose, Dice(dice, 6), bonus)
+        # Falling or dying is the greater news.
+        if self.figure.condition != was.condition or was.condition == "dying":
+            self.moment.title = None
+        elif (self.figure, self.notes) != (was, notes):
+            self.moment.title = text("glog.title.injured")
 
     def gain_death_dice(self, count: int) -> None:
         self.notes.death_dice = min(MAX_DEATH_DICE, self.notes.death_dice + count)
@@ -102,7 +108,6 @@ class DeathAndDismemberment(Facts):
     def knock_out(self) -> None:
         if self.figure.condition == "up":
             self.figure.condition, self.notes.knocked_out = "unconscious", True
-            self.moment.title = None
             self.cite("glog.rule.unconscious")
 
     def come_round(self) -> None:
@@ -112,7 +117,7 @@ class DeathAndDismemberment(Facts):
             self.notes.statuses = tuple(kept)
 
     def die(self) -> None:
-        self.figure.condition, self.notes.rounds_left, self.moment.title = "dead", None, None
+        self.figure.condition, self.notes.rounds_left = "dead", None
 
     @classmethod
     def table_warnings(cls, possible: Iterable[Cell]) -> list[Text]:
@@ -133,7 +138,6 @@ class DeathAndDismemberment(Facts):
             self.fatal_wound()
 
     def fatal_wound(self) -> None:
-        self.moment.title = None
         self.say("glog.fatalWound")
         if self.figure.condition != "dying":
             self.figure.condition = "dying"
@@ -157,9 +161,6 @@ class DeathAndDismemberment(Facts):
         self.wear_off()
         if self.figure.condition == "dying":
             self._run_clock()
-        elif self.at_risk() and not self.moment.sheet.offstage:
-            self.moment.title, self.moment.private = text("glog.title.exert"), True
-            self.cite("glog.rule.exertion")
 
     def _run_clock(self) -> None:
         notes = self.notes

@@ -6,7 +6,7 @@ from bleedout.rules.cards import Line, percent, text
 from bleedout.rules.glog import odds
 from bleedout.rules.glog.facts import Facts
 from bleedout.rules.ruleset import offer
-from bleedout.rules.view import Aid, Effect, Offer, View
+from bleedout.rules.view import Aid, Countdown, Effect, Offer, View, clock
 
 MOST_DICE_DRAWN = 12
 
@@ -19,7 +19,14 @@ def view_of(rules: Facts) -> View:
         offers=tuple(_offers(rules)),
         ticking=condition == "dying" or rules.at_risk() or rules.has_timed_status,
         in_danger=condition != "up" or notes.death_dice > 0,
+        countdown=_countdown(rules),
     )
+
+
+def _countdown(rules: Facts) -> Countdown | None:
+    rounds, waits = rules.notes.rounds_left, rules.in_grace()
+    key = "glog.standing.roundsAfter" if waits else "glog.standing.roundsLeft"
+    return clock(text(key, count=rounds), rounds + waits) if rounds else None
 
 
 def _standing(rules: Facts) -> Iterator[Line]:
@@ -27,9 +34,8 @@ def _standing(rules: Facts) -> Iterator[Line]:
     yield Line(text("glog.standing.hp", hp=hp, max=rules.moment.sheet.max_hp))
     if notes.death_dice and not rules.dead():
         yield Line(text("glog.deathDice", count=notes.death_dice))
-    if notes.rounds_left:
-        key = "glog.standing.roundsAfter" if rules.in_grace() else "glog.standing.roundsLeft"
-        yield Line(text(key, count=notes.rounds_left), countdown=True)
+    if countdown := _countdown(rules):
+        yield Line(countdown.text, countdown=True)
         unaided = text("glog.standing.unaided", odds=percent(rules.survival(None)))
         yield Line(unaided, countdown=True)
 

@@ -17,11 +17,15 @@ FEWER_FOR_TALENT = {"physicker": 1, "master": 2}
 AUTOMATIC = {2: (2, 12), 3: (5, 16), 4: (8, 20), 5: (11, 24)}
 
 
-def passes(dice: int, total: int, score: int, automatic: bool) -> bool:
+def highest_pass(dice: int, score: int, automatic: bool) -> int:
     if not automatic:
-        return total <= score
+        return score
     always_passes, always_fails = AUTOMATIC[dice]
-    return total <= always_passes or total <= min(score, always_fails - 1)
+    return max(always_passes, min(score, always_fails - 1))
+
+
+def passes(dice: int, total: int, score: int, automatic: bool) -> bool:
+    return total <= highest_pass(dice, score, automatic)
 
 
 def rescue_dice(talents: tuple[str, ...], dose: bool) -> int:

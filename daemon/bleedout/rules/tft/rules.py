@@ -13,7 +13,7 @@ from bleedout.rules.ruleset import COMMON_ACTIONS, OddsTable, Ruleset, offer
 from bleedout.rules.tables import Table
 from bleedout.rules.tft import odds
 from bleedout.rules.tft.options import Options
-from bleedout.rules.view import Action, Aid, Offer, View
+from bleedout.rules.view import Action, Aid, Offer, View, clock
 
 ST_REGAINED = number("hp", 0, MAX_AMOUNT, 0).model_copy(
     update={"label": text("tft.blank.regained"), "per_figure": True}
@@ -82,7 +82,7 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
         figure.hp -= amount
         if figure.hp > 0:
             return
-        self.say("tft.wounded", amount=amount)
+        self.confide("tft.wounded", amount=amount)
         if figure.hp == 0:
             self._wake()
             self.cite("tft.rule.zero")
@@ -99,7 +99,8 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
     def _roll_or_die(self) -> None:
         st = self._full_st()
         chance = percent(odds.wound_chance(st, self.options.automatic_results))
-        purpose = text("tft.roll.wound", score=st, odds=chance)
+        target = odds.highest_pass(3, max(st, odds.STABLE_UP_TO), self.options.automatic_results)
+        purpose = text("tft.roll.wound", score=target, odds=chance)
         roll = self.roll("wound", 3, 6, purpose)
         stable = roll.total <= odds.STABLE_UP_TO
         lives = stable or self._passes(roll, st)
@@ -177,7 +178,7 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
         figure.hp = self.healed(before, cure.amount)
         if was in ("up", "dead") or figure.hp == before:
             return
-        self.say("tft.healed", amount=figure.hp - before)
+        self.confide("tft.healed", amount=figure.hp - before)
         if figure.hp >= 0:
             self._wake()
         elif was == "dying" and self.options.healing_stabilises:
@@ -238,7 +239,8 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
 
     def _test(self, label: str, dice: int, score: int, by: Person, /, **values: int) -> bool:
         chance = percent(odds.pass_chance(dice, score, self.options.automatic_results))
-        purpose = text(f"tft.roll.{label}", dice=dice, score=score, odds=chance, **values)
+        target = odds.highest_pass(dice, score, self.options.automatic_results)
+        purpose = text(f"tft.roll.{label}", dice=dice, score=target, odds=chance, **values)
         roll = self.roll(label, dice, 6, purpose, by)
         passed = self._passes(roll, score)
         self.show(Line(text=purpose, roll=roll, passed=passed))
@@ -268,9 +270,11 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
         health = text("tft.standing.st", hp=self.figure.hp, max=self.moment.sheet.max_hp)
         standing = [Line(health, countdown=True)]
         offers: list[Offer] = []
+        countdown = None
         if condition == "dying":
             left = text("tft.standing.turnsLeft", count=self._turns_left())
             standing.append(Line(left, countdown=True))
+            countdown = clock(left, self._turns_left())
             offers.append(
                 Offer(action="rescue", aid=aid(self.options), blocked=self._rescue_blocked())
             )
@@ -284,6 +288,7 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
             offers=tuple(offers),
             ticking=condition == "dying",
             in_danger=condition != "up",
+            countdown=countdown,
         )
 
     def _rescue_blocked(self) -> Text | None:
