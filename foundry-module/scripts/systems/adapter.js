@@ -11,6 +11,8 @@ export const ACTOR = "CONFIG.Actor.documentClass.prototype";
  * @typedef {object} SheetButtons
  * @property {(actor: Figure) => boolean} mayRest Tells the user why, if it may not.
  * @property {(actor: Figure) => Promise<void>} deathSave Rolls what is due, or says when it is.
+ * @property {(from: Figure, to: Figure) => Promise<void>} [handOver] Moves a figure to the actor that is its other form.
+ * @property {(actor: Figure, amount: number) => boolean} [undoBlow] Undoes that blow, if it is the figure's last event.
  */
 
 /**
@@ -66,6 +68,8 @@ export class Adapter {
   scorePaths = {};
   /** Whether a modifier follows its score when an Active Effect lowers the score. */
   derivesModifiers = false;
+  /** The scores that damage wears down, each with the path of its full value. @type {Record<string, string>} */
+  pools = {};
   /** The rules' counters that the sheet has a place for, by name. @type {Record<string, string>} */
   counterPaths = {};
   /** Those of them that tell how near death is. @type {string[]} */
@@ -91,6 +95,14 @@ export class Adapter {
   hasHealth(actor) {
     const rightType = !this.actorTypes.length || this.actorTypes.includes(actor.type);
     return rightType && numberAt(actor, this.hpPath) !== undefined && this.isFilledIn(actor);
+  }
+
+  /**
+   * Whether the game system keeps this actor to itself, as it does a summoned creature.
+   * @param {Figure} _actor @param {boolean} _optedIn Whether the GM asked for it by name.
+   */
+  leavesAlone(_actor, _optedIn) {
+    return false;
   }
 
   /** @param {Figure} actor */
