@@ -5,10 +5,11 @@ import { $ } from "../ui/dom.js";
 
 export const whole = (initial, options) => new NumberField({ initial, integer: true, ...options });
 
-export function sixScores(fields) {
-  const keys = ["str", "dex", "con", "int", "wis", "cha"];
-  return new SchemaField(Object.fromEntries(keys.map((key) => [key, new SchemaField(fields)])));
-}
+export const scoresCalled = (keys, fields) =>
+  new SchemaField(Object.fromEntries(keys.map((key) => [key, new SchemaField(fields)])));
+
+export const sixScores = (fields) =>
+  scoresCalled(["str", "dex", "con", "int", "wis", "cha"], fields);
 
 export function select(actor) {
   canvas.scene.tokens.find((token) => token.actor === actor).object.control();
@@ -21,3 +22,12 @@ export async function press(message, selector) {
   await ui.chat.updateMessage(message);
   $(`#chat [data-message-id="${message.id}"] ${selector}`).click();
 }
+
+/** The token bar and the sheet's two inputs, for health that is a `value` and a `max`. */
+export const healthAt = (bar) => ({
+  primaryTokenAttribute: bar,
+  sheet: [
+    { label: "HP", path: `system.${bar}.value` },
+    { label: "Max", path: `system.${bar}.max` },
+  ],
+});
