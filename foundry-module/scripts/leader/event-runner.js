@@ -37,22 +37,23 @@ export function requestFor({ actor, event, helper, mode = "live", afresh = false
 export class EventRunner {
   prone = new Prone();
   #link;
-  /** A result that may have been committed, but whose later writes aren't known to be done. @type {Wire.Result | null} */
-  #owing = null;
+  /** The figures whose result is being written. @type {Set<string>} */
+  #owing = new Set();
 
   /** @param {import("../engine/link.js").Link} link */
   constructor(link) {
     this.#link = link;
   }
 
-  /** Pick up the last leader's last event. @param {Wire.Unfinished} unfinished */
+  /** Pick up an event of the last leader's. @param {Wire.Unfinished} unfinished */
   async resume({ event, helper, mode, result }) {
     const actor = figureAt(result.state.uuid);
-    this.#owing = result;
-    if (!actor || kept(actor).fault || (kept(actor).state?.revision ?? null) !== result.parent)
-      return;
-    const job = { actor, event, helper: figureAt(helper), mode, present: result.state.turn };
-    if (stillWaits(actor, event)) await this.run(job);
+    await this.#carryOut(result, async () => {
+      if (!actor || kept(actor).fault || (kept(actor).state?.revision ?? null) !== result.parent)
+        return;
+      const job = { actor, event, helper: figureAt(helper), mode, present: result.state.turn };
+      if (stillWaits(actor, event)) await this.run(job);
+    });
   }
 
   /** @param {import("./next-event.js").Job} job @returns {Promise<Loose>} The daemon's reply. */
@@ -61,28 +62,33 @@ export class EventRunner {
     const { raw } = kept(actor);
     const reply = await this.#link.ask(requestFor(job));
     if (reply.type !== "result") return reply;
-    this.#owing = reply.result;
-    // Another leader's late write, or a deletion, may have come while the daemon was thinking.
-    const now = figureAt(actor.uuid);
-    if (now && kept(now).raw === raw)
-      await this.persist(() => this.#commitOnce(now, raw, reply.result));
-    await this.finish();
+    await this.#carryOut(reply.result, () =>
+      this.persist(async () => {
+        // Another leader's late write, or a deletion, may have come while the daemon was thinking.
+        const now = figureAt(actor.uuid);
+        if (now && kept(now).raw === raw) await commit(now, reply.result);
+      }),
+    );
     return reply;
-  }
-
-  /** @param {Figure} actor @param {string} raw @param {Wire.Result} result */
-  async #commitOnce(actor, raw, result) {
-    if (figureAt(actor.uuid) && kept(actor).raw === raw) await commit(actor, result);
   }
 
   /** Whether this figure's effects or card are still to be written. @param {Figure} actor */
   owes(actor) {
-    return this.#owing?.state.uuid === actor.uuid;
+    return this.#owing.has(actor.uuid);
   }
 
-  async finish() {
-    const result = this.#owing;
-    if (!result) return;
+  /** A commit that reports a failure may have landed, so the rest is tried either way. @param {Wire.Result} result @param {() => Promise<unknown>} committing */
+  async #carryOut(result, committing) {
+    this.#owing.add(result.state.uuid);
+    try {
+      await committing();
+    } finally {
+      await this.#finish(result);
+    }
+  }
+
+  /** @param {Wire.Result} result */
+  async #finish(result) {
     const { uuid, revision } = result.state;
     for (const step of postCommit(result, this.prone)) {
       try {
@@ -100,7 +106,7 @@ export class EventRunner {
         );
       }
     }
-    this.#owing = null;
+    this.#owing.delete(uuid);
     this.#link.tell({ type: "done", revision });
   }
 

@@ -1,4 +1,5 @@
-// The one tab that handles a world's events, one at a time.
+// The one tab that handles a world's events. Figures are played side by side, and a click alone,
+// since only a click can reach from one figure to another.
 import { covers, everyFigure } from "../actors/coverage.js";
 import { figureAt } from "../actors/lookup.js";
 import { inbox, kept, stateOf } from "../actors/state.js";
@@ -27,6 +28,8 @@ const STUCK_MS = 20_000;
 const RETRY_MS = 2000;
 const MOST_REFRESHES = 3;
 const MOST_CLICKS_EACH = 20;
+// A click waits for this many at most. The journal must hand a new leader at least as many.
+const MOST_SIDE_BY_SIDE = 32;
 
 /** @typedef {{ click: Click, user: User, answer: (reply: Reply) => void }} Waiting */
 
@@ -45,6 +48,7 @@ export class Leader {
   #refreshes = new Map();
   /** @type {Waiting[]} */
   #clicks = [];
+  #sideBySide;
   #working;
   #wanted = false;
   /** When the present step began, or null when there is nothing to do. @type {number | null} */
@@ -53,15 +57,19 @@ export class Leader {
   /**
    * @param {import("../engine/link.js").Link} link @param {Wire.Unfinished | null} unfinished
    * @param {Promise<void>} lastLeader This tab's last leader, which may have a write in flight.
+   * @param {Wire.Unfinished[]} [alsoUnfinished] A daemon before 1.2.0 keeps track of only one.
    */
-  constructor(link, unfinished, lastLeader) {
+  constructor(link, unfinished, lastLeader, alsoUnfinished) {
     this.#link = link;
     this.#runner = new EventRunner(link);
     this.#catchUpCard = new CatchUpCard(link);
     this.#catchUp.begin(everyFigure());
+    this.#sideBySide = alsoUnfinished ? MOST_SIDE_BY_SIDE : 1;
+    /** @param {Wire.Unfinished} each */
+    const resume = (each) => this.#guarded(() => this.#runner.resume(each), each.result.state.uuid);
     this.#working = Promise.race([lastLeader, pause(STUCK_MS)]).then(async () => {
-      if (unfinished)
-        await this.#guarded(() => this.#runner.resume(unfinished), unfinished.result.state.uuid);
+      if (unfinished) await resume(unfinished);
+      await Promise.all((alsoUnfinished ?? []).map(resume));
     });
     this.lookAtEveryone();
   }
@@ -138,7 +146,6 @@ export class Leader {
 
   async #work() {
     this.#wanted = false;
-    await this.#guarded(() => this.#runner.finish());
     await this.#guarded(() => this.#runner.persist(() => this.#runner.prone.repair()));
     let served = "";
     while (!this.#link.closed && (this.#changed.size || this.#clicks.length)) {
@@ -146,9 +153,9 @@ export class Leader {
       const click = this.#clicks.find((each) => this.#isReady(each.click));
       if (click) await this.#answer(click);
       // Figures take turns, in a fixed order, so a fight doesn't depend on which hook fired first.
-      const figures = [...this.#changed].sort();
-      const uuid = figures.find((each) => each > served) ?? figures[0];
-      if (uuid) await this.#guarded(() => this.#settle(uuid), (served = uuid));
+      const figures = startingAfter(served, [...this.#changed].sort()).slice(0, this.#sideBySide);
+      served = figures.at(-1) ?? served;
+      await Promise.all(figures.map((uuid) => this.#guarded(() => this.#settle(uuid), uuid)));
     }
     await this.#guarded(() => this.#runner.persist(repairCards));
     await this.#guarded(() =>
@@ -274,6 +281,12 @@ export class Leader {
     this.#roster.track(uuid, actor);
   }
 }
+
+/** @param {string} last @param {string[]} sorted */
+const startingAfter = (last, sorted) => [
+  ...sorted.filter((each) => each > last),
+  ...sorted.filter((each) => each <= last),
+];
 
 /** What the person who clicked is told. @param {unknown} error */
 function wordsFor(error) {
