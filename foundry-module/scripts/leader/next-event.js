@@ -45,12 +45,11 @@ export function nextEvent(actor, until = Infinity) {
   return entry ? entryEvent(entry, present) : null;
 }
 
-/** @param {Entry} entry @param {Time} present @returns {Wire.Event} */
-export const entryEvent = (entry, present) => ({
-  ...entry.change,
-  id: entry.id,
-  ...onWire(earlier(entry, present)),
-});
+/** The weapon is for the module alone. @param {Entry} entry @param {Time} present @returns {Wire.Event} */
+export function entryEvent(entry, present) {
+  const { weapon: _weapon, ...change } = /** @type {Loose} */ (entry.change);
+  return { ...change, id: entry.id, ...onWire(earlier(entry, present)) };
+}
 
 /** @param {"end_turn" | "own_turn"} kind @param {State} state @param {number} turn @returns {Wire.Event} */
 export const turnEvent = (kind, state, turn) => ({
