@@ -11,7 +11,7 @@ import { adapter } from "../systems/current.js";
 const writeOptions = () => ({ ...adapter().writeOptions, diff: false });
 
 /** @param {Figure} actor @param {Wire.Result} result */
-export async function commit(actor, { state, view, settles, restore }) {
+export async function commit(actor, { state, view, card, settles, restore }) {
   const was = kept(actor).state?.figure.condition ?? "up";
   const allowed = Object.entries(restore).filter(([path]) => adapter().restorable.includes(path));
   const update = {
@@ -19,7 +19,8 @@ export async function commit(actor, { state, view, settles, restore }) {
     ...countersUpdate(actor, view),
     [`flags.bleedout.state.r${state.count}`]: JSON.stringify({ ...state, view }),
   };
-  const bleedout = { commit: true, revision: state.revision, was };
+  const rolled = Boolean(card?.lines.some(({ roll }) => roll && !roll.physical));
+  const bleedout = { commit: true, revision: state.revision, was, rolled };
   await actor.update(update, { ...writeOptions(), bleedout });
   if (kept(actor).count < state.count && !kept(actor).keys.includes(`r${state.count}`))
     throw new Error(t("notice.vetoed"));

@@ -1,5 +1,7 @@
 // Makes a figure's effects and its defeated mark agree with its state, touching only our own.
+// Both wait for dice that are in the air: the figure is looked at again when they land.
 import { sheetKeeps } from "../actors/counters.js";
+import { diceInAir } from "../actors/dice-in-air.js";
 import { inbox, stateOf } from "../actors/state.js";
 import { iconPath, registered, statusId } from "../actors/statuses.js";
 import { combatantsOf } from "../actors/tokens.js";
@@ -17,6 +19,13 @@ import { reconcileLinked } from "../tables/linked.js";
 
 /** @param {Figure} actor */
 export async function reconcileEffects(actor) {
+  if (!diceInAir(actor)) await reconcileOurs(actor);
+  // These don't wait, since they may change a score that the next event reads from the sheet.
+  await reconcileLinked(actor);
+}
+
+/** @param {Figure} actor */
+async function reconcileOurs(actor) {
   const wanted = wantedEffects(actor);
   const present = /** @type {Loose[]} */ (actor.effects.filter((effect) => isOurs(effect)));
   const found = (/** @type {Loose} */ data) => present.find(({ id }) => id === data._id);
@@ -33,7 +42,6 @@ export async function reconcileEffects(actor) {
   if (changed.length) await parent.updateEmbeddedDocuments("ActiveEffect", changed, ours());
   if (missing.length)
     await parent.createEmbeddedDocuments("ActiveEffect", missing, { keepId: true, ...ours() });
-  await reconcileLinked(actor);
 }
 
 /** No one is ever Dead and Dying together, whoever set the status. @param {Figure} actor @returns {Loose[]} */
@@ -50,6 +58,7 @@ export const isOurs = (effect) => Boolean(effect.flags.bleedout?.effect);
 
 /** @param {Figure} actor */
 export async function reconcileDefeated(actor) {
+  if (diceInAir(actor)) return;
   const dead = stateOf(actor)?.figure.condition === "dead" && !keptSecret();
   for (const combatant of combatantsOf(actor)) {
     // The flag tells our mark from one that the GM made.

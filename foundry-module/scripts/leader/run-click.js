@@ -1,8 +1,10 @@
 // Carries out one click, once its turn has come.
 import { covers } from "../actors/coverage.js";
+import { diceInAir, stopWaitingForDice } from "../actors/dice-in-air.js";
 import { inbox } from "../actors/state.js";
 import { say } from "../core/i18n.js";
 import { jobFor, namesIn, Refusal } from "./click-events.js";
+import { reconcileEffects } from "./effects.js";
 import { actForParty } from "./party.js";
 import { isAboutTheEvent, isFiguresFault } from "./stuck.js";
 import { saveVerdicts } from "./verdicts.js";
@@ -41,6 +43,11 @@ async function run(job, { runner, catchUp, stuck }) {
   const helperWaits =
     helper && covers(helper) && inbox(helper).entries.some(({ change }) => change.kind === "wound");
   if (event.kind === "action" && helperWaits) throw new Refusal("helperWaiting", namesIn(job));
+  // A helper's statuses are read, and one who has just come round must not seem unconscious.
+  if (helper && diceInAir(helper)) {
+    stopWaitingForDice(helper);
+    await runner.persist(() => reconcileEffects(helper));
+  }
   return runner.run(job);
 }
 
