@@ -161,7 +161,7 @@ async def test_the_gm_is_told_once_what_the_generic_adapter_cannot_hold_back(pla
         table.world.actor("Grom")["system"]["hp"] = {"current": 13}
 
     game = await play(system="glog2d6", prepare=unknown_shape)
-    await game.told(game.gm, "switch it off")
+    await game.told(game.gm, "take such marks off")
     await game.reload_gm()
     await game.told(game.gm, "generic adapter")
-    assert not [each for each in await game.gm.notifications() if "switch it off" in each["text"]]
+    assert not [each for each in await game.gm.notifications() if "take such marks off" in each["text"]]
