@@ -166,6 +166,99 @@ async def test_windows_and_controls(open_probe):
     assert await answer == {"n": 4}
 
 
+ROLL = """async (more) => {
+  standin.faces(2, 5);
+  const rolls = [await new Roll("2d6").evaluate()];
+  return (await ChatMessage.create({content: "<p>Rolled</p>", rolls, ...more})).id;
+}"""
+TO_GM = {"whisper": ["GM00000000000000"]}
+
+
+async def test_a_closed_sidebar_sounds_and_enriched_text(open_probe):
+    table = await open_probe()
+    gm, player = await table.join("GM"), await table.join("Player 1", {"standin.sidebar": "closed"})
+    await player.page.clock.install()
+    await gm.eval(ROLL, TO_GM)
+    await gm.eval("(data) => ChatMessage.create(data)", {"content": "Secret", **TO_GM})
+    await table.settled()
+    assert (await gm.alerts(), await player.alerts()) == (["sound"], ["sound", "card"])
+    shown = player.page.locator(".chat-message:visible")
+    await expect(shown).to_contain_text("privately rolled")
+    await player.page.clock.fast_forward(5000)
+    await expect(shown).to_have_count(0)
+
+    await player.page.set_viewport_size({"width": 900, "height": 700})
+    await player.page.click("#sidebar [data-tab=combat]")
+    await gm.eval(ROLL, {"sound": None})
+    await table.settled()
+    assert await player.alerts() == ["pip"]
+    await expect(player.page.locator("#sidebar #combat")).to_be_visible()
+    await player.sidebar("chat")
+    await expect(shown).to_have_count(2)
+
+    text = "[[1d1+2]] &#91;&#91;1d1]] @UUID[Actor.x]{Boss} [[no dice]]"
+    stored = await gm.eval("(content) => ChatMessage.create({content})", text)
+    assert stored["content"].count("inline-result") == 1
+    await expect(shown.last.locator("a")).to_have_text(["3", "1", "Boss"])
+
+
+async def test_dice_so_nice(open_probe):
+    table = await open_probe(dice_so_nice=True)
+    gm, player = await table.join("GM"), await table.join("Player 1")
+    wait = "(id) => void game.dice3d.waitFor3DAnimationByMessageID(id).then(() => seen.push([id]))"
+    rolled = await gm.eval(ROLL, {})
+    await gm.eval(wait, rolled)
+    await table.settled()
+    assert (await seen(gm, rolled), await gm.alerts()) == ([], [])
+    await gm.land_dice()
+    await expect(gm.page.locator(".chat-message")).to_be_visible()
+    await expect(player.page.locator(".chat-message")).to_be_hidden()
+    await gm.eval(wait, rolled)
+    await gm.eval(ROLL, TO_GM)
+    await gm.eval("""async () => {
+      standin.faces(6);
+      game.dice3d.showForRoll(await new Roll("1d6").evaluate(), game.user, true);
+    }""")
+    await gm.land_dice()
+    await table.settled()
+    assert await seen(gm, rolled) == [[]]
+    assert await gm.eval("standin.dice.shown") == [[2, 5], [2, 5], [6]]
+    assert await player.eval("standin.dice.shown") == [[2, 5], [6]]
+
+
+async def test_notices_queue_windows_clip_and_redraws_wipe(open_probe):
+    gm = await (await open_probe()).join("GM")
+    await gm.eval("[...'abcdef'].forEach((n) => ui.notifications.warn(n, {permanent: true}))")
+    assert await gm.notices() == [*"abcde"]
+    await gm.page.click(".notification >> text=b")
+    assert await gm.notices() == [*"acdef"]
+    await gm.eval("ui.notifications.clear()")
+
+    await gm.page.keyboard.press("Alt+b")
+    await gm.page.keyboard.press("Tab")
+    assert await gm.eval("document.activeElement === document.body")
+    await gm.page.press("[data-name=Grom] [name=bar]", "Alt+b")
+    assert await seen(gm, "key") == [[]]
+
+    await gm.eval("""() => {
+      const picture = Object.assign(document.createElement("canvas"), {ariaLabel: "Badge"});
+      standin.token("Grom").object.addChild(PIXI.Sprite.from(picture)).width = 50;
+    }""")
+    badge = gm.page.get_by_alt_text("Badge")
+    await expect(badge).to_have_css("width", "40px")
+    await gm.eval("standin.token('Grom').update({'texture.src': 'grom.webm'})")
+    await expect(badge).to_have_count(0)
+
+    await gm.eval("standin.combat(['Grom']).then(ui.combat.renderPopout).then(() => null)")
+    await expect(gm.page.locator("li.combatant .token-initiative")).to_have_text(["1", "1"])
+    await gm.theme("light")
+    await gm.eval("void foundry.applications.api.DialogV2.prompt({content: '<p>Row'.repeat(60)})")
+    await expect(gm.page.locator("dialog")).to_have_css("color-scheme", "light")
+    assert not await gm.reachable("dialog [data-action=ok]")
+    await gm.eval("document.querySelector('dialog .window-content').classList.add('scrollable')")
+    assert await gm.reachable("dialog [data-action=ok]")
+
+
 async def test_a_held_write_lands_after_its_tab_has_closed(open_probe):
     table = await open_probe()
     first, second = await table.join("GM"), await table.join("GM")

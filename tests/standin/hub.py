@@ -108,7 +108,7 @@ class Hub:
 
     def _relay(self, sender, message):
         recipients = message.get("recipients")
-        if message["name"] != self.channel:
+        if message["name"] not in (self.channel, "module.dice-so-nice"):
             return
         for client in self.clients:
             if client is not sender and (recipients is None or client.user["_id"] in recipients):
@@ -116,6 +116,7 @@ class Hub:
 
     async def _write(self, client, message):
         write = Write(user=client.user["name"], tab=client.tab, **message["write"])
+        write.setting = writes.setting_key(write)
         async with client.writing:
             try:
                 await self._intercept(client, write)

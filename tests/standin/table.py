@@ -77,6 +77,30 @@ class Tab:
         """Every notification since the page loaded, as {type, text}."""
         return await self.eval("standin.notifications")
 
+    async def notices(self):
+        """The text of the notifications that are on screen now."""
+        return await self.page.locator("#notifications .notification").all_inner_texts()
+
+    async def alerts(self):
+        """Each "sound", "pip" and passing "card" that a message has caused since the last call."""
+        return await self.eval("standin.alerts.splice(0).map(({ kind }) => kind)")
+
+    async def sidebar(self, showing):
+        """Show "chat" or "combat", or make it "closed". A reload keeps it so."""
+        await self.eval("standin.sidebar", showing)
+
+    async def theme(self, name):
+        await self.eval("standin.theme", name)
+
+    async def reachable(self, selector):
+        """Whether a person could point at the last match, scrolling only what scrolls for them."""
+        return await self.page.locator(selector).last.evaluate("(each) => standin.reachable(each)")
+
+    async def land_dice(self):
+        """Wait for Dice So Nice to throw, and land all that is in the air on this client."""
+        await self.until("standin.dice.rolling > 0")
+        await self.eval("standin.dice.land()")
+
     async def freeze(self):
         """Stop the tab's JavaScript. Its sockets stay open, as in a hung tab."""
         self._debugger = await self.page.context.new_cdp_session(self.page)
@@ -105,9 +129,13 @@ class Table:
         self._closed = False
 
     @classmethod
-    async def open(cls, browser, ssl=None, **options):
-        """Options are those of `Server`. With an SSL context, the world is served over https."""
+    async def open(cls, browser, ssl=None, dice_so_nice=False, **options):
+        """Options are those of `Server`. With an SSL context, the world is served over https.
+
+        `dice_so_nice` is the seconds that dice roll for, or True for until `Tab.land_dice`.
+        """
         server = Server(**options)
+        server.config["diceSoNice"] = dice_so_nice
         await server.start(ssl=ssl)
         return cls(browser, server)
 

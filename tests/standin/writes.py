@@ -24,6 +24,8 @@ class Write:
     options: dict
     parent: str | None = None
     error: str | None = None
+    # The key of the setting that is written, which an update doesn't carry.
+    setting: str | None = None
 
 
 def must_exist(document, kind, wanted):
@@ -149,6 +151,13 @@ def apply_embedded(world, stored, write):
 def setting_source(key, value):
     """A setting's id is its key, so two tabs that create it at once make one document."""
     return {"_id": key, "key": key, "value": json.dumps(value)}
+
+
+def setting_key(write):
+    if write.type != "Setting":
+        return None
+    (entry,) = write.data
+    return entry if write.action == "delete" else entry.get("key", entry["_id"])
 
 
 def apply_to_settings(world, write):

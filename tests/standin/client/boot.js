@@ -16,6 +16,7 @@ import { online } from "./documents/others.js";
 import { installGlobals, worldCollections } from "./globals.js";
 import { helpers } from "./helpers.js";
 import { addTranslations } from "./i18n.js";
+import { startKeybindings } from "./keybindings.js";
 import { registerCoreSettings } from "./settings.js";
 import { config } from "./strict.js";
 import { fetchText } from "./templates.js";
@@ -23,6 +24,7 @@ import { startTime } from "./time.js";
 import { startChat } from "./ui/chat.js";
 import { startPanels } from "./ui/panels.js";
 import { renderParty, startParty } from "./ui/party.js";
+import { startSidebar } from "./ui/sidebar.js";
 
 const { manifest } = config;
 const inModule = (path) => `/modules/${manifest.id}/${path}`;
@@ -72,6 +74,7 @@ export async function boot() {
   const styles = (manifest.styles ?? []).map(loadStyle);
   const [world, system, words] = await Promise.all([connect(), loadSystem(), loadLanguages()]);
   globalThis.standin = helpers(system);
+  if (config.diceSoNice) globalThis.standin.dice = (await import("./dice-so-nice.js")).dice;
   for (const path of manifest.esmodules ?? []) await import(inModule(path));
 
   const { Setting: settings, ...documents } = world.documents;
@@ -86,8 +89,10 @@ export async function boot() {
   Object.assign(game, worldCollections);
   for (const userId of world.online) online.add(userId);
   for (const [type, sources] of Object.entries(documents)) storeAll(type, sources);
+  startKeybindings();
   Hooks.callAll("setup");
 
+  startSidebar();
   await Promise.all([startChat(), startPanels(), ui.combat.render(), ...styles]);
   startParty(system);
   await game.scenes.active?.view();

@@ -1,5 +1,6 @@
 /** The global names that a module finds in Foundry. */
 
+import { canvas, PIXI } from "./canvas.js";
 import { ForcedDeletion, ForcedReplacement } from "./changes.js";
 import { Collection } from "./collection.js";
 import { socket } from "./connection.js";
@@ -10,9 +11,11 @@ import { collections, fromUuidSync } from "./documents/database.js";
 import { LEVELS } from "./documents/document.js";
 import { ChatMessage } from "./documents/message.js";
 import { RollTable, Setting, TableResult, User, USER_ROLES } from "./documents/others.js";
-import { canvas, GRID_TYPES, Scene, TokenDocument } from "./documents/scene.js";
+import { Scene, TokenDocument } from "./documents/scene.js";
+import { GRID_TYPES } from "./grid.js";
 import { Hooks } from "./hooks.js";
 import { i18n } from "./i18n.js";
+import { keybindings } from "./keybindings.js";
 import { libWrapper } from "./libwrapper.js";
 import { fromPack, packs } from "./packs.js";
 import { settings } from "./settings.js";
@@ -27,6 +30,7 @@ import { DialogV2 } from "./ui/dialog.js";
 import { FormDataExtended } from "./ui/form-data.js";
 import { controls, notifications, players } from "./ui/panels.js";
 import { HandlebarsApplicationMixin } from "./ui/parts.js";
+import { sidebar } from "./ui/sidebar.js";
 import * as utils from "./utils.js";
 
 const documents = {
@@ -48,6 +52,7 @@ let statusEffects = statusList();
 const CONFIG = strict("CONFIG", {
   ...Object.fromEntries(Object.values(documents).map(configure)),
   specialStatusEffects: { DEFEATED: "dead", INVISIBLE: "invisible", BLIND: "blind" },
+  sounds: strict("CONFIG.sounds", { dice: "sounds/dice.wav", notification: "sounds/notify.wav" }),
   time: { roundTime: 0, turnTime: 0 },
   get statusEffects() {
     return statusEffects;
@@ -102,6 +107,8 @@ function installedModules() {
   const manifests = [config.manifest];
   if (config.libWrapper)
     manifests.push({ id: "lib-wrapper", title: "libWrapper", version: "1.13" });
+  if (config.diceSoNice)
+    manifests.push({ id: "dice-so-nice", title: "Dice So Nice!", version: "6.0.0" });
   const entry = (manifest) =>
     strict(`the module ${manifest.id}`, { ...manifest, active: true }, ["api"]);
   return new Collection(manifests.map((manifest) => [manifest.id, entry(manifest)]));
@@ -124,6 +131,7 @@ const game = strict(
   "game",
   {
     i18n,
+    keybindings,
     settings,
     socket,
     time,
@@ -150,12 +158,16 @@ const game = strict(
   [...Object.keys(worldCollections), "dice3d"],
 );
 
-const ui = strict("ui", { chat, combat, controls, notifications, players });
+const ui = strict("ui", { chat, combat, controls, notifications, players, sidebar });
 
 export function installGlobals() {
   Math.clamp = (value, min, max) => Math.min(Math.max(value, min), max);
   Object.assign(globalThis, documents, { CONFIG, CONST, Hooks, Roll, canvas, foundry, game, ui });
-  Object.assign(globalThis, { fromUuid, fromUuidSync }, config.libWrapper ? { libWrapper } : {});
+  Object.assign(
+    globalThis,
+    { fromUuid, fromUuidSync, PIXI },
+    config.libWrapper ? { libWrapper } : {},
+  );
   if (v14)
     Object.assign(globalThis, { _del: new ForcedDeletion(), _replace: ForcedReplacement.create });
 }

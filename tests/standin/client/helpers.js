@@ -1,22 +1,52 @@
 /** The global `standin`: what a person does by hand, for tests to do in one call. */
 
 import { scriptedFaces } from "./dice.js";
+import { alerts } from "./ui/chat.js";
 import { addEncounter } from "./ui/combat.js";
 import { openHUD } from "./ui/hud.js";
-import { shown } from "./ui/panels.js";
+import { raised } from "./ui/panels.js";
 import { editBar } from "./ui/party.js";
+import { setTheme, showSidebar } from "./ui/sidebar.js";
 
 const token = (name) => canvas.scene.tokens.getName(name);
 const actor = (name) => game.actors.getName(name) ?? token(name)?.actor;
 
+/** Whether a person could point at it. Unlike a test driver, they can't scroll hidden overflow. */
+function reachable(target) {
+  const boxes = [];
+  for (let box = target.parentElement; box; box = box.parentElement) boxes.push(box);
+  const scrolls = (box) => /auto|scroll/.test(getComputedStyle(box).overflowY);
+  for (const box of boxes.filter((each) => !scrolls(each))) box.scrollTo(0, 0);
+  const middle = (each) => {
+    const { x, y, width, height } = each.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+  };
+  for (const box of boxes.filter(scrolls)) box.scrollTop += middle(target)[1] - middle(box)[1];
+  return target.contains(document.elementFromPoint(...middle(target)));
+}
+
 export const helpers = (system) => ({
   actor,
   token,
-  notifications: shown,
+  alerts,
+  notifications: raised,
+  reachable,
+  sidebar: showSidebar,
+  theme: setTheme,
   clipboard: null,
   faces: (...faces) => scriptedFaces.push(...faces),
   select: (name) => token(name).object.control(),
   hud: (name) => void openHUD(token(name)),
+  /** Centres a token on a space. `more` is for `elevation`, or v14's `level`. */
+  move(name, [j, i], more = {}) {
+    const { width, height } = token(name).getSize();
+    const { x, y } = canvas.grid.getCenterPoint({ i, j });
+    return token(name).update({
+      x: Math.round(x - width / 2),
+      y: Math.round(y - height / 2),
+      ...more,
+    });
+  },
   /** Types into the token bar: "-5" and "+2" are relative, "7" and "=-3" absolute. */
   bar: (name, text) => editBar(actor(name), String(text)),
   damage: (name, amount) => system.applyDamage(actor(name), String(amount)),

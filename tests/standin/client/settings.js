@@ -81,6 +81,9 @@ export const settings = strict("game.settings", {
 export function registerCoreSettings() {
   settings.register("core", "rollMode", { type: String, default: "publicroll" });
   if (v14) settings.register("core", "messageMode", { type: String, default: "public" });
+  const colorScheme = { applications: "", interface: "" };
+  const look = { uiScale: 1, colorScheme, chatNotifications: "cards" };
+  settings.register("core", "uiConfig", { type: Object, default: look });
   const tracker = { scope: "world", type: Object, default: { skipDefeated: false } };
   settings.register("core", "combatTrackerConfig", tracker);
 }

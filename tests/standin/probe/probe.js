@@ -37,6 +37,8 @@ Hooks.once("init", () => {
   game.settings.register("probe", "saved", { scope: "world", type: Object, onChange });
   game.settings.register("probe", "secret", { name: "Secret", type: String, config: true });
   game.settings.registerMenu("probe", "form", { name: "Probe", label: "Open", type: ProbeForm });
+  const editable = [{ key: "KeyB", modifiers: ["Alt"] }];
+  game.keybindings.register("probe", "key", { editable, onDown: () => seen.push(["key"]) });
   game.socket.on("module.probe", (data, sender) => seen.push(["socket", data, sender]));
 });
 

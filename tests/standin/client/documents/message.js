@@ -1,4 +1,5 @@
 import { Roll } from "../dice.js";
+import { rollInline } from "../enrich.js";
 import { sanitise } from "../sanitise.js";
 import { deprecated, v14 } from "../strict.js";
 import { drawMessage } from "../ui/chat.js";
@@ -48,6 +49,7 @@ export class ChatMessage extends Document {
     rolls: [],
     sound: null,
   };
+  static absent = ["_dice3danimating"];
 
   static _clean(data, options = {}) {
     const cleaned = super._clean(data, options);
@@ -79,7 +81,10 @@ export class ChatMessage extends Document {
     };
   }
 
-  async _preCreate(_data, options) {
+  async _preCreate(data, options) {
+    if (data.content?.includes("[["))
+      this.updateSource({ content: await rollInline(data.content) });
+    if (this.isRoll && !("sound" in data)) this.updateSource({ sound: CONFIG.sounds.dice });
     const inherits = this.isRoll && !this.whisper.length;
     const mode = modeIn(options) ?? (inherits ? selectedMode() : null);
     if (mode) this.updateSource(audience(mode, this.whisper));
@@ -95,6 +100,11 @@ export class ChatMessage extends Document {
 
   get alias() {
     return this.speaker.alias ?? this.author?.name ?? "";
+  }
+
+  get speakerActor() {
+    const { scene, token, actor } = this.speaker;
+    return game.scenes.get(scene)?.tokens.get(token)?.actor ?? game.actors.get(actor) ?? null;
   }
 
   get isAuthor() {
@@ -128,7 +138,7 @@ export class ChatMessage extends Document {
   }
 
   _onCreate() {
-    ui.chat.updateMessage(this);
+    ui.chat.updateMessage(this, { notify: true });
   }
 
   _onUpdate() {

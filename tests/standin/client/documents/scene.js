@@ -1,36 +1,8 @@
+import { destroyPlaceable, drawScene, placeableOf } from "../canvas.js";
 import { merge } from "../changes.js";
-import { onlyV14, strict, strictInstances, unmodelled, v14 } from "../strict.js";
+import { Grid, GRID_TYPES } from "../grid.js";
+import { onlyV14, v14 } from "../strict.js";
 import { classOf, Document, LEVELS } from "./document.js";
-
-export const GRID_TYPES = { GRIDLESS: 0, SQUARE: 1 };
-const ILLEGAL_DIAGONALS = 6;
-
-class Grid {
-  constructor(data) {
-    if (data.type > GRID_TYPES.SQUARE) unmodelled("hexagonal grids");
-    Object.assign(this, data);
-  }
-
-  get isGridless() {
-    return this.type === GRID_TYPES.GRIDLESS;
-  }
-
-  testAdjacency(a, b) {
-    if (this.isGridless) return false;
-    const gaps = ["i", "j", "k"].map((axis) => Math.abs((a[axis] ?? 0) - (b[axis] ?? 0)));
-    if (this.diagonals === ILLEGAL_DIAGONALS) return gaps[0] + gaps[1] + gaps[2] === 1;
-    return Math.max(...gaps) === 1;
-  }
-
-  measurePath(points) {
-    const measure = this.isGridless ? Math.hypot : Math.max;
-    const leg = (to, index) =>
-      measure(Math.abs(to.x - points[index].x), Math.abs(to.y - points[index].y)) / this.size;
-    const spaces = points.slice(1).reduce((sum, to, index) => sum + leg(to, index), 0);
-    return strict("a measured path", { distance: spaces * this.distance });
-  }
-}
-strictInstances(Grid);
 
 export class Scene extends Document {
   static documentName = "Scene";
@@ -47,46 +19,14 @@ export class Scene extends Document {
   }
 
   async view() {
-    canvas.tokens.releaseAll();
-    Object.assign(canvas, { scene: this, ready: true });
-    Hooks.callAll("canvasReady", canvas);
+    drawScene(this);
     return this;
   }
-}
 
-/** A token as drawn on the canvas. */
-class Token {
-  constructor(document) {
-    this.document = document;
-    this.controlled = false;
-  }
-
-  get id() {
-    return this.document.id;
-  }
-
-  get name() {
-    return this.document.name;
-  }
-
-  get actor() {
-    return this.document.actor;
-  }
-
-  control({ releaseOthers = true } = {}) {
-    if (!this.document.isOwner) return false;
-    if (releaseOthers) canvas.tokens.releaseAll();
-    this.controlled = true;
-    Hooks.callAll("controlToken", this, true);
-    return true;
-  }
-
-  release() {
-    this.controlled = false;
-    Hooks.callAll("controlToken", this, false);
+  _onUpdate(changed) {
+    if (changed.active || ("grid" in changed && this === canvas.scene)) this.view();
   }
 }
-strictInstances(Token);
 
 /** The base actor seen through a delta. Items and effects are overridden whole, by id. */
 function overlay(base, { items = [], effects = [], ...delta }) {
@@ -98,7 +38,6 @@ function overlay(base, { items = [], effects = [], ...delta }) {
   return merge(base, { ...delta, ...lists });
 }
 
-const placeables = new WeakMap();
 const syntheticActors = new WeakMap();
 
 export class TokenDocument extends Document {
@@ -116,9 +55,9 @@ export class TokenDocument extends Document {
     width: 1,
     height: 1,
     elevation: 0,
-    ...onlyV14({ level: "defaultLevel0000" }),
+    ...onlyV14({ level: "defaultLevel0000", depth: 1 }),
   };
-  static absent = v14 ? [] : ["level"];
+  static absent = v14 ? [] : ["level", "depth"];
 
   get baseActor() {
     return game.actors.get(this.actorId) ?? null;
@@ -148,42 +87,46 @@ export class TokenDocument extends Document {
     return this.actor?.getUserLevel(user) ?? LEVELS.NONE;
   }
 
-  /** Only the scene being viewed has placeables. */
   get object() {
-    if (this.parent !== canvas.scene) return null;
-    if (!placeables.has(this)) placeables.set(this, new Token(this));
-    return placeables.get(this);
+    return placeableOf(this);
+  }
+
+  _onCreate() {
+    this.object?.draw();
+  }
+
+  _onUpdate(changed) {
+    this.object?.["texture" in changed ? "draw" : "_refresh"]();
+  }
+
+  _onDelete() {
+    destroyPlaceable(this);
+  }
+
+  getSize() {
+    return this.parent.grid._sizeOf(this);
   }
 
   getCenterPoint() {
-    const { size } = this.parent.grid;
-    const { x, y, width, height, elevation } = this;
-    return { x: x + (width * size) / 2, y: y + (height * size) / 2, elevation };
+    const { width, height } = this.getSize();
+    return { x: this.x + width / 2, y: this.y + height / 2, elevation: this.elevation };
   }
 
   getOccupiedGridSpaceOffsets() {
-    const { size, distance, isGridless } = this.parent.grid;
-    if (isGridless) return [];
-    const span = (start, length) =>
-      Array.from({ length: Math.ceil(length) }, (_, step) => Math.round(start / size) + step);
-    const height = onlyV14({ k: Math.floor(this.elevation / distance) });
-    return span(this.y, this.height).flatMap((i) =>
-      span(this.x, this.width).map((j) => ({ i, j, ...height })),
-    );
+    const { grid } = this.parent;
+    if (grid.isGridless) return [];
+    const span = (start, length) => Array.from({ length: Math.ceil(length) }, (_, n) => start + n);
+    const [top, left] = [this.y, this.x].map((start) => Math.round(start / grid.size));
+    const centre = this.getCenterPoint();
+    const squares = () =>
+      span(top, this.height).flatMap((i) => span(left, this.width).map((j) => ({ i, j })));
+    const hexes = () =>
+      this.width > 1
+        ? grid._spacesNear(centre, (this.width * grid.size) / 2)
+        : [grid.getOffset(centre)];
+    const flat = grid.isSquare ? squares() : hexes();
+    if (!v14) return flat;
+    const layers = span(Math.floor(this.elevation / grid.distance), this.depth || 1);
+    return layers.flatMap((k) => flat.map((space) => ({ ...space, k })));
   }
 }
-
-export const canvas = strict("canvas", {
-  ready: false,
-  scene: null,
-  tokens: strict("canvas.tokens", {
-    get placeables() {
-      return canvas.scene?.tokens.map((token) => token.object) ?? [];
-    },
-    get controlled() {
-      return this.placeables.filter((token) => token.controlled);
-    },
-    get: (id) => canvas.scene?.tokens.get(id)?.object,
-    releaseAll: () => canvas.tokens.controlled.forEach((token) => token.release()),
-  }),
-});

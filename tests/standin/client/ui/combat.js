@@ -1,7 +1,9 @@
 /** The combat tracker. */
 
-import { strict } from "../strict.js";
-import { $, delegate, markup } from "./dom.js";
+import { iconsOf, still } from "../canvas.js";
+import { ApplicationV2 } from "./application.js";
+import { delegate, markup } from "./dom.js";
+import { sidebar, sidebarTab } from "./sidebar.js";
 
 export function addEncounter(tokens) {
   const combatants = tokens.map((token, index) => ({
@@ -22,9 +24,12 @@ async function toggleDefeated(combatant) {
   await combatant.actor?.toggleStatusEffect(status, { active, overlay: true });
 }
 
-async function act({ dataset, parentElement }) {
+async function act(target) {
+  const { dataset } = target;
   if (dataset.action === "toggleDefeated") {
-    return toggleDefeated(game.combat.combatants.get(parentElement.dataset.combatantId));
+    return toggleDefeated(
+      game.combat.combatants.get(target.closest(".combatant").dataset.combatantId),
+    );
   }
   const encounter = game.combat ?? (await addEncounter(canvas.scene.tokens.contents));
   return encounter[dataset.action]();
@@ -44,34 +49,81 @@ function drawControls(encounter) {
   ];
 }
 
+const drawEffect = ({ img, name }) => markup`<img class="token-effect" src="${img}" alt="${name}">`;
+
+const SKULL = markup`<button type="button" class="combatant-control" data-action="toggleDefeated"
+  aria-label="Mark defeated"><img src="icons/svg/skull.svg" alt=""></button>`;
+
 function drawCombatant(combatant) {
   const active = combatant === combatant.parent.combatant;
+  const dead = CONFIG.specialStatusEffects.DEFEATED;
+  const effects = iconsOf(combatant.actor).filter(({ statuses }) => !statuses.has(dead));
   return markup`<li data-combatant-id="${combatant.id}"
     class="combatant ${active && "active"} ${combatant.isDefeated && "defeated"}">
-    <img class="token-image" src="${combatant.img}" alt="">
-    <div class="token-name"><strong class="name">${combatant.name}</strong></div>
-    ${game.user.isGM && markup`<button type="button" data-action="toggleDefeated" aria-label="Mark defeated"><img src="icons/svg/skull.svg" alt=""></button>`}
+    <img class="token-image" src="${still(combatant.img)}" alt="">
+    <div class="token-name"><strong class="name">${combatant.name}</strong>
+      <div class="combatant-controls">${game.user.isGM && SKULL}
+        <div class="token-effects">${effects.map(drawEffect)}</div></div></div>
+    <div class="token-initiative"><span>${combatant.initiative}</span></div>
   </li>`;
 }
 
-export const combat = strict("ui.combat", {
-  element: $("#combat"),
+/** Each render replaces every row, with whatever a module had put there. */
+function drawTracker() {
+  const encounter = game.combat;
+  const turns = encounter?.turns.filter((each) => game.user.isGM || !each.hidden) ?? [];
+  const title = encounter?.started ? `Round ${encounter.round}` : "No combat";
+  return markup`
+    <header class="combat-tracker-header"><h2 class="encounter-title">${title}</h2></header>
+    <ol class="combat-tracker">${turns.map(drawCombatant)}</ol>
+    <nav class="combat-controls">${drawControls(encounter)}</nav>`.text;
+}
+
+const listenTo = (root) =>
+  delegate(root, "click", ".combat-controls > *, [data-action=toggleDefeated]", act);
+
+/** The pop-out is a second application, with rows and a render hook of its own. */
+class CombatTracker extends ApplicationV2 {
+  static DEFAULT_OPTIONS = {
+    id: "combat-popout",
+    window: { title: "Combat" },
+    position: { width: 300 },
+  };
+
+  isPopout = true;
+
+  get viewed() {
+    return game.combat;
+  }
+
+  async _renderHTML() {
+    return drawTracker();
+  }
+
+  _replaceHTML(html, content) {
+    content.innerHTML = html;
+  }
+
+  async _onFirstRender() {
+    listenTo(this.element);
+  }
+
+  _onClose() {
+    delete sidebar.popouts.combat;
+  }
+}
+
+export const combat = sidebarTab("combat", {
   get viewed() {
     return game.combat;
   },
   async render() {
-    const encounter = game.combat;
-    const turns = encounter?.turns.filter((each) => game.user.isGM || !each.hidden) ?? [];
-    const title = encounter?.started ? `Round ${encounter.round}` : "No combat";
-    combat.element.innerHTML = markup`
-      <header class="combat-tracker-header"><h2 class="encounter-title">${title}</h2></header>
-      <ol class="combat-tracker">${turns.map(drawCombatant)}</ol>
-      <nav class="combat-controls">${drawControls(encounter)}</nav>`.text;
-    Hooks.callAll("renderCombatTracker", combat, combat.element, { combat: encounter }, {});
+    combat.element.innerHTML = drawTracker();
+    Hooks.callAll("renderCombatTracker", combat, combat.element, { combat: game.combat }, {});
+    await combat.popout?.render();
     return combat;
   },
+  renderPopout: () => (sidebar.popouts.combat ??= new CombatTracker()).render({ force: true }),
 });
 
-delegate(combat.element, "click", "[data-action]", (target) => {
-  if (target.matches(".combat-controls > *, [data-action=toggleDefeated]")) act(target);
-});
+listenTo(combat.element);

@@ -1,5 +1,6 @@
 /** The token HUD, with a few statuses to toggle. */
 
+import { still } from "../canvas.js";
 import { strict } from "../strict.js";
 import { $, delegate, element, float, markup } from "./dom.js";
 
@@ -13,7 +14,7 @@ export function openHUD(token) {
   const statuses = Object.values(CONFIG.statusEffects).filter(({ id }) => OFFERED.includes(id));
   const html = element(markup`<form id="token-hud" class="placeable-hud">
     <div class="col left"></div>
-    <div class="col middle"><img src="${token.texture.src}" alt="${token.name}"></div>
+    <div class="col middle"><img src="${still(token.texture.src)}" alt="${token.name}"></div>
     <div class="col right">${statuses.map(drawStatus)}</div>
   </form>`);
   // Foundry's HUD is a form, so a button with no type submits it.

@@ -4,29 +4,55 @@ import { strict } from "../strict.js";
 import { $, element, markup, raw } from "./dom.js";
 import { SettingsConfig } from "./settings-config.js";
 
-const LIFETIME = 5000;
+const LIFETIME_MS = 5000;
+const MAX_ACTIVE = 5;
 
-export const shown = [];
+/** Every notification that was raised, whether or not its turn on screen has come. */
+export const raised = [];
+/** By id, in order: the first five are on screen, and the rest wait. */
+const queue = new Map();
+let nextId = 1;
+
+function showNext() {
+  for (const each of [...queue.values()].slice(0, MAX_ACTIVE)) {
+    if (each.active) continue;
+    each.active = true;
+    $("#notifications").append(each.element);
+    if (!each.permanent) setTimeout(each.remove, LIFETIME_MS);
+  }
+}
+
+function remove(which) {
+  const id = which.id ?? which;
+  queue.get(id)?.element.remove();
+  queue.delete(id);
+  showNext();
+}
 
 /** The message is HTML, so a name must be escaped before it gets here. */
-function notify(message, type = "info", { permanent, localize, format } = {}) {
+function notify(message, type = "info", { permanent = false, localize, format } = {}) {
   let html = localize ? game.i18n.localize(message) : String(message);
   if (format) html = game.i18n.format(message, format);
   const item = element(markup`<li class="notification ${type}">${raw(html)}</li>`);
-  const remove = () => item.remove();
-  shown.push({ type, text: item.textContent });
-  $("#notifications").append(item);
-  item.addEventListener("click", remove);
-  if (!permanent) setTimeout(remove, LIFETIME);
-  return { id: shown.length, type, message: html, remove };
+  const id = nextId++;
+  const notice = { id, type, message: html, permanent, active: false, element: item };
+  notice.remove = () => remove(id);
+  item.addEventListener("click", notice.remove);
+  raised.push({ type, text: item.textContent });
+  queue.set(id, notice);
+  showNext();
+  return notice;
 }
 
 export const notifications = strict("ui.notifications", {
   notify,
+  remove,
   info: (message, options) => notify(message, "info", options),
   warn: (message, options) => notify(message, "warning", options),
   error: (message, options) => notify(message, "error", options),
-  remove: (notification) => notification.remove(),
+  success: (message, options) => notify(message, "success", options),
+  has: (which) => queue.has(which.id ?? which),
+  clear: () => [...queue.keys()].reverse().forEach(remove),
 });
 
 const drawPlayer = (user) => markup`<li class="player ${user.isSelf && "self"}"

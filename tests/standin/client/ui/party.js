@@ -1,5 +1,6 @@
 /** The scene's tokens as a list. It stands in for the canvas, the sheets and the actor directory. */
 
+import { drawToken, screen } from "../canvas.js";
 import { strict } from "../strict.js";
 import { getProperty } from "../utils.js";
 import { bindContextMenu, menuEntry } from "./context-menu.js";
@@ -7,7 +8,7 @@ import { $, delegate, element, markup } from "./dom.js";
 import { openHUD } from "./hud.js";
 
 const list = $("#party");
-const drawn = new WeakMap();
+const rows = new Map();
 let system;
 
 export function editBar(actor, text) {
@@ -33,18 +34,11 @@ function drawInputs(actor) {
     ${game.user.isGM && system.applyDamage && damage}</div>`;
 }
 
-function drawIcon(effect) {
-  const kind = effect.getFlag("core", "overlay") ? "overlay" : "effect";
-  return markup`<img class="${kind}" src="${effect.img}" alt="${effect.name}" title="${effect.name}"
-    data-statuses="${[...effect.statuses].join(" ")}">`;
-}
-
 function drawRow(token) {
   const { actor, isOwner } = token;
-  const icons = actor.appliedEffects.filter((effect) => effect.img && effect._showsIcon);
   return markup`<li data-entry-id="${actor.id}" data-token-id="${token.id}" data-name="${token.name}"
     class="figure directory-item ${token.hidden && "unseen"}">
-    <div class="token"><img class="portrait" src="${token.texture.src}" alt="">${icons.map(drawIcon)}</div>
+    ${drawToken(token)}
     <div class="summary">
       <h3>${token.name}</h3>
       ${isOwner && markup`<button type="button" class="hud">HUD</button>`}
@@ -54,21 +48,25 @@ function drawRow(token) {
   </li>`;
 }
 
+const seen = (token) => token.actor && (game.user.isGM || !token.hidden);
+
 /** Only rows that changed are replaced, so typing in another row isn't lost. */
-export function renderParty() {
-  const seen = (token) => token.actor && (game.user.isGM || !token.hidden);
-  const stale = new Set(list.children);
-  for (const token of canvas.scene?.tokens.filter(seen) ?? []) {
-    const html = drawRow(token);
-    let row = list.querySelector(`[data-token-id="${token.id}"]`);
-    if (drawn.get(row) !== html.text) {
-      row = list.insertBefore(element(html), row);
-      drawn.set(row, html.text);
-    }
-    stale.delete(row);
-    row.classList.toggle("controlled", token.object.controlled);
+function renderRow(token) {
+  const html = drawRow(token);
+  if (rows.get(token.id)?.text !== html.text) {
+    const [old, row] = [rows.get(token.id)?.row, element(html)];
+    if (old) old.replaceWith(row);
+    else list.append(row);
+    rows.set(token.id, { text: html.text, row });
   }
-  for (const row of stale) row.remove();
+  rows.get(token.id).row.classList.toggle("controlled", token.object.controlled);
+}
+
+export function renderParty() {
+  const tokens = canvas.scene?.tokens.filter(seen) ?? [];
+  const wanted = new Set(tokens.map(({ id }) => id));
+  for (const [id, { row }] of rows) if (!wanted.has(id) && rows.delete(id)) row.remove();
+  tokens.forEach(renderRow);
 }
 
 const tokenOf = (target) => canvas.scene.tokens.get(target.closest(".figure").dataset.tokenId);
@@ -85,6 +83,9 @@ export function startParty(chosen) {
   system = chosen;
   Hooks.on("controlToken", renderParty);
   Hooks.on("canvasReady", renderParty);
+  screen.addEventListener("draw", ({ detail: token }) => {
+    if (canvas.scene.tokens.get(token.id) === token && seen(token)) renderRow(token);
+  });
   delegate(list, "change", ".sheet label input", edit);
   delegate(list, "click", ".hud", (button) => openHUD(tokenOf(button)));
   delegate(list, "click", ".token, h3", (target, { shiftKey }) => {

@@ -38,7 +38,7 @@ export class SettingsConfig extends ApplicationV2 {
   static DEFAULT_OPTIONS = {
     id: "settings-config",
     tag: "form",
-    window: { title: "Game Settings", contentClasses: ["standard-form"] },
+    window: { title: "Game Settings", contentClasses: ["standard-form", "scrollable"] },
     position: { width: 560 },
     form: { handler: save, closeOnSubmit: true },
     actions: { openSubmenu },
