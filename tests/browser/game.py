@@ -184,7 +184,12 @@ class Game:
     async def press(self, tab, selector, dice=()):
         """Click the newest enabled match, and wait for the leader's answer."""
         self.daemon.load(*dice)
-        await tab.page.locator(f"{selector}:enabled").last.click()
+        button = tab.page.locator(f"{selector}:enabled").last
+        fold = button.locator("xpath=ancestor::section[1]/details[@class='story'][not(@open)]")
+        await button.wait_for(state="attached")
+        if not await button.is_visible() and await fold.count():
+            await fold.locator("> summary").click()
+        await button.click()
         await tab.until(
             "!document.querySelector('[aria-busy]') || document.querySelector('dialog')"
         )
@@ -226,18 +231,36 @@ class Game:
         ]
 
     def cards(self):
-        return [json.loads(message["flags"]["bleedout"]["card"]) for message in self.messages()]
+        """Each event that the log tells of, in order, by a card or by a note on one."""
+        told = []
+        for flags in (message["flags"]["bleedout"] for message in self.messages()):
+            card = json.loads(flags["card"])
+            told += [card, *(card | json.loads(note) for note in flags.get("notes", {}).values())]
+        commits = filter(is_commit, self.table.writes)
+        order = {write.options["bleedout"]["revision"]: n for n, write in enumerate(commits)}
+        return sorted(told, key=lambda each: order.get(each["revision"], -1))
 
     def dice(self):
         """The faces of every roll on a card."""
         lines = (line for card in self.cards() for line in card["lines"])
         return [line["roll"]["faces"] for line in lines if line["roll"]]
 
-    async def chat(self, tab=None):
-        """What this viewer can read in the chat log."""
-        js = """[...document.querySelectorAll("#chat .chat-message")]
-            .filter((each) => each.checkVisibility()).map((each) => each.innerText).join(" ")"""
-        return " ".join((await (tab or self.gm).eval(js)).split())
+    async def chat(self, tab=None, unfolded=True):
+        """What this viewer can read in the chat log, if they open what is folded."""
+        js = """(unfolded) => {
+          const all = (selector) => [...document.querySelectorAll(`#chat ${selector}`)];
+          const folds = unfolded ? all(":is(.story, .since):not([open])") : [];
+          for (const fold of folds) fold.open = true;
+          const words = all(".chat-message").filter((each) => each.checkVisibility())
+            .map((each) => each.innerText);
+          for (const fold of folds) fold.open = false;
+          return words.join(" ");
+        }"""
+        return " ".join((await (tab or self.gm).eval(js, unfolded)).split())
+
+    async def use_real_dice(self, tab):
+        """Its buttons then ask for the dice, and don't roll them."""
+        await tab.eval("void game.settings.set('bleedout', 'realDice', true)")
 
     async def told(self, tab, words):
         await tab.until("w => standin.notifications.some(({ text }) => text.includes(w))", words)

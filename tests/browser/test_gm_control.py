@@ -130,10 +130,10 @@ async def test_owners_roll_or_type_real_dice_and_the_gm_can_answer(play):
     await game.changing(owner.page.keyboard.press("Enter"))
     assert game.standing("Grom") == (-4, "dying")
     assert "= 10 real dice" in await game.chat(ally)
-    await game.press(ally, f"{WAY}[data-dose]")
-    await game.press(ally, "#chat [data-value=roll]", (6,) * 4)
+    await game.press(ally, f"{WAY}[data-dose]", (6,) * 4)
     await game.step()
-    await game.rescue("Grom", "Brunka", tab=ally)
+    await ally.page.check("#chat [data-real-dice]")
+    await game.press(ally, f"{WAY}[data-helper*=Brunka]")
     await game.press(game.gm, "#chat [data-value=roll]", (1,) * 5)
     assert game.standing("Grom") == (-4, "stable")
     assert game.dice() == [list(DYING), [6] * 4, [1] * 5]

@@ -47,9 +47,9 @@ async def test_lorens_from_the_tusk_to_waking(play, generation):
     await game.screenshot(owner, "lorens-injured")
 
     await game.press(owner, EXERT, (13,))
+    posted = len(game.messages())
     await game.changing(gm.page.click(NEXT_ROUND))
-    assert "Does Lorens press on?" in await game.chat(owner)
-    assert "Does Lorens press on?" not in await game.chat(ally)
+    assert len(game.messages()) == posted
     await game.press(owner, EXERT, (19, 1))
     assert (game.standing("Lorens")[1], game.notes("Lorens")["rounds_left"]) == ("dying", 2)
     await game.changing(gm.page.click(NEXT_ROUND))

@@ -1,27 +1,49 @@
 // Whom a user can call on.
 import { adapter } from "../systems/current.js";
-import { tokensOf } from "./tokens.js";
+import { healthOf, helperOf } from "./sheet.js";
+import { inbox } from "./state.js";
+import { adjacent, tokensOf } from "./tokens.js";
 
 // In a world where players own hundreds of actors, those who are present come first.
 const MOST_HELPERS = 30;
 
+/** By scene. One redraw asks for every patient, so it is kept until that ends. @type {Map<unknown, ReturnType<typeof ableOn>>} */
+const able = new Map();
+
+/** Whether a blow that is not yet settled has taken all of its health. @param {Figure} actor */
+export const seemsFelled = (actor) => inbox(actor).entries.length > 0 && healthOf(actor).hp <= 0;
+
 /**
- * The figures that this user might send to help: their own or, for a GM, the players' and any
- * that are selected.
- * @param {Figure} patient @returns {Figure[]}
+ * The figures that are up, and that this user might send to help: their own or, for a GM, the
+ * players' and any that are selected.
+ * @param {Figure} patient @returns {Wire.Helper[]}
  */
-export function possibleHelpers(patient) {
-  const tokens = /** @type {Loose[]} */ (tokensOf(patient)[0]?.parent.tokens.contents ?? []);
-  const present = tokens.filter((token) => token.actor);
-  const absent = game.actors.filter(
-    (actor) => !present.some((token) => token.actorId === actor.id),
-  );
-  const everyone = [...present.map((token) => token.actor), ...absent];
+export function ableHelpers(patient) {
+  const scene = tokensOf(patient)[0]?.parent;
+  if (!able.size) queueMicrotask(() => able.clear());
+  const helpers = able.get(scene) ?? ableOn(scene);
+  able.set(scene, helpers);
+  return helpers
+    .filter(({ actor }) => actor.uuid !== patient.uuid)
+    .map(({ actor, helper }) => ({ ...helper, adjacent: adjacent(actor, patient) }));
+}
+
+/** @param {Loose} scene */
+function ableOn(scene) {
+  const tokens = /** @type {Loose[]} */ (scene?.tokens.contents ?? []).filter(({ actor }) => actor);
+  const placed = new Set(tokens.map((token) => token.actorId));
+  /** @type {Figure[]} */
+  const everyone = [
+    ...tokens.map((token) => token.actor),
+    ...game.actors.filter((actor) => !placed.has(actor.id)),
+  ];
   const own = everyone.filter((actor) => (game.user.isGM ? actor.hasPlayerOwner : actor.isOwner));
   const selected = game.user.isGM ? selectedFigures() : [];
   return [...new Set([...selected, ...own])]
     .slice(0, MOST_HELPERS)
-    .filter((actor) => actor.uuid !== patient.uuid && adapter().hasHealth(actor));
+    .filter((actor) => adapter().hasHealth(actor) && !seemsFelled(actor))
+    .map((actor) => ({ actor, helper: helperOf(actor) }))
+    .filter(({ helper }) => helper.condition === "up");
 }
 
 /** @returns {Figure[]} */

@@ -49,8 +49,8 @@ export function kept(actor) {
   const [key, stored] = states[0];
   const raw = typeof stored === "string" ? stored : "";
   const count = Number(key.slice(1));
-  const state = fitsIn(raw, MOST_STATE_BYTES) ? parsed(raw) : null;
-  const sound = count < MOST_REVISIONS && isState(state) && state.count === count;
+  const { state, shaped } = readState(actor, raw);
+  const sound = count < MOST_REVISIONS && shaped && state.count === count;
   const fault = isNewer(state) ? "newer" : sound ? null : "unreadable";
   return {
     state: fault ? null : state,
@@ -59,6 +59,19 @@ export function kept(actor) {
     raw,
     fault,
   };
+}
+
+/** @type {WeakMap<Figure, { raw: string, state: Loose, shaped: boolean }>} */
+const lastRead = new WeakMap();
+
+/** Every look at a figure reads its state, so it is shared, and must never be changed. @param {Figure} actor @param {string} raw */
+function readState(actor, raw) {
+  const last = lastRead.get(actor);
+  if (last?.raw === raw) return last;
+  const state = fitsIn(raw, MOST_STATE_BYTES) ? parsed(raw) : null;
+  const fresh = { raw, state, shaped: isState(state) };
+  lastRead.set(actor, fresh);
+  return fresh;
 }
 
 /** No character takes more than three bytes, so short text needn't be measured. @param {string} text @param {number} bytes */

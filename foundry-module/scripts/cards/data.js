@@ -1,61 +1,46 @@
-// What a card keeps on its message, and the part of it that looks the same at every reading.
-import { say, t } from "../core/i18n.js";
+// What we keep on a chat message.
+import { cardId } from "../core/ids.js";
 import { parsed } from "../core/json.js";
 import { FORMAT } from "../core/settings.js";
-import { drawn } from "../core/templates.js";
-import { linkedHtml } from "./row-text.js";
-
-const MOST_LINES = 14;
 
 /**
- * @typedef {Wire.Card & CardExtras} CardData
+ * @typedef {Wire.Card & NoteExtras} Note One event, as it is told.
+ * @typedef {object} NoteExtras Cards from before 1.2.0 lack the optional fields.
+ * @property {string} revision
+ * @property {number} [turn]
+ * @property {boolean} [goesOn] The figure was left in danger, or with turns to count.
+ *
+ * @typedef {Note & CardExtras} CardData An event with a message of its own.
  * @typedef {object} CardExtras
  * @property {string} uuid
- * @property {string} revision
  * @property {string} img
  * @property {Wire.Condition} condition
  * @property {Wire.Line[]} standing
- * @property {Wire.Text[]} offered The buttons that it had, to show disabled once it is stale.
- * @property {boolean} secretCountdown
+ * @property {boolean} [routine] It is one line, and never live.
  */
 
-/** A player can post a look-alike, so only a GM's message counts. @param {Loose} message @param {"card" | "catchUp"} flag */
-export function dataOn(message, flag) {
-  const raw = message.flags.bleedout?.[flag];
-  const data = raw && message.author?.isGM ? parsed(raw) : null;
-  return data?.format === FORMAT ? data : null;
+/** Every card is read at every redraw. @type {WeakMap<object, Map<string, Loose>>} */
+const known = new WeakMap();
+
+/** A player can post a look-alike, so only a GM's message counts. @param {Loose} message @param {unknown} raw */
+function readFrom(message, raw) {
+  if (typeof raw !== "string" || !message.author?.isGM) return null;
+  const texts = known.get(message) ?? new Map();
+  if (!texts.has(raw)) known.set(message, texts.set(raw, parsed(raw)));
+  return texts.get(raw)?.format === FORMAT ? texts.get(raw) : null;
 }
 
-/** @param {CardData} data @param {{ seesCountdown: boolean, struck?: boolean }} reader */
-export function cardHtml(data, { seesCountdown, struck = false }) {
-  const names = { name: data.name, helper: data.helper ?? "" };
-  const shown = (/** @type {Wire.Line[]} */ lines) =>
-    lines.filter((line) => seesCountdown || !line.countdown);
-  const lines = shown(data.lines).map((line) => ({
-    ...line,
-    text: say(line.text, names),
-    html: linkedHtml(line),
-    roll: line.roll && {
-      ...line.roll,
-      total: line.roll.faces.reduce((sum, face) => sum + face, line.bonus),
-      bonus: line.bonus ? `${line.bonus > 0 ? "+" : "−"} ${Math.abs(line.bonus)}` : "",
-      isSum: line.roll.faces.length > 1 || line.bonus !== 0,
-    },
-    verdict: line.passed === null ? null : t(line.passed ? "card.passed" : "card.failed"),
-  }));
-  // A long ride's quiet days fold away.
-  const folded =
-    lines.length > MOST_LINES && lines.slice(0, -4).every((line) => line.passed)
-      ? lines.splice(0, lines.length - 4)
-      : [];
-  return drawn("card", {
-    ...data,
-    struck,
-    title: say(data.title, names),
-    groups: [
-      { folded: t("card.earlier", { count: folded.length }), lines: folded },
-      { lines },
-    ].filter((group) => group.lines.length),
-    standing: shown(data.standing).map((line) => say(line.text, names)),
-  });
+/** @param {Loose} message @param {"card" | "catchUp"} flag */
+export const dataOn = (message, flag) => readFrom(message, message.flags.bleedout?.[flag]);
+
+/** The later events that had no message of their own, in order. @param {Loose} message @returns {(Note & { struck: boolean })[]} */
+export function notesOn(message) {
+  const { notes = {}, struckNotes = {} } = message.flags.bleedout;
+  return Object.values(notes)
+    .flatMap((raw) => readFrom(message, raw) ?? [])
+    .map((note) => ({ ...note, struck: Boolean(struckNotes[cardId(note.revision)]) }))
+    .sort((a, b) => parseInt(a.revision) - parseInt(b.revision));
 }
+
+/** @param {object} data */
+export const asFlag = (data) => JSON.stringify({ format: FORMAT, ...data });

@@ -1,53 +1,90 @@
 // The leader's writes to the chat log.
 import { figureAt } from "../actors/lookup.js";
+import { audienceOf, countdownIsPublic, gms, isSecret, linesFor } from "../actors/secrecy.js";
+import { stateOf } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
 import { escaped, t } from "../core/i18n.js";
 import { cardId } from "../core/ids.js";
-import { actionCalled, keptSecret } from "../core/rulebook.js";
-import { FORMAT, read } from "../core/settings.js";
 import { loadTemplates } from "../core/templates.js";
-import { cardHtml, dataOn } from "./data.js";
+import { cardHtml } from "./card-html.js";
+import { asFlag, dataOn } from "./data.js";
+import { latestOn, liveMessage, messageOf } from "./log.js";
 import { unenrichable } from "./row-text.js";
 
 const MOST_ROLLS_THROWN = 4;
+const MOST_NOTES = 100;
 
-/** @param {Figure} actor @param {Wire.Result} result */
+/**
+ * Tell of a result in one write. A roll, a question or a change of condition gets a message, and
+ * anything else is noted on the live card.
+ * @param {Figure} actor @param {Wire.Result} result
+ */
 export async function postCard(actor, result) {
-  const { card, state, view } = result;
+  const { card, state, view, strike } = result;
   if (!card) return;
-  await loadTemplates();
-  const { token, img } = appearance(actor);
-  const secretCountdown = read("rules").secrecy === "countdown";
-  const offers = state.question ? [] : view.offers.filter((offer) => offer.on_card);
+  const { revision, turn, question, figure } = state;
+  const note = { ...card, revision, turn, goesOn: view.in_danger || view.ticking };
+  const live = question ? null : cardToAddTo(actor, state);
+  const only = keptFor(result);
+  const rolled = card.lines.some((line) => line.roll);
+  // A late write to a helper is told from a later one by this result's message.
+  const weighty = rolled || result.helper || (strike && game.messages.has(cardId(strike)));
+  if (live && !weighty && !only)
+    return live.update({ [`flags.bleedout.notes.${cardId(revision)}`]: asFlag(note) });
+  const blow = state.undo?.revision === revision && state.undo.kind === "wound";
   /** @type {import("./data.js").CardData} */
   const data = {
-    ...card,
+    ...note,
     uuid: actor.uuid,
-    revision: state.revision,
-    img,
-    condition: state.figure.condition,
-    standing: state.question ? [] : view.standing,
-    offered: offers.flatMap((offer) => actionCalled(offer.action)?.label ?? []),
-    secretCountdown,
+    img: appearance(actor).img,
+    condition: figure.condition,
+    standing: question ? [] : view.standing,
+    routine: Boolean(live) && !blow && card.lines.every((line) => line.style !== "aloud"),
   };
-  // A question's dice are thrown on the card that follows its answer.
-  const thrown = state.question
-    ? []
-    : card.lines.filter((line) => !(line.countdown && secretCountdown));
-  await post(cardId(state.revision), audience(actor, result), {
-    content: unenrichable(cardHtml(data, { seesCountdown: !secretCountdown })),
-    speaker: { alias: card.name, scene: token?.parent.id ?? null, token: token?.id ?? null },
-    rolls: thrown
-      .flatMap(({ roll }) => (roll && !roll.physical ? [foundryRoll(roll)] : []))
-      .slice(-MOST_ROLLS_THROWN),
+  const whisper = audienceOf(actor, only);
+  await loadTemplates();
+  await post(cardId(revision), whisper, {
+    content: unenrichable(cardHtml(data, { access: openAccess() })),
+    // With a token, some game systems draw the actor's own portrait over a disguise.
+    speaker: { alias: card.name },
+    // Everyone is told of a whispered roll, with a sound and a pip.
+    rolls: whisper.length ? [] : rollsOf(result),
     flags: {
       bleedout: {
-        card: JSON.stringify({ format: FORMAT, ...data }),
-        ...(state.question && { asks: true }),
-        ...(result.strike && { strikes: result.strike }),
+        card: asFlag(data),
+        ...(!only && { secret: whisper.length > 0 }),
+        ...(question && { asks: true }),
+        ...(strike && { strikes: strike }),
       },
     },
   });
+}
+
+/** The live card, if it still tells the present story to the right people. @param {Figure} actor @param {Wire.State} state */
+function cardToAddTo(actor, state) {
+  const message = liveMessage(state);
+  if (!message) return null;
+  const { struck, secret, notes = {} } = message.flags.bleedout;
+  const current =
+    latestOn(message).goesOn && dataOn(message, "card").condition === state.figure.condition;
+  const fits = secret === isSecret(actor) && Object.keys(notes).length < MOST_NOTES;
+  return current && fits && !struck ? message : null;
+}
+
+/** Who alone may read it, whatever the world's secrecy. @param {Wire.Result} result */
+function keptFor({ card, state, helper }) {
+  const helping = figureAt(helper?.uuid ?? state.question?.helper);
+  if (state.question?.question.to === "gm" || (helping && appearance(helping).hidden)) return "gm";
+  return card?.private ? "owner" : null;
+}
+
+const openAccess = () => (countdownIsPublic() ? "all" : "public");
+
+/** A question's dice are thrown on the card that follows its answer. @param {Wire.Result} result */
+function rollsOf({ card, state }) {
+  return linesFor(card && !state.question ? card.lines : [], openAccess())
+    .flatMap(({ roll }) => (roll && !roll.physical ? [foundryRoll(roll)] : []))
+    .slice(-MOST_ROLLS_THROWN);
 }
 
 /** @param {Wire.Roll} roll */
@@ -56,19 +93,6 @@ function foundryRoll({ faces, sides }) {
   return Roll.fromTerms([
     new foundry.dice.terms.Die({ number: faces.length, faces: sides, results }),
   ]);
-}
-
-const gms = () => game.users.filter((user) => user.isGM).map(({ id }) => String(id));
-
-/** Whom to whisper to; no one means everyone. @param {Figure} actor @param {Wire.Result} result */
-function audience(actor, { card, state, helper }) {
-  const helping = figureAt(helper?.uuid ?? state.question?.helper);
-  const hidden = appearance(actor).hidden || (helping && appearance(helping).hidden);
-  if (hidden || keptSecret() || state.question?.question.to === "gm") return gms();
-  if (!card?.private) return [];
-  return game.users
-    .filter((user) => actor.testUserPermission(user, "OWNER"))
-    .map(({ id }) => String(id));
 }
 
 /** @param {string} _id @param {string[]} whisper @param {object} data */
@@ -84,18 +108,36 @@ async function post(_id, whisper, data) {
   );
 }
 
-/** @param {string} revision */
-export async function strikeCard(revision) {
-  await /** @type {Loose} */ (game.messages.get(cardId(revision)))?.update({
-    "flags.bleedout.struck": true,
-  });
+/**
+ * Show or hide the live card and the open question, once secrecy or the token has changed. A card
+ * that the GM has revealed by hand stays so until then.
+ * @param {Figure} actor
+ */
+export async function reconcileCard(actor) {
+  const state = stateOf(actor);
+  if (!state) return;
+  const messages = [
+    state.view.in_danger && state.figure.condition !== "dead" && liveMessage(state),
+    state.question && messageOf(state.uuid, String(state.card)),
+  ];
+  for (const message of messages.filter(Boolean)) {
+    const secret = isSecret(actor);
+    if (message.flags.bleedout.secret === !secret)
+      await message.update({ whisper: audienceOf(actor), "flags.bleedout.secret": secret });
+  }
+}
+
+/** @param {string} uuid @param {string} revision */
+export async function strikeCard(uuid, revision) {
+  const [message, id] = [messageOf(uuid, revision), cardId(revision)];
+  const flag = message?.id === id ? "struck" : `struckNotes.${id}`;
+  await message?.update({ [`flags.bleedout.${flag}`]: true });
 }
 
 /** A player can name any message in their own flags, so only this figure's question is deleted. @param {Figure} actor @param {string} revision */
 export async function retireCard(actor, revision) {
-  const message = /** @type {Loose} */ (game.messages.get(cardId(revision)));
-  if (message?.flags.bleedout?.asks && dataOn(message, "card")?.uuid === actor.uuid)
-    await message.delete();
+  const message = messageOf(actor.uuid, revision);
+  if (message?.flags.bleedout.asks) await message.delete();
 }
 
 /** @param {unknown} message @returns {Backlog | null} */
@@ -106,5 +148,5 @@ export const postCatchUp = (id, backlog) =>
   post(id, gms(), {
     content: `<p>${escaped(t("catchUp.title"))}</p>`,
     speaker: { alias: "Bleedout" },
-    flags: { bleedout: { catchUp: JSON.stringify({ format: FORMAT, ...backlog }) } },
+    flags: { bleedout: { catchUp: asFlag(backlog) } },
   });

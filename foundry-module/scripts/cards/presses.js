@@ -6,6 +6,7 @@ import { appearance } from "../actors/tokens.js";
 import { say, t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
 import { actionCalled } from "../core/rulebook.js";
+import { local, setLocal } from "../core/settings.js";
 import { send, sendAndTell } from "../engine/clicks.js";
 import { blanksHtml, numberBlank, readBlanks } from "../forms/blanks.js";
 import { openForm } from "../forms/dialog.js";
@@ -40,10 +41,14 @@ export function listenForPresses(root, press = pressForFigure) {
       button.removeAttribute("aria-busy");
     }
   });
-  // Foundry binds Space and Enter to its own keys, and Enter in a field should send it.
+  root.addEventListener("change", ({ target }) => {
+    const tick = /** @type {HTMLInputElement} */ (target);
+    if (tick.matches("[data-real-dice]")) setLocal("realDice", tick.checked);
+  });
+  // Foundry binds Space, Enter and Tab to its own keys, and Enter in a field should send it.
   root.addEventListener("keydown", (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
-    if (![" ", "Enter"].includes(event.key)) return;
+    if (![" ", "Enter", "Tab"].includes(event.key)) return;
     event.stopPropagation();
     const question = target.matches("input") && target.closest(".bleedout-question");
     if (event.key !== "Enter" || !question) return;
@@ -61,7 +66,10 @@ async function pressForFigure(button) {
   const card = stateOf(actor)?.card;
   switch (press) {
     case "action":
-      return act(actor, String(name), helper, dose ? { dose: true } : {});
+      return act(actor, String(name), helper, {
+        ...(dose && { dose: true }),
+        rollNow: !local("realDice"),
+      });
     case "answer": {
       const question = /** @type {HTMLElement} */ (button.closest(".bleedout-question"));
       const values = { ...readBlanks(question), ...(name && value && { [name]: value }) };

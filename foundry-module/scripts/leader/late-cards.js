@@ -8,16 +8,17 @@ import { cardId } from "../core/ids.js";
 export async function repairCards() {
   for (const message of /** @type {Loose[]} */ (game.messages.contents)) {
     const { asks, strikes } = message.flags.bleedout ?? {};
-    if (asks && isClosed(dataOn(message, "card"))) await message.delete();
-    if (strikes && message.author?.isGM && isUnstruck(strikes)) await strikeCard(strikes);
+    const card = (asks || strikes) && dataOn(message, "card");
+    if (card && asks && isClosed(card)) await message.delete();
+    if (card && strikes && isUnstruck(strikes)) await strikeCard(card.uuid, strikes);
   }
 }
 
-/** @param {import("../cards/data.js").CardData | null} card */
+/** @param {import("../cards/data.js").CardData} card */
 function isClosed(card) {
-  const actor = figureAt(card?.uuid);
+  const actor = figureAt(card.uuid);
   const state = actor && kept(actor).state;
-  return Boolean(state && !(state.question && state.card === card?.revision));
+  return Boolean(state && !(state.question && state.card === card.revision));
 }
 
 /** @param {string} revision */

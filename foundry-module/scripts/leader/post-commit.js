@@ -2,8 +2,8 @@
 import { learn } from "../actors/coverage.js";
 import { figureAt } from "../actors/lookup.js";
 import { kept } from "../actors/state.js";
+import { isTold } from "../cards/log.js";
 import { postCard, retireCard, strikeCard } from "../cards/post.js";
-import { cardId } from "../core/ids.js";
 import { adapter } from "../systems/current.js";
 import { moveDose } from "./doses.js";
 import { reconcileDefeated, reconcileEffects } from "./effects.js";
@@ -16,7 +16,7 @@ import { reconcileDefeated, reconcileEffects } from "./effects.js";
 export function stillOwed({ state: { uuid, revision } }) {
   const actor = figureAt(uuid);
   const newest = actor && kept(actor).state?.revision === revision;
-  return newest && !game.messages.has(cardId(revision)) ? actor : null;
+  return newest && !isTold(uuid, revision) ? actor : null;
 }
 
 /**
@@ -32,7 +32,7 @@ export function postCommit(result, prone) {
     async (actor) => taken && adapter().takeBack(actor, taken.blow, taken.instead),
     reconcileEffects,
     reconcileDefeated,
-    async () => strike && strikeCard(strike),
+    async () => strike && strikeCard(state.uuid, strike),
     async (actor) => retire && retireCard(actor, retire),
     (actor) => postCard(actor, result),
   ];

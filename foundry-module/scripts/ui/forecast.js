@@ -1,7 +1,7 @@
 // The triage panel's chances. Each figure is asked about alone, so that one whose data is large or
 // damaged spoils no other's.
-import { possibleHelpers } from "../actors/rescuers.js";
-import { helperOf, sheetOf } from "../actors/sheet.js";
+import { ableHelpers } from "../actors/rescuers.js";
+import { sheetOf } from "../actors/sheet.js";
 import { stateOf, withoutView } from "../actors/state.js";
 import { connection } from "../engine/connection.js";
 import { LinkClosed } from "../engine/link.js";
@@ -33,7 +33,7 @@ export class Forecast {
     try {
       const state = withoutView(/** @type {State} */ (stateOf(actor)));
       const sheet = sheetOf(actor);
-      const helpers = possibleHelpers(actor).map((each) => helperOf(each));
+      const helpers = ableHelpers(actor).map((helper) => ({ ...helper, adjacent: true }));
       asked = JSON.stringify([state.revision, sheet, helpers]);
       if (this.#known.get(uuid)?.asked === asked) return;
       const patients = [{ state, sheet }];

@@ -6,6 +6,7 @@ import { inbox, kept, stateOf } from "../actors/state.js";
 import { statusId } from "../actors/statuses.js";
 import { appearance } from "../actors/tokens.js";
 import { dataOn } from "../cards/data.js";
+import { latestOn } from "../cards/log.js";
 import { t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
 import { keptSecret } from "../core/rulebook.js";
@@ -103,7 +104,7 @@ export function afterCardDeleted(message) {
   const card = game.user.isGM && dataOn(message, "card");
   const actor = card && figureAt(card.uuid);
   const state = actor && stateOf(actor);
-  if (!state || state.card !== card.revision) return;
+  if (!state || card.routine || state.card !== latestOn(message).revision) return;
   if (state.question || state.figure.condition === "dying")
     notify("warn", t("notice.cardDeleted", { name: card.name }));
 }

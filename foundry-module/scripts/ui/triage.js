@@ -5,6 +5,7 @@ import { inbox, kept, stateOf } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
 import { controlsHtml } from "../cards/controls.js";
 import { listenForPresses } from "../cards/presses.js";
+import { byUrgency, sightOf } from "../cards/sight.js";
 import { say, t } from "../core/i18n.js";
 import { causeOf } from "../core/notices.js";
 import { pause } from "../core/pause.js";
@@ -18,7 +19,6 @@ import { openFigure } from "./figure.js";
 import { Forecast } from "./forecast.js";
 import { openParty } from "./party.js";
 
-const URGENCY = ["dying", "unconscious", "stable", "up", "dead"];
 // The panel waits this long for its chances, and is then drawn without them.
 const FORECAST_MS = 1000;
 const redrawSoon = foundry.utils.debounce(() => redrawTriage(), 500);
@@ -42,10 +42,11 @@ export class TriageWindow extends windowCalled("triage", 640) {
     const asked = [...this.listed].flatMap((uuid) => figureAt(uuid) ?? []);
     const figures = [...new Set([...everyFigure(), ...asked])].filter(
       (actor) =>
-        (this.listed.has(actor.uuid) || (actor.flags.bleedout && needsTriage(actor))) &&
+        (this.listed.has(actor.uuid) ||
+          (actor.flags.bleedout && (needsTriage(actor) || inbox(actor).entries.length))) &&
         covers(actor),
     );
-    for (const { uuid } of figures) this.listed.add(uuid);
+    for (const { uuid } of figures.filter(needsTriage)) this.listed.add(uuid);
     const living = figures.filter((actor) => {
       const state = stateOf(actor);
       return state?.view.in_danger && state.figure.condition !== "dead" && !troubleOf(actor);
@@ -68,7 +69,7 @@ export class TriageWindow extends windowCalled("triage", 640) {
       party: rulebook()?.actions.flatMap(({ name, party }) =>
         party ? [{ name, label: say(party) }] : [],
       ),
-      rows: rows.sort((a, b) => URGENCY.indexOf(a.condition) - URGENCY.indexOf(b.condition)),
+      rows: rows.sort(byUrgency),
     };
   }
 
@@ -97,12 +98,7 @@ export class TriageWindow extends windowCalled("triage", 640) {
 /** @param {Figure} actor */
 function needsTriage(actor) {
   const state = stateOf(actor);
-  return Boolean(
-    state?.view.in_danger ||
-    state?.question ||
-    troubleOf(actor) ||
-    (!connection.connected && inbox(actor).entries.length),
-  );
+  return Boolean(state?.view.in_danger || state?.question || troubleOf(actor));
 }
 
 /** Why a figure is stuck, and what to press. Only the leader knows every cause. @param {Figure} actor */
@@ -123,7 +119,8 @@ function bareRow(actor, trouble) {
     uuid: actor.uuid,
     name,
     img,
-    condition: "up",
+    condition: /** @type {Wire.Condition} */ ("up"),
+    countdown: null,
     trouble,
     overrides: overrides?.map(described),
   };
@@ -132,27 +129,21 @@ function bareRow(actor, trouble) {
 /** @param {Figure} actor @param {Wire.Chances | null | undefined} chances Null if they can't be had. */
 function row(actor, chances) {
   const bare = bareRow(actor, troubleOf(actor));
-  if (bare.trouble) return bare;
-  const { name } = bare;
-  const state = stateOf(actor);
-  const condition = state?.figure.condition ?? "up";
+  const sight = !bare.trouble && sightOf(actor);
+  if (!sight) return bare;
+  const { name, state, condition } = sight;
   const offers = state?.view.offers ?? [];
   const rescue = offers.find((offer) => offer.aid ?? offer.help);
   const tried = ((rescue?.aid ?? rescue?.help)?.tried ?? [])
     .flatMap((uuid) => figureAt(uuid) ?? [])
     .map((each) => appearance(each).name);
-  const waiting = inbox(actor).entries.length - Number(Boolean(state?.question));
   return {
     ...bare,
-    card: state?.card,
-    condition,
-    label: t(`condition.${condition}.name`),
-    standing: state?.view.standing.map((line) => say(line.text, { name })),
+    ...sight,
     notes: [
       rescue &&
         !rescue.blocked &&
         (tried.length ? t("triage.tried", { names: tried.join(", ") }) : t("triage.attemptOpen")),
-      waiting > 0 && t("triage.waiting", { count: waiting }),
       chances === null && t("triage.noChances"),
       chances?.why && say(chances.why, { name }),
     ].filter(Boolean),
@@ -161,7 +152,7 @@ function row(actor, chances) {
         ...chances,
         aidedBy: chances.rescuer && t("triage.aided", { name: chances.rescuer }),
       },
-    controls: controlsHtml(actor, { live: state, undo: state?.question ? null : state?.undo }),
+    controls: controlsHtml(sight, state?.question ? null : state?.undo),
     actions: rulebook()
       ?.actions.filter(
         (action) =>

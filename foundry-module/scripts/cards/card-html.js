@@ -1,0 +1,77 @@
+// A card as one reader sees it: open, or folded to a line.
+import { linesFor } from "../actors/secrecy.js";
+import { say, t } from "../core/i18n.js";
+import { drawn } from "../core/templates.js";
+import { linkedHtml } from "./row-text.js";
+
+/** @import { Access } from "../actors/secrecy.js" */
+/** @import { CardData, Note } from "./data.js" */
+
+const MOST_LINES = 14;
+
+/**
+ * @param {CardData} data
+ * @param {object} how
+ * @param {Access} how.access
+ * @param {boolean} [how.folded]
+ * @param {boolean} [how.struck]
+ * @param {(Note & { struck: boolean })[]} [how.notes]
+ * @param {import("./sight.js").Sight | null} [how.sight] For a live card, in place of how things stood.
+ * @param {string} [how.controls]
+ */
+export function cardHtml(data, { access, notes = [], sight, ...how }) {
+  const lines = linesOf(data, access);
+  const outcome = lines.findLast((line) => line.verdict) ?? lines.find((line) => line.roll);
+  // A long ride's quiet days fold away.
+  const quiet =
+    lines.length > MOST_LINES && lines.slice(0, -4).every((line) => line.passed)
+      ? lines.splice(0, lines.length - 4)
+      : [];
+  const since = notes.flatMap((note) => noteOf(note, access));
+  const stood = linesFor(data.standing, access).map(({ text }) => say(text, namesOn(data)));
+  return drawn("card", {
+    ...data,
+    ...how,
+    title: say(data.title, namesOn(data)),
+    outcome,
+    standing: sight?.standing ?? stood,
+    unsettled: sight?.unsettled,
+    groups: filled(t("card.earlier", { count: quiet.length }), quiet, lines),
+    history: filled(
+      t("card.history", { count: since.length - 1 }),
+      how.folded ? [] : since.slice(0, -1),
+      how.folded ? since : since.slice(-1),
+    ),
+  });
+}
+
+/** @param {Wire.Card} card */
+const namesOn = ({ name, helper }) => ({ name, helper: helper ?? "" });
+
+/** @param {string} summary @param {object[]} earlier @param {object[]} lines */
+const filled = (summary, earlier, lines) =>
+  [{ summary, lines: earlier }, { lines }].filter((group) => group.lines.length);
+
+/** @param {Wire.Card} card @param {Access} access */
+function linesOf(card, access) {
+  return linesFor(card.lines, access).map((line) => ({
+    ...line,
+    text: say(line.text, namesOn(card)),
+    html: linkedHtml(line),
+    roll: line.roll && {
+      ...line.roll,
+      total: line.roll.faces.reduce((sum, face) => sum + face, line.bonus),
+      bonus: line.bonus ? `${line.bonus > 0 ? "+" : "−"} ${Math.abs(line.bonus)}` : "",
+      isSum: line.roll.faces.length > 1 || line.bonus !== 0,
+    },
+    verdict: line.passed === null ? null : t(line.passed ? "card.passed" : "card.failed"),
+  }));
+}
+
+/** @param {Note & { struck: boolean }} note @param {Access} access */
+function noteOf(note, access) {
+  const lines = note.lines.length
+    ? linesOf(note, access)
+    : [{ text: say(note.title, namesOn(note)) }];
+  return access !== "none" && lines.length ? [{ struck: note.struck, lines }] : [];
+}

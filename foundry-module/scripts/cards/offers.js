@@ -1,0 +1,95 @@
+// What this viewer may press for a figure: its buttons, or the question that it waits on.
+import { figureAt } from "../actors/lookup.js";
+import { ableHelpers } from "../actors/rescuers.js";
+import { isSecret } from "../actors/secrecy.js";
+import { appearance } from "../actors/tokens.js";
+import { say, t } from "../core/i18n.js";
+import { actionCalled } from "../core/rulebook.js";
+import { read } from "../core/settings.js";
+import { waysToHelp } from "./ways.js";
+
+/** @import { Access } from "../actors/secrecy.js" */
+/** @import { Way } from "./ways.js" */
+
+/**
+ * @typedef {object} Offer
+ * @property {string} action
+ * @property {string} label
+ * @property {string | null} note
+ * @property {string | null} blocked
+ * @property {boolean} open Whether any of its buttons can be pressed.
+ * @property {ReturnType<typeof helperRow>[] | null} helpers Null if it is one plain button.
+ */
+
+/** @param {Figure} actor @param {State} state @param {Wire.OpenQuestion} open @param {Access} access */
+export function questionFor(actor, { view }, { question, event, helper: helping }, access) {
+  const helper = figureAt(helping);
+  const names = { name: appearance(actor).name, helper: helper ? appearance(helper).name : "" };
+  const asked = helper && isSecret(helper) ? null : { gm: null, owner: actor, helper }[question.to];
+  const tells = view.offers.some((offer) => offer.action === event.action && offer.countdown);
+  const withheld = (!asked && !game.user.isGM) || (tells && access !== "all");
+  return {
+    prompt: withheld
+      ? t(asked ? "title.roll" : "title.question", names)
+      : say(question.prompt, names),
+    blanks: question.blanks,
+    mine: game.user.isGM || Boolean(asked?.isOwner),
+    waiting: asked
+      ? t("card.waitingFor", { name: appearance(asked).name })
+      : t("card.waitingForGM"),
+  };
+}
+
+/** @param {Figure} actor @param {State} state @param {Access} access @returns {Offer[]} */
+export function offersFor(actor, { view }, access) {
+  return view.offers.flatMap((offer) => {
+    const action = offer.on_card && actionCalled(offer.action);
+    if (!action || !{ gm: game.user.isGM, owner: actor.isOwner, helper: true }[action.by])
+      return [];
+    const withheld = Boolean(offer.countdown) && access !== "all";
+    const helpers = action.by === "helper" || offer.aid ? helperRows(actor, offer, withheld) : null;
+    if (helpers?.length === 0) return [];
+    return {
+      action: action.name,
+      label: say(action.label),
+      note: offer.note && !withheld ? say(offer.note) : null,
+      blocked: offer.blocked && say(offer.blocked),
+      open: helpers?.some(({ ways }) => ways.some((way) => !way.disabled)) ?? !offer.blocked,
+      helpers,
+    };
+  });
+}
+
+/** @param {Figure} actor @param {Wire.Offer} offer @param {boolean} withheld */
+function helperRows(actor, offer, withheld) {
+  /** @param {{ helper: Wire.Helper, ways: Way[] }} one */
+  const canHelp = ({ helper, ways }) => ways.length > 0 && (!offer.aid?.reach || helper.adjacent);
+  /** @param {Way} way */
+  const shown = (way) => (withheld ? { ...way, how: t("card.secretOdds"), odds: "" } : way);
+  return ableHelpers(actor)
+    .map((helper) => ({ helper, ways: waysToHelp(offer, helper).map(shown) }))
+    .sort((a, b) => Number(canHelp(b)) - Number(canHelp(a)))
+    .map(({ helper, ways }) => helperRow(offer, helper, ways));
+}
+
+/** @param {Wire.Offer} offer @param {Wire.Helper} helper @param {Way[]} ways */
+function helperRow({ aid, help, blocked }, { uuid, name, dose, adjacent }, ways) {
+  const tried = (help ?? aid)?.tried.includes(uuid);
+  const [item] = (read("rulebooks").itemNames.dose ?? "").split(",");
+  const note =
+    (tried && "card.tried") ||
+    (!ways.length && "card.lacksItem") ||
+    (aid?.reach && !adjacent && `card.reach.${aid.reach}`);
+  return {
+    uuid,
+    note: note && t(note, { name, item }),
+    ways: ways.map((way) => ({
+      ...way,
+      label:
+        way.dose && dose
+          ? t("card.withDose", { name, item: dose.name, count: dose.carried })
+          : name,
+      disabled: Boolean(blocked || tried),
+    })),
+  };
+}

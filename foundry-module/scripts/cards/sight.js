@@ -1,0 +1,106 @@
+// What this viewer sees of a figure now. Card, prompt, badge and panel are all drawn from it.
+import { covers, everyFigure } from "../actors/coverage.js";
+import { diceInAir, stateShown } from "../actors/dice-in-air.js";
+import { seemsFelled } from "../actors/rescuers.js";
+import { accessTo, linesFor } from "../actors/secrecy.js";
+import { sheetOf } from "../actors/sheet.js";
+import { inbox } from "../actors/state.js";
+import { appearance } from "../actors/tokens.js";
+import { say, t } from "../core/i18n.js";
+import { presentTurn } from "../turns/clock.js";
+import { offersFor, questionFor } from "./offers.js";
+
+/**
+ * @typedef {object} Sight Its words are plain text, with secrecy already applied.
+ * @property {Figure} actor
+ * @property {State | null} state
+ * @property {string} uuid
+ * @property {string} name
+ * @property {string} img
+ * @property {Wire.Condition} condition
+ * @property {string} label
+ * @property {boolean} inDanger
+ * @property {{ turns: number | null, short: string, text: string } | null} countdown
+ * @property {string[]} standing
+ * @property {string | null} unsettled Why the numbers may be behind.
+ * @property {ReturnType<typeof questionFor> | null} question
+ * @property {import("./offers.js").Offer[]} offers
+ * @property {boolean} canAct
+ * @property {string} about Changes with each event that is told.
+ */
+
+const URGENCY = ["dying", "unconscious", "stable", "up", "dead"];
+
+/** @param {Figure | null | undefined} actor @returns {Sight | null} Null if there is nothing that they may see. */
+export function sightOf(actor) {
+  const access = actor && covers(actor) ? accessTo(actor) : "none";
+  if (!actor || access === "none") return null;
+  const state = stateShown(actor);
+  const { name, img } = appearance(actor);
+  const condition = state?.figure.condition ?? "up";
+  const countdown = access === "all" && state?.view.countdown;
+  // The state is then the one from before the roll, whose question is answered.
+  const waits = diceInAir(actor);
+  /** @type {Sight["offers"] | undefined} */
+  let offers;
+  return {
+    actor,
+    state,
+    uuid: actor.uuid,
+    name,
+    img,
+    condition,
+    label: t(`condition.${condition}.name`),
+    inDanger: Boolean(state?.view.in_danger),
+    countdown: countdown ? { ...countdown, text: say(countdown.text, { name }) } : null,
+    standing: linesFor(state?.view.standing ?? [], access).map(({ text }) => say(text, { name })),
+    unsettled: waits ? null : unsettled(actor, state),
+    question: state?.question && !waits ? questionFor(actor, state, state.question, access) : null,
+    // They take a look at every helper's sheet, which a badge has no need of.
+    get offers() {
+      return (offers ??= state && !state.question ? offersFor(actor, state, access) : []);
+    },
+    get canAct() {
+      return Boolean(this.question?.mine) || this.offers.some(({ open }) => open);
+    },
+    about: state?.card ?? "",
+  };
+}
+
+/** @param {Figure} actor @param {State | null} state */
+function unsettled(actor, state) {
+  const count = inbox(actor).entries.filter(({ id }) => id !== state?.question?.event.id).length;
+  const turns = state?.view.ticking && !state.question ? presentTurn() - state.turn : 0;
+  if (count) return t("triage.waiting", { count });
+  return turns > 0 ? t("triage.turnsWaiting", { count: turns }) : null;
+}
+
+/** @param {Pick<Sight, "condition" | "countdown">} a @param {Pick<Sight, "condition" | "countdown">} b */
+export const byUrgency = (a, b) =>
+  URGENCY.indexOf(a.condition) - URGENCY.indexOf(b.condition) ||
+  (a.countdown?.turns ?? Number.MAX_VALUE) - (b.countdown?.turns ?? Number.MAX_VALUE);
+
+/** Those whom the table should have in mind, the most urgent first. @returns {Sight[]} */
+export function inDanger() {
+  return everyFigure()
+    .filter((actor) => actor.flags.bleedout && covers(actor) && matters(actor))
+    .flatMap((actor) => sightOf(actor) ?? [])
+    .sort(byUrgency);
+}
+
+/** A goblin left hurt in the last fight doesn't. @param {Figure} actor */
+function matters(actor) {
+  const state = stateShown(actor);
+  if (state?.question || state?.figure.condition === "dying") return true;
+  return (state?.view.in_danger || seemsFelled(actor)) && !sheetOf(actor).offstage;
+}
+
+/** @type {(() => void)[]} */
+const listeners = [];
+
+/** @param {() => void} listener Called after anything that may have changed a sight. */
+export const onChange = (listener) => void listeners.push(listener);
+
+export function tellOfChange() {
+  for (const listener of listeners) listener();
+}
