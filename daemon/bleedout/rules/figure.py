@@ -17,6 +17,8 @@ class ScoreLoss(Plain):
     score: Id
     amount: Amount
     cause: Name
+    # The running total of what has come off one of the sheet's pools. It has no effect to delete.
+    on_sheet: bool = False
 
 
 class Link(Plain):
@@ -52,6 +54,8 @@ class Sheet(Model):
     offstage: bool = False
     # The ruleset's counters that the sheet keeps, as they stand there.
     counters: Scores = Field(default_factory=dict)
+    # The scores for which it keeps a present value beside the full one.
+    pools: Annotated[tuple[Id, ...], Field(max_length=60)] = ()
 
 
 class Dose(Model):

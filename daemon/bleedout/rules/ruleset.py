@@ -290,6 +290,8 @@ class Ruleset(Generic[OptionsT, NotesT]):
     def loss_effects(self) -> Iterator[Effect]:
         """Losses of score and what tables have given, which outlast a change of rules."""
         for loss in self.figure.losses:
+            if loss.on_sheet:
+                continue
             name = text("loss.name", amount=loss.amount, score=self.score_label(loss.score))
             yield Effect(
                 id=f"loss-{loss.number}",

@@ -142,7 +142,7 @@ declare global {
       hp: number;
       condition: Condition;
       injuries: string[];
-      losses: { score: string; amount: number }[];
+      losses: { score: string; amount: number; on_sheet?: boolean }[];
       notes: Record<string, object>;
       links: object[];
     }
@@ -183,6 +183,7 @@ declare global {
       ceiling: number | null;
       scores: Record<string, number>;
       offstage: boolean;
+      pools?: string[];
       counters?: Record<string, number>;
     }
     interface Dose {

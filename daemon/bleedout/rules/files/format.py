@@ -122,6 +122,7 @@ class FileScore(Part):
     high: Number = MAX_SCORE
     default: Number | None = None
     otherwise: Sum | None = None
+    pool: bool = False
 
 
 class Counter(Part):

@@ -206,9 +206,14 @@ class FileSteps(FileValues):
 
     def _lose(self, score: str, amount: int) -> None:
         losses, amount = self.figure.losses, min(amount, MAX_AMOUNT)
-        if amount > 0 and len(losses) < MOST_KEPT:
-            number = 1 + max((loss.number for loss in losses), default=0)
-            self.figure.losses += (ScoreLoss(number, score, amount, cause=""),)
+        declared = self.file.scores.get(score)
+        on_sheet = bool(declared and declared.pool) and score in self.moment.sheet.pools
+        earlier = [x for x in losses if on_sheet and x.on_sheet and x.score == score]
+        kept = tuple(loss for loss in losses if loss not in earlier)
+        if amount > 0 and len(kept) < MOST_KEPT:
+            number = 1 + max((loss.number for loss in kept), default=0)
+            total = min(amount + sum(loss.amount for loss in earlier), MAX_AMOUNT)
+            self.figure.losses = (*kept, ScoreLoss(number, score, total, "", on_sheet))
             self.say("ruleFile.loses", amount=amount, score=self.score_label(score))
 
     def _gain(self, name: str, minutes: int | None, rounds: int | None) -> None:
