@@ -1,5 +1,6 @@
 """The sample party, in terms that any game system can build an actor from."""
 
+import copy
 from dataclasses import dataclass, field
 
 
@@ -30,6 +31,7 @@ def build(system, figure):
 
 
 def add_party(world, system):
+    world.settings |= copy.deepcopy(getattr(system, "SETTINGS", {}))
     for figure, owner, square in PARTY:
         world.add_actor(build(system, figure), owner=owner, at=square)
     goblin = world.add_actor(build(system, GOBLIN), linked=False)

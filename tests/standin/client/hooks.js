@@ -5,12 +5,15 @@ let nextId = 1;
 
 function on(name, callback, { once = false } = {}) {
   if (name === "renderChatMessage") deprecated("the renderChatMessage hook");
-  listeners.set(name, [...(listeners.get(name) ?? []), { id: nextId, callback, once }]);
+  listeners.set(name, [
+    ...(listeners.get(name) ?? []),
+    { hook: name, id: nextId, fn: callback, once },
+  ]);
   return nextId++;
 }
 
 function off(name, which) {
-  const keep = ({ id, callback }) => id !== which && callback !== which;
+  const keep = ({ id, fn }) => id !== which && fn !== which;
   listeners.set(name, (listeners.get(name) ?? []).filter(keep));
 }
 
@@ -18,7 +21,7 @@ function off(name, which) {
 function run(name, listener, args) {
   if (listener.once) off(name, listener.id);
   try {
-    return listener.callback(...args);
+    return listener.fn(...args);
   } catch (error) {
     console.error(`Error in a ${name} hook: ${error?.stack ?? error}`);
   }
@@ -27,6 +30,9 @@ function run(name, listener, args) {
 export const Hooks = strict("Hooks", {
   on,
   off,
+  get events() {
+    return Object.fromEntries(listeners);
+  },
   once: (name, callback) => on(name, callback, { once: true }),
   call: (name, ...args) =>
     (listeners.get(name) ?? []).every((listener) => run(name, listener, args) !== false),

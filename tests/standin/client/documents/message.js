@@ -38,6 +38,7 @@ export class ChatMessage extends Document {
   static documentName = "ChatMessage";
   static fields = {
     type: "base",
+    system: {},
     style: 0,
     author: null,
     timestamp: null,
