@@ -98,6 +98,22 @@ async def test_one_dose_does_not_help_two_patients(play):
     assert game.item("Brunka", "Deathbane")["system"]["qty"] == 0
 
 
+async def test_a_helper_who_falls_at_the_same_moment_rescues_no_one(play):
+    game = await play()
+    await game.hit("Grom", 17, DYING)
+    fall = game.hold(is_commit)
+    game.daemon.load(*DYING)
+    await game.gm.eval(f"{API}.hit(standin.actor('Brunka'), 15)")
+    await fall.reached.wait()
+    rescue = f"{API}.rescue({GROM}, standin.actor('Brunka'), {{ dose: true }})"
+    await game.gm.eval(f"void (window.reply = {rescue})")
+    fall.released.set()
+    assert "Brunka" in (await game.gm.eval("reply"))["message"]
+    await game.settle()
+    assert (game.standing("Grom"), game.standing("Brunka")) == ((-4, "dying"), (-1, "dying"))
+    assert game.item("Brunka", "Deathbane")["system"]["qty"] == 1
+
+
 async def test_an_old_leaders_write_lands_late(play):
     game = await play()
     second = await game.join_gm("Co-GM", "standby")
