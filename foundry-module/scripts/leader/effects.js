@@ -2,6 +2,7 @@
 // Both wait for dice that are in the air: the figure is looked at again when they land.
 import { sheetKeeps } from "../actors/counters.js";
 import { diceInAir } from "../actors/dice-in-air.js";
+import { marksOf } from "../actors/secrecy.js";
 import { inbox, stateOf } from "../actors/state.js";
 import { iconPath, registered, statusId } from "../actors/statuses.js";
 import { combatantsOf } from "../actors/tokens.js";
@@ -10,7 +11,6 @@ import { escaped, say, t } from "../core/i18n.js";
 import { fixedId } from "../core/ids.js";
 import { byGeneration } from "../core/versions.js";
 import { ours } from "../core/module.js";
-import { keptSecret } from "../core/rulebook.js";
 import { asNumber } from "../systems/adapter.js";
 import { adapter } from "../systems/current.js";
 import { reconcileLinked } from "../tables/linked.js";
@@ -59,7 +59,8 @@ export const isOurs = (effect) => Boolean(effect.flags.bleedout?.effect);
 /** @param {Figure} actor */
 export async function reconcileDefeated(actor) {
   if (diceInAir(actor)) return;
-  const dead = stateOf(actor)?.figure.condition === "dead" && !keptSecret();
+  const state = stateOf(actor);
+  const dead = Boolean(state && marksOf(state).defeated);
   for (const combatant of combatantsOf(actor)) {
     // The flag tells our mark from one that the GM made.
     if (dead ? !combatant.defeated : combatant.flags.bleedout?.defeated) {
@@ -73,22 +74,19 @@ function wantedEffects(actor) {
   const state = stateOf(actor);
   if (!state) return [];
   const lifted = inbox(actor).entries.map(({ change }) => change.kind === "lift" && change.effect);
-  const shown = state.view.effects.filter(
-    (effect) =>
-      !effect.link &&
-      !lifted.includes(effect.id) &&
-      (effect.removable || !keptSecret()) &&
-      !sheetKeeps(actor, effect.counter),
+  const { condition, effects } = marksOf(state);
+  const shown = effects.filter(
+    (effect) => !effect.link && !lifted.includes(effect.id) && !sheetKeeps(actor, effect.counter),
   );
-  const { condition } = state.figure;
   return [
-    ...(condition === "up" ? [] : [conditionEffect(keptSecret() ? "down" : condition)]),
+    ...(condition === "up" ? [] : [conditionEffect(condition)]),
     ...shown.map((effect, index) =>
       effectData(effect.id, {
         name: say(effect.name),
         reminder: say(effect.reminder),
         icon: effect.icon,
-        meanings: effect.status ? [effect.status] : [],
+        meanings: effect.status && !effect.unseen ? [effect.status] : [],
+        unseen: effect.unseen,
         removable: effect.removable,
         changes: scoreChanges(actor, effect, shown.slice(0, index + 1)),
       }),
@@ -109,9 +107,9 @@ const conditionEffect = (condition) =>
 
 /**
  * @param {string} id
- * @param {{ name: string, reminder: string, icon: string, meanings: string[], removable: boolean, changes: ScoreChange[] }} parts
+ * @param {{ name: string, reminder: string, icon: string, meanings: string[], unseen?: boolean, removable: boolean, changes: ScoreChange[] }} parts
  */
-function effectData(id, { name, reminder, icon, meanings, removable, changes }) {
+function effectData(id, { name, reminder, icon, meanings, unseen, removable, changes }) {
   const ids = meanings.flatMap((meaning) => statusId(meaning) ?? []);
   // A system's status may imply others, as dnd5e's unconscious does incapacitated.
   const statuses = [
@@ -123,8 +121,12 @@ function effectData(id, { name, reminder, icon, meanings, removable, changes }) 
     img: (icon === "status" && ids[0] && registered(ids[0]).img) || iconPath(icon),
     disabled: false,
     // Before v14 an icon is drawn only for an effect that has a status.
-    statuses: statuses.length || changes.length ? statuses : [`bleedout-${icon}`],
+    statuses: statuses.length || changes.length || unseen ? statuses : [`bleedout-${icon}`],
     ...byGeneration(changes),
+    ...(unseen &&
+      game.release.generation >= 14 && {
+        showIcon: /** @type {Loose} */ (CONST).ACTIVE_EFFECT_SHOW_ICON.NEVER,
+      }),
   };
   const bleedout = { effect: id, removable, mark: fixedId(JSON.stringify(data)) };
   return {

@@ -4,6 +4,7 @@ import { covers, everyFigure } from "../actors/coverage.js";
 import { figureAt } from "../actors/lookup.js";
 import { inbox, kept, stateOf } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
+import { reconcileCard } from "../cards/post.js";
 import { say, t } from "../core/i18n.js";
 import { causeOf, warnOnce } from "../core/notices.js";
 import { pause } from "../core/pause.js";
@@ -196,8 +197,8 @@ export class Leader {
     // An unlinked token with no state of its own shows its base actor's effects.
     if (!state && (actor.isToken || !(actor.effects.some(isOurs) || linkedOn(actor).length)))
       return;
-    await this.#runner.persist(() => reconcileEffects(actor));
-    await this.#runner.persist(() => reconcileDefeated(actor));
+    for (const reconcile of [reconcileEffects, reconcileDefeated, reconcileCard])
+      await this.#runner.persist(() => reconcile(actor));
   }
 
   /** @param {import("./next-event.js").Job} job */

@@ -2,6 +2,7 @@
 import { countersDiffer } from "../actors/counters.js";
 import { covers } from "../actors/coverage.js";
 import { healthOf } from "../actors/sheet.js";
+import { viewIsStale } from "../actors/stale-view.js";
 import { atHome, ENTRY_KINDS, inbox, kept, stateOf } from "../actors/state.js";
 import { rulesetId, stamp } from "../core/rulebook.js";
 import { halves, presentFor, presentTurn } from "../turns/clock.js";
@@ -27,10 +28,7 @@ import { halves, presentFor, presentTurn } from "../turns/clock.js";
  */
 export function nextEvent(actor, until = Infinity) {
   const [{ state }, present] = [kept(actor), presentFor(actor)];
-  if (needsRefresh(actor, state, present.turn)) {
-    const setsTurn = !state?.view.ticking || state.turn > present.turn;
-    return { id: "refresh", kind: "refresh", ...onWire(figureTime(actor)), sets_turn: setsTurn };
-  }
+  if (needsRefresh(actor, state, present.turn)) return refresh(actor, state, present.turn);
   if (!covers(actor)) return null;
   if (state?.question?.question.to === "helper" && state.turn < Math.min(present.turn, until))
     return { id: `lapse-${state.card}`, kind: "lapse", turn: state.turn };
@@ -42,8 +40,18 @@ export function nextEvent(actor, until = Infinity) {
   if (state?.view.ticking && state.turn < upTo.turn)
     return turnEvent("end_turn", state, state.turn);
   if (next.turn > until) return null;
-  return entry ? entryEvent(entry, present) : null;
+  if (entry) return entryEvent(entry, present);
+  // This comes last, since any other event draws the view afresh.
+  return state && viewIsStale(actor, state) ? refresh(actor, state, present.turn) : null;
 }
+
+/** @param {Figure} actor @param {State | null} state @param {number} present @returns {Wire.Event} */
+const refresh = (actor, state, present) => ({
+  id: "refresh",
+  kind: "refresh",
+  ...onWire(figureTime(actor)),
+  sets_turn: !state?.view.ticking || state.turn > present,
+});
 
 /** The weapon is for the module alone. @param {Entry} entry @param {Time} present @returns {Wire.Event} */
 export function entryEvent(entry, present) {
