@@ -2,6 +2,9 @@
 
 // A token that is wider than this is measured as a circle, since its cells would take too long.
 const MOST_SQUARES = 20;
+const STRANGER = "icons/svg/mystery-man.svg";
+// A token's art may be a wildcard, a video or a GPU texture, none of which an <img> can show.
+const NO_PICTURE = /\*|\.(webm|mp4|m4v|ogv|basis|ktx2)(\?|$)/i;
 
 /** A name that fits in any message: half of a surrogate pair would make it unreadable. @param {unknown} name */
 export const sendable = (name) => [...String(name).toWellFormed()].slice(0, 100).join("");
@@ -36,10 +39,16 @@ export function appearance(actor) {
   const token = tokens.find((each) => !each.hidden) ?? tokens[0];
   const shown = token ?? actor.prototypeToken;
   const name = String(shown.name || actor.name);
+  // "Goblin 2" hides nothing, but under any other name the actor's portrait would give it away.
+  const pictures = [
+    name === actor.name && actor.img,
+    shown.texture.src,
+    name.startsWith(actor.name) && actor.img,
+  ];
   return {
     token,
     name: sendable(name),
-    img: String(name === actor.name ? actor.img : shown.texture.src),
+    img: String(pictures.find((src) => src && !NO_PICTURE.test(src)) ?? STRANGER),
     hidden: Boolean(token?.hidden),
   };
 }
@@ -51,8 +60,17 @@ export function adjacent(helper, patient) {
   return !helping.length || helping.some((one) => fallen.some((other) => touch(one, other)));
 }
 
+/** Only v14 has levels, and gives tokens a depth. @param {Loose} one @param {Loose} other */
+function sameHeight(one, other) {
+  if (game.release.generation < 14) return true;
+  const [lower, upper] = [one, other].sort((a, b) => a.elevation - b.elevation);
+  const spacesUp = (upper.elevation - lower.elevation) / one.parent.grid.distance;
+  return one.level === other.level && spacesUp < (lower.depth ?? 1) + 1;
+}
+
 /** @param {Loose} one @param {Loose} other */
 function touch(one, other) {
+  if (!sameHeight(one, other)) return false;
   const { grid } = one.parent;
   const radius = (/** @type {Loose} */ token) => Math.max(token.width, token.height) / 2;
   if (grid.isGridless || 2 * Math.max(radius(one), radius(other)) > MOST_SQUARES) {

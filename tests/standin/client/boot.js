@@ -51,8 +51,12 @@ async function loadSystem() {
 
 function change(message) {
   const documents = receive(message);
-  if (["Actor", "Scene"].includes(message.rootType)) renderParty();
-  if (["Actor", "Scene", "Combat"].includes(message.rootType)) ui.combat.render();
+  const { rootType, roots } = message;
+  // An actor's change redraws only where that actor is shown.
+  const touched = ({ actorId }) => rootType !== "Actor" || actorId in roots;
+  if (["Actor", "Scene"].includes(rootType)) renderParty(touched);
+  const tracked = rootType === "Actor" && game.combat?.combatants.some(touched);
+  if (tracked || ["Scene", "Combat"].includes(rootType)) ui.combat.render();
   return documents;
 }
 

@@ -3,7 +3,7 @@
 import { strict, strictInstances } from "./strict.js";
 import { markup } from "./ui/dom.js";
 
-/** What shows the tokens listens here for "draw", whose `detail` is a token's document. */
+/** What shows the tokens listens here for "draw", whose `detail` is a token, or null for all. */
 export const screen = new EventTarget();
 const textures = new WeakMap();
 

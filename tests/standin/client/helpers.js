@@ -38,15 +38,8 @@ export const helpers = (system) => ({
   select: (name) => token(name).object.control(),
   hud: (name) => void openHUD(token(name)),
   /** Centres a token on a space. `more` is for `elevation`, or v14's `level`. */
-  move(name, [j, i], more = {}) {
-    const { width, height } = token(name).getSize();
-    const { x, y } = canvas.grid.getCenterPoint({ i, j });
-    return token(name).update({
-      x: Math.round(x - width / 2),
-      y: Math.round(y - height / 2),
-      ...more,
-    });
-  },
+  move: (name, [j, i], more) =>
+    token(name).update({ ...token(name)._positionAt({ i, j }), ...more }),
   /** Types into the token bar: "-5" and "+2" are relative, "7" and "=-3" absolute. */
   bar: (name, text) => editBar(actor(name), String(text)),
   damage: (name, amount) => system.applyDamage(actor(name), String(amount)),

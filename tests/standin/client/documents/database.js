@@ -112,15 +112,18 @@ export function receive({ write, rootType, roots, userId }) {
     if (action === "create" && !parent) collections[type].delete(id);
     store(rootType, id, source);
   }
-  if (rootType === "Actor" || rootType === "Scene") refreshTokenActors();
+  if (rootType === "Actor" || rootType === "Scene") refreshTokenActors(roots);
   const documents = action === "delete" ? before : find();
   const options = { ...write.options, parent };
   documents.forEach((document, index) => announce(action, document, data[index], options, userId));
   return documents;
 }
 
-function refreshTokenActors() {
-  for (const scene of collections.Scene) for (const token of scene.tokens) token._refreshActor();
+function refreshTokenActors(roots) {
+  for (const scene of collections.Scene) {
+    for (const token of scene.tokens)
+      if (scene.id in roots || token.actorId in roots) token._refreshActor();
+  }
 }
 
 function announce(action, document, entry, options, userId) {

@@ -112,6 +112,12 @@ export class TokenDocument extends Document {
     return { x: this.x + width / 2, y: this.y + height / 2, elevation: this.elevation };
   }
 
+  _positionAt(space) {
+    const { width, height } = this.getSize();
+    const { x, y } = this.parent.grid.getCenterPoint(space);
+    return { x: Math.round(x - width / 2), y: Math.round(y - height / 2) };
+  }
+
   getOccupiedGridSpaceOffsets() {
     const { grid } = this.parent;
     if (grid.isGridless) return [];

@@ -101,5 +101,6 @@ export async function startPanels() {
   $("#who").textContent = game.user.name;
   $("#where").textContent = `${game.system.title} · v${game.release.generation} stand-in`;
   $("#open-settings").addEventListener("click", () => new SettingsConfig().render({ force: true }));
+  $("#open-map").addEventListener("click", async () => (await import("./map.js")).map.render(true));
   await Promise.all([players.render(), controls.render()]);
 }

@@ -62,11 +62,18 @@ function renderRow(token) {
   rows.get(token.id).row.classList.toggle("controlled", token.object.controlled);
 }
 
-export function renderParty() {
-  const tokens = canvas.scene?.tokens.filter(seen) ?? [];
-  const wanted = new Set(tokens.map(({ id }) => id));
-  for (const [id, { row }] of rows) if (!wanted.has(id) && rows.delete(id)) row.remove();
-  tokens.forEach(renderRow);
+function removeRow(id) {
+  rows.get(id)?.row.remove();
+  rows.delete(id);
+}
+
+export function renderParty(touched = () => true) {
+  for (const token of canvas.scene?.tokens.filter(touched) ?? []) {
+    if (seen(token)) renderRow(token);
+    else removeRow(token.id);
+  }
+  for (const id of rows.keys()) if (!canvas.scene.tokens.has(id)) removeRow(id);
+  screen.dispatchEvent(new CustomEvent("draw"));
 }
 
 const tokenOf = (target) => canvas.scene.tokens.get(target.closest(".figure").dataset.tokenId);
@@ -81,10 +88,10 @@ function edit(input) {
 
 export function startParty(chosen) {
   system = chosen;
-  Hooks.on("controlToken", renderParty);
-  Hooks.on("canvasReady", renderParty);
+  Hooks.on("controlToken", () => renderParty());
+  Hooks.on("canvasReady", () => renderParty());
   screen.addEventListener("draw", ({ detail: token }) => {
-    if (canvas.scene.tokens.get(token.id) === token && seen(token)) renderRow(token);
+    if (token && canvas.scene.tokens.get(token.id) === token && seen(token)) renderRow(token);
   });
   delegate(list, "change", ".sheet label input", edit);
   delegate(list, "click", ".hud", (button) => openHUD(tokenOf(button)));
