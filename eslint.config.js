@@ -24,7 +24,7 @@ const foundry = [
 ];
 
 export default [
-  { ignores: [".cache/", "dist/", ".venv/", "dist/"] },
+  { ignores: [".cache/", ".venv/", "dist/"] },
   js.configs.recommended,
   {
     languageOptions: {
