@@ -52,11 +52,14 @@ class Election:
     async def _appoint(self) -> None:
         log.info("tab leads", world=self.address, tabs=len(self.tabs))
         try:
-            unfinished = self.journal.unfinished(self.address)
+            lead = Lead(
+                unfinished=self.journal.unfinished(self.address),
+                also_unfinished=self.journal.also_unfinished(self.address),
+            )
         except JournalFault as fault:
             log.warning("unfinished result not read", cause=str(fault))
-            unfinished = None
-        await self.tabs[0].send(Lead(unfinished=unfinished))
+            lead = Lead(unfinished=None)
+        await self.tabs[0].send(lead)
 
     async def _watch_leader(self) -> None:
         """A frozen tab's browser still answers websocket pings, so its script is asked instead.

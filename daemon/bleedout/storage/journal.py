@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from time import time
 
+from bleedout.engine.events import Click
 from bleedout.engine.protocol import Unfinished
 from bleedout.engine.records import Record, Stage
 from bleedout.rules.plain import from_json, to_json
 from bleedout.storage.database import Database
 
 MOST_ATTEMPTS = 10
+# More than the figures that the module plays side by side.
+MOST_UNFINISHED = 100
 
 
 class Journal:
@@ -43,9 +46,21 @@ class Journal:
     def unfinished(self, world: str) -> Unfinished | None:
         """The world's last result, unless the module has said that it is done."""
         stage, last = next(self._newest("world = ?", world, most=1), (None, None))
-        if last is None or stage != Stage.ANSWERED:
-            return None
-        return Unfinished(event=last.sent, helper=last.helper, mode=last.mode, result=last.result)
+        return _unfinished(last) if last and stage == Stage.ANSWERED else None
+
+    def also_unfinished(self, world: str) -> tuple[Unfinished, ...]:
+        """Other figures' last results that aren't done, oldest first.
+
+        A click is played alone, so one that isn't last is over and must not spend a dose again.
+        """
+        last_of_each: dict[str, tuple[Stage, Record]] = {}
+        for stage, record in self._newest("world = ?", world, most=MOST_UNFINISHED):
+            last_of_each.setdefault(record.result.state.uuid, (stage, record))
+        return tuple(
+            _unfinished(record)
+            for stage, record in reversed(list(last_of_each.values())[1:])
+            if stage == Stage.ANSWERED and not isinstance(record.sent, Click)
+        )
 
     def attempts(self, world: str, uuid: str, event: str) -> Iterator[tuple[Stage, Record]]:
         return self._newest("world = ? AND uuid = ? AND event = ?", world, uuid, event)
@@ -81,6 +96,10 @@ def read_row(stage: int, record: bytes) -> tuple[Stage, Record] | None:
         return Stage(stage), from_json(Record, record)
     except ValueError:
         return None
+
+
+def _unfinished(last: Record) -> Unfinished:
+    return Unfinished(event=last.sent, helper=last.helper, mode=last.mode, result=last.result)
 
 
 def _first(rows: Iterator[tuple[Stage, Record]]) -> Record | None:
