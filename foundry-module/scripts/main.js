@@ -1,5 +1,6 @@
 // Wires Foundry's hooks to the rest, and does nothing else.
 import { covers, everyFigure } from "./actors/coverage.js";
+import { followDice, noticeThrow } from "./actors/dice-in-air.js";
 import { stateOf } from "./actors/state.js";
 import { noteChange } from "./actors/inbox.js";
 import { registerStatuses } from "./actors/statuses.js";
@@ -79,6 +80,7 @@ function turnMayHaveEnded() {
   keepClock();
   connection.hurry();
   connection.leader?.lookAtTheTicking();
+  redraw();
 }
 
 /** @param {Figure | null | undefined} actor */
@@ -118,6 +120,7 @@ on("getActorContextOptions", addActorEntry);
 
 on("ready", () => {
   on("updateActor", (actor, _changes, options) => {
+    noticeThrow(actor, options, changed);
     changed(actor);
     announceCondition(actor, options);
     warnOfWaitingBlows(actor);
@@ -126,26 +129,27 @@ on("ready", () => {
     refreshPaths();
     changed(actor);
   });
-  on("createToken updateToken", (token, changes) =>
-    changed(
-      !token.actorLink && (changes.delta || token._source.delta?.flags?.bleedout)
-        ? token.actor
-        : null,
-    ),
-  );
+  on("createToken updateToken", (token, changes) => {
+    const ownData = !token.actorLink && (changes.delta || token._source.delta?.flags?.bleedout);
+    changed(ownData || "hidden" in changes ? token.actor : null);
+  });
   on("createCombatant", (combatant) => changed(combatant.actor));
   // A new initiative may bring its turn, and an old leader's mark may have landed late.
   on("updateCombatant", (combatant) => changed(combatant.actor));
-  on("updateItem", (item, _changes, { bleedout }) => bleedout && changed(item.parent));
   on("createActiveEffect", (effect, options) =>
     connection.leader?.noticeEffect(effect, options, true),
   );
   on("deleteActiveEffect", (effect, options) =>
     connection.leader?.noticeEffect(effect, options, false),
   );
-  on("createChatMessage", (message) => message.flags.bleedout && connection.leader?.wake());
-  on(anyChangeOf("ActiveEffect"), (effect) => changed(effect.parent));
-  on(`${anyChangeOf("Item")} controlToken`, () => changed(null));
+  on("createChatMessage", followDice);
+  on("createChatMessage deleteChatMessage", (message) => {
+    if (!message.flags.bleedout) return;
+    connection.leader?.wake();
+    redraw();
+  });
+  on(anyChangeOf("ActiveEffect Item"), (held) => changed(held.parent));
+  on("controlToken deleteCombatant", redraw);
   on("deleteActor deleteToken deleteScene", () => {
     connection.leader?.lookForTheDeleted();
     redraw();
@@ -153,7 +157,6 @@ on("ready", () => {
   on(anyChangeOf("Combat"), turnMayHaveEnded);
   on("updateWorldTime", worldTimeMoved);
   on("updateCombat", discountCombatTime);
-  on("deleteChatMessage", () => connection.leader?.wake());
   on("deleteChatMessage", afterCardDeleted);
   listenForClicks();
   answerEchoes();

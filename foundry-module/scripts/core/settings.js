@@ -41,7 +41,8 @@ export const DEFAULT_ADDRESS = "ws://127.0.0.1:30013";
  * @property {{ tables: { ruleset: string, own: OwnTable }[] }} replaced Tables that a GM can get back.
  * @property {Clock} clock
  * @property {{ given: Verdict[] }} verdicts
- * @property {{ paths: import("../systems/generic.js").Paths | null }} sheet
+ * @property {{ paths: import("../systems/generic.js").Paths | null, guesses: false }} sheet `guesses` is absent from what 1.0.0 and 1.1.0 saved.
+ * @property {{ type: string }} answers The damage type that a GM last gave.
  * @property {{ advice: string[] }} told
  */
 
@@ -62,7 +63,8 @@ export const DEFAULTS = {
   replaced: { tables: [] },
   clock: { turn: 0, encounters: {} },
   verdicts: { given: [] },
-  sheet: { paths: null },
+  sheet: { paths: null, guesses: false },
+  answers: { type: "" },
   told: { advice: [] },
 };
 
