@@ -164,4 +164,4 @@ async def test_the_gm_is_told_once_what_the_generic_adapter_cannot_hold_back(pla
     await game.told(game.gm, "take such marks off")
     await game.reload_gm()
     await game.told(game.gm, "generic adapter")
-    assert not [each for each in await game.gm.notifications() if "take such marks off" in each["text"]]
+    assert "take such marks off" not in str(await game.gm.notifications())
