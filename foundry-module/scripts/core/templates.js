@@ -8,6 +8,8 @@ const DRAWN_AT_ONCE = [
   "connection",
   "figure",
   "party",
+  "prompt",
+  "prompt-frame",
   "summary",
 ];
 /** @type {Map<string, Loose>} */
