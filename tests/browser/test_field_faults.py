@@ -181,9 +181,7 @@ async def test_f12_a_disguise_holds_and_a_hidden_fall_is_whispered(play):
     masked, hidden = game.messages()
     assert "Masked Rider" in masked["content"] and masked["whisper"] == []
     # The sample party's ids and file names happen to spell their names.
-    words = (
-        json.dumps(masked).replace("Grom000000000000", "").replace(masked["speaker"]["token"], "")
-    )
+    words = json.dumps(masked).replace("Grom000000000000", "")
     assert "Grom" not in words.replace(game.cards()[0]["img"], "")
     assert set(hidden["whisper"]) == {game.world.user(gm)["_id"] for gm in ("GM", "Co-GM")}
     chat = await game.chat(game.players[0])
@@ -252,7 +250,7 @@ async def test_f18_a_card_drawn_again_or_popped_out_sends_one_request(play):
     await ally.page.click("#context-menu .context-item:has-text('Pop')")
     game.daemon.load(*(6,) * 5)
     await ally.page.locator(".chat-popout button.way[data-helper*=Brunka]").first.dblclick()
-    await ally.page.wait_for_selector(".chat-popout button.stale:disabled")
+    await ally.page.wait_for_selector(".chat-popout button.way:disabled")
     await game.settle()
     assert await game.gm.eval("clicks") == 1
     assert await ally.page.locator(f"{WAY}:enabled").count() == 0

@@ -56,6 +56,7 @@ def _refresh(draft: Draft) -> None:
             raise Refusal("refused.cannotMend")
         draft.note("mended")
     if draft.ongoing:
+        questions.reword(draft)
         draft.before = replace(draft.before, figure=draft.ongoing.figure)
     # A card under the old rules would offer buttons that the new ones lack.
     elif draft.state and draft.ruleset and draft.moment.figure.condition == "dying":

@@ -1,5 +1,8 @@
 """Answering and closing the question that an event is waiting on."""
 
+from contextlib import suppress
+from copy import copy
+
 from bleedout.engine import events
 from bleedout.engine.draft import Draft
 from bleedout.engine.permissions import must_be
@@ -58,6 +61,20 @@ def lapse(draft: Draft) -> None:
     _close(draft, asked, text("lapsed"))
 
 
+def reword(draft: Draft) -> None:
+    """Bring an open question's target and odds up to date. A helper's sheet isn't to hand."""
+    asked = draft.question
+    if asked is None or asked.helper:
+        return
+    trial = copy(draft)
+    # Nothing of the trial is kept but words, so its dice needn't be real.
+    trial.answers, trial.roller = asked.answers, lambda sides: 1
+    with suppress(Refusal):
+        play(trial, asked.event)
+    if trial.question and trial.question.is_same_as(asked):
+        draft.question = trial.question
+
+
 def _open_question(draft: Draft, click: events.Click) -> OpenQuestion:
     ongoing = draft.ongoing
     if not (ongoing and ongoing.question and click.revision == ongoing.card):
@@ -82,7 +99,8 @@ def _check_against_journal(draft: Draft, asked: OpenQuestion, click: events.Answ
 def _still_open(draft: Draft, asked: OpenQuestion) -> bool:
     """Whether the engine asked this, and no answer to it has been carried out since."""
     for stage, record in draft.past.attempts(draft.world, draft.request.uuid, asked.event.id):
-        if record.played == asked.event and record.result.state.question == asked:
+        journalled = record.result.state.question
+        if record.played == asked.event and journalled and journalled.is_same_as(asked):
             return True
         if stage == Stage.DONE:
             break

@@ -63,12 +63,14 @@ def _view(draft: Draft) -> View:
     rules = draft.rules_for(draft.moment.figure)
     view = rules.view()
     basis = {**rules.scores, "max_hp": draft.request.sheet.max_hp}
-    return replace(view, basis=basis) if view.in_danger else view
+    return replace(view, basis=basis) if view.in_danger or draft.question else view
 
 
 def _closed_question(draft: Draft) -> str | None:
-    home = draft.home
-    return home.card if home and home.question and home.question is not draft.question else None
+    home, refreshed = draft.home, isinstance(draft.request.event, events.Refresh)
+    if not (home and home.question) or (refreshed and draft.question):
+        return None
+    return None if home.question is draft.question else home.card
 
 
 def _state(draft: Draft, parent: str | None, card: Card | None) -> State:

@@ -27,6 +27,11 @@ class OpenQuestion(Model):
             raise ValueError(f"may hold {MAX_VALUES:,} answers at most")
         return self
 
+    def is_same_as(self, other: Self) -> bool:
+        """Its words may differ: they follow the sheet, and an old module gets them in English."""
+        question = self.question.model_copy(update={"prompt": other.question.prompt})
+        return self.model_copy(update={"question": question}) == other
+
 
 class Undoable(Plain):
     revision: Id

@@ -10,7 +10,9 @@ export function waysToHelp({ help, aid }, helper) {
 }
 
 /** @param {Wire.Help} help @param {Wire.Helper} helper */
-function fromHelp({ ways, derived }, { scores, dose }) {
+function fromHelp({ ways, derived }, { scores: own, hp, max_hp, dose }) {
+  /** @type {Record<string, number>} */
+  const scores = { ...own, hp: hp ?? NaN, max_hp: max_hp ?? NaN };
   /** NaN stands for unknown. @param {string} name @param {string[]} [via] @returns {number} */
   const score = (name, via = []) => {
     if (Object.hasOwn(scores, name)) return scores[name];

@@ -14,6 +14,7 @@ from bleedout.rules.view import Derived, Help, Way
 
 # A helper whose bonus or score is beyond these is shown no odds.
 BONUSES = range(-10, 31)
+HEALTHS = range(-10, 251)
 # A test is tried for each bonus, so one with more ways to roll than this is shown none either.
 MOST_ROLLS = 200
 WORK_A_ROLL = 5
@@ -59,14 +60,18 @@ def _way(test: Tree | None, rolls: bool, dose: bool, carrying: bool | None) -> W
         return Way(text("ruleFile.noRoll"), (), {0: chance}, dose, carrying)
     bonus, described = _bonus(test), names.printed_formula(test)
     odds: dict[int, str] = {}
-    for total in (
-        () if bonus is None or (has_dice(test) and not _cost(test)) else BONUSES if bonus else (0,)
-    ):
+    for total in () if bonus is None or (has_dice(test) and not _cost(test)) else _totals(bonus):
         if (found := pass_chance(_with_bonus(test, bonus or (), total))) is None:
             break
         odds[total] = percent(found)
     explain = text("ruleFile.way", test=described) if bonus else text("asTyped", text=described)
     return Way(explain, bonus or (), odds, dose, carrying)
+
+
+def _totals(bonus: Bonus) -> range:
+    if any(score in names.ALLY_HEALTH for part in bonus for score in part):
+        return HEALTHS
+    return BONUSES if bonus else range(1)
 
 
 def _with_bonus(test: Tree, bonus: Bonus, total: int) -> Tree:
