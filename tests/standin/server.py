@@ -1,6 +1,7 @@
 """The web server: one world, one module, and the page that loads them."""
 
 import json
+import socket
 from functools import partial
 from mimetypes import guess_type
 from pathlib import Path
@@ -60,11 +61,12 @@ class Server:
         self.tabs = {}
         self.url = None
 
-    async def start(self, port=0, ssl=None):
-        """Listen on 127.0.0.1 and return the address."""
+    async def start(self, at=0, ssl=None):
+        """Listen on a socket, or on a port of 127.0.0.1, and return the address."""
+        listener = socket.create_server(("127.0.0.1", at)) if isinstance(at, int) else at
         self._runner = web.AppRunner(self._app(), access_log=None, shutdown_timeout=1)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", port, ssl_context=ssl).start()
+        await web.SockSite(self._runner, listener, ssl_context=ssl).start()
         self.url = f"{'https' if ssl else 'http'}://127.0.0.1:{self._runner.addresses[0][1]}"
         return self.url
 
@@ -104,10 +106,10 @@ class Server:
 
     async def _socket(self, request):
         user = self._user(request)
-        socket = web.WebSocketResponse(timeout=1, compress=False)
-        await socket.prepare(request)
-        await self.hub.serve(socket, user, self.tabs.get(request.query.get("tab")))
-        return socket
+        link = web.WebSocketResponse(timeout=1, compress=False)
+        await link.prepare(request)
+        await self.hub.serve(link, user, self.tabs.get(request.query.get("tab")))
+        return link
 
 
 def serve_file(path):
@@ -137,6 +139,7 @@ def serve_art(draw):
 
 
 async def set_headers(request, response, cached):
+    cached = cached and request.path != "/game"
     response.headers["Cache-Control"] = "max-age=3600" if cached else "no-cache"
     # Some Windows machines register .js as plain text, which browsers won't import.
     if request.path.endswith((".js", ".mjs")) and response.status == 200:

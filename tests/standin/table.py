@@ -4,6 +4,7 @@ import asyncio
 import json
 from urllib.parse import urlencode
 
+from .pages import Page, Pages, shared_pages
 from .server import Server
 
 PATIENCE = 20
@@ -27,11 +28,19 @@ class Tab:
 
     def _watch(self, page):
         self.page = page
-        page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
-        page.on("console", self._on_console)
+        page.real.context.set_default_timeout(PATIENCE * 1000)
+        page.real.on("pageerror", self._on_error)
+        page.real.on("console", self._on_console)
+
+    def unwatch(self):
+        self.page.real.remove_listener("pageerror", self._on_error)
+        self.page.real.remove_listener("console", self._on_console)
 
     def __repr__(self):
         return f"<Tab of {self.user}>"
+
+    def _on_error(self, error):
+        self.errors.append(error.stack or error.message)
 
     def _on_console(self, message):
         # Chromium logs every refused websocket, and no page can prevent that.
@@ -54,7 +63,7 @@ class Tab:
 
     async def reopen(self):
         """After `page.close()`, which keeps the browser profile."""
-        self._watch(await self.page.context.new_page())
+        self._watch(Page(await self.page.context.new_page()))
         await self.load()
 
     async def eval(self, js, arg=None):
@@ -103,7 +112,7 @@ class Tab:
 
     async def freeze(self):
         """Stop the tab's JavaScript. Its sockets stay open, as in a hung tab."""
-        self._debugger = await self.page.context.new_cdp_session(self.page)
+        self._debugger = await self.page.context.new_cdp_session(self.page.real)
         paused = asyncio.Event()
         self._debugger.on("Debugger.paused", lambda _: paused.set())
         await self._debugger.send("Debugger.enable")
@@ -119,8 +128,9 @@ class Tab:
 
 
 class Table:
-    def __init__(self, browser, server):
-        self.browser = browser
+    def __init__(self, pages, server):
+        self.browser = pages.browser
+        self._pages = pages
         self.server = server
         self.world = server.world
         self.system = server.system
@@ -134,10 +144,15 @@ class Table:
 
         `dice_so_nice` is the seconds that dice roll for, or True for until `Tab.land_dice`.
         """
+        pages = shared_pages(browser)
+        # Shared pages have cached this checkout's module.
+        if pages.in_use or ssl or options.get("module_dir"):
+            pages = Pages(browser)
         server = Server(**options)
         server.config["diceSoNice"] = dice_so_nice
-        await server.start(ssl=ssl)
-        return cls(browser, server)
+        pages.in_use = server.cached = True
+        await server.start(pages.socket.dup(), ssl)
+        return cls(pages, server)
 
     @property
     def url(self):
@@ -149,16 +164,7 @@ class Table:
 
     async def join(self, user, storage=None, viewport=(1280, 800)):
         """Open a tab in a browser profile of its own, with these client settings."""
-        items = [{"name": key, "value": json.dumps(v)} for key, v in (storage or {}).items()]
-        context = await self.browser.new_context(
-            storage_state={"cookies": [], "origins": [{"origin": self.url, "localStorage": items}]}
-            if items
-            else None,
-            viewport={"width": viewport[0], "height": viewport[1]},
-            ignore_https_errors=True,
-        )
-        context.set_default_timeout(PATIENCE * 1000)
-        page = await context.new_page()
+        page = await self._pages.take(self.url, storage or {}, viewport)
         key = str(len(self.tabs))
         tab = Tab(user, page, f"{self.url}/game?{urlencode({'user': user, 'tab': key})}")
         self.tabs.append(tab)
@@ -206,11 +212,25 @@ class Table:
             return
         self._closed = True
         errors = [f"{tab}: {error}" for tab in self.tabs for error in tab.errors]
-        await asyncio.gather(*(tab.close() for tab in self.open_tabs))
+        await asyncio.gather(*map(self._let_go, self.open_tabs))
         await self.server.stop()
+        self._pages.in_use = False
+        if not self._shares_pages:
+            self._pages.socket.close()
         errors += self.server.hub.faults
         if errors:
             raise AssertionError("Unexpected errors:\n" + "\n".join(errors))
+
+    @property
+    def _shares_pages(self):
+        return self._pages is shared_pages(self.browser)
+
+    async def _let_go(self, tab):
+        tab.unwatch()
+        if tab.page.reusable and self._shares_pages:
+            await self._pages.keep(tab.page, self.url)
+        else:
+            await tab.close()
 
 
 def register(hooks, hook):
