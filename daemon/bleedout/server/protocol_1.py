@@ -10,8 +10,8 @@ from bleedout.rules.cards import Text, text
 from bleedout.rules.plain import from_data, to_data
 from bleedout.storage.wording import say
 
-# The module sends these back, and they must match what the journal holds.
-SENT_BACK = ("state", "event")
+# The module sends these back as they are. Of a state's words, only its question's are translated.
+SENT_BACK = ("figure", "event")
 
 
 @cache
@@ -33,7 +33,7 @@ def translated(data: Any, names: Mapping[str, str]) -> Any:
         return to_data(_text(from_data(Text, data), names))
     if "options_schema" in data and f"{data['id']}.name" in _known():
         data = _as_released(data)
-    if card := data.get("card"):
+    if isinstance(card := data.get("card"), dict):
         names = {"name": card["name"], "helper": card["helper"] or ""}
     return {key: v if key in SENT_BACK else translated(v, names) for key, v in data.items()}
 
