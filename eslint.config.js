@@ -11,6 +11,7 @@ const foundry = [
   "Handlebars",
   "Hooks",
   "Item",
+  "PIXI",
   "Roll",
   "RollTable",
   "Scene",

@@ -18,6 +18,7 @@ import { answerEchoes } from "./self-test/echo.js";
 import { adviseGM, chooseAdapter, refreshPaths } from "./systems/current.js";
 import { rereadRollTables, watchTables } from "./tables/watch.js";
 import { forgetClock, keepClock, recoverClock } from "./turns/clock.js";
+import { registerBadges } from "./ui/badges.js";
 import { drawLight, greet, showStatus, warnOfWaitingBlows } from "./ui/connection.js";
 import {
   afterCardDeleted,
@@ -34,6 +35,7 @@ import {
   registerMenus,
 } from "./ui/menus.js";
 import { removeLateData } from "./ui/removal.js";
+import { registerPrompt } from "./ui/prompt.js";
 import { openRules, redrawRules } from "./ui/rules.js";
 import { redrawTriage } from "./ui/triage.js";
 import { discountCombatTime, worldTimeMoved } from "./ui/world-time.js";
@@ -96,6 +98,8 @@ on("init", () => {
     redraw();
   });
   registerMenus();
+  registerPrompt();
+  registerBadges();
   watchTables();
   loadTemplates();
   Object.assign(game.modules.get(MODULE) ?? {}, { api });
