@@ -7,6 +7,7 @@ import pytest
 
 from bleedout.storage.database import JournalFault
 from tests.daemon.wire import Host, blow, event, undo
+from tests.platforms import changes_open_files
 
 
 def edit(path, statement):
@@ -44,6 +45,7 @@ def test_a_result_is_committed_and_synced_before_it_is_sent(host):
     assert connection.execute("PRAGMA synchronous").fetchone() == (2,)
 
 
+@changes_open_files
 @pytest.mark.parametrize("pattern", ["journal.sqlite3", "journal.*"])
 def test_a_journal_deleted_in_play_is_started_again_on_disk(tmp_path, pattern):
     with Host(tmp_path) as host:
@@ -56,6 +58,7 @@ def test_a_journal_deleted_in_play_is_started_again_on_disk(tmp_path, pattern):
     assert edit(host.folder.journal, "SELECT event FROM events") == [("after",)]
 
 
+@changes_open_files
 def test_a_backup_that_is_put_back_in_play_is_used_whole(used):
     backup = used.with_name("backup")
     backup.write_bytes(used.read_bytes())
@@ -67,6 +70,7 @@ def test_a_backup_that_is_put_back_in_play_is_used_whole(used):
     assert edit(used, "SELECT event FROM events ORDER BY seq") == [("blow",), ("after",)]
 
 
+@changes_open_files
 def test_a_journal_that_cannot_be_opened_in_play_stops_events_but_no_connection(host):
     host.folder.journal.unlink()
     host.folder.journal.mkdir()

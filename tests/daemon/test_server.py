@@ -231,7 +231,7 @@ class TestElections:
         first, second = host.leader(), host.candidate()
         first.tell({"type": "done", "revision": first.state_after(blow())["revision"]})
         first.connection.close()
-        assert second.next() == {"type": "lead", "unfinished": None}
+        assert second.next() == {"type": "lead", "unfinished": None, "also_unfinished": []}
 
     def test_a_leader_that_stops_answering_is_replaced_and_so_is_the_next(self, tmp_path):
         with Host(tmp_path, patience=0.2) as host:

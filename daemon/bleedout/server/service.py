@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import sys
 from collections.abc import Callable
 from contextlib import closing
 
@@ -20,6 +21,11 @@ from bleedout.storage.database import JournalFault
 
 log = structlog.get_logger()
 
+if sys.platform == "win32":
+    STOP_SIGNALS = (signal.SIGINT, signal.SIGBREAK)
+else:
+    STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
 UNENCRYPTED = (
     "listening beyond this computer without TLS: anyone on the network can read the token. "
     "Set a certificate and a key"
@@ -34,7 +40,9 @@ def run_daemon(config: Config, announce: Callable[[Running], None]) -> None:
     with FolderLock(config.folder, on_renewal=open_log) as lock:
         open_log()
         try:
-            asyncio.run(_serve(config, lock, announce))
+            # Windows' usual loop stops listening for good if a client resets while it accepts.
+            with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+                runner.run(_serve(config, lock, announce))
         except (UserError, JournalFault, OSError) as error:
             cause = explain(error) if isinstance(error, OSError) else str(error)
             # A daemon that was started at login has only its log to say this in.
@@ -71,6 +79,6 @@ def _told_to_stop() -> asyncio.Event:
             loop.call_soon_threadsafe(stop.set)
 
     # Not the loop's add_signal_handler, which Windows lacks.
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in STOP_SIGNALS:
         signal.signal(number, ask_to_stop)
     return stop

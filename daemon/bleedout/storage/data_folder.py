@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -41,7 +42,10 @@ class DataFolder:
         return self.path / "foundry-data"
 
     def make(self) -> None:
-        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # On Windows 0o700 means its owner alone, and from an Administrator's shell that isn't the
+        # user. There the folder takes its parent's permissions, which are private in a profile.
+        mode = 0o777 if sys.platform == "win32" else 0o700
+        self.path.mkdir(mode, parents=True, exist_ok=True)
 
     def our_files(self) -> list[Path]:
         """The folder may be one that the user keeps other things in."""

@@ -28,17 +28,17 @@ class Autostart(ABC):
         """Also stops the daemon. It does nothing if there is no such entry."""
 
     @property
-    def python(self) -> str:
-        return sys.executable
+    def bleedout(self) -> list[str]:
+        """The command that runs it."""
+        # -P stops a folder called bleedout, where it starts, from being taken for the package.
+        return [sys.executable, "-P", "-m", "bleedout"]
 
     def enable(self, config_file: Path, data_dir: Path) -> None:
         # Paths are spelt out, because a login service doesn't have the shell's environment.
-        # -P stops a folder called bleedout, where it starts, from being taken for the package.
-        command = [self.python, "-P", "-m", "bleedout", "serve"]
-        command += ["--config", str(config_file), "--data-dir", str(data_dir)]
+        places = ["--config", str(config_file), "--data-dir", str(data_dir)]
         was_on = self.file.exists()
         self.file.parent.mkdir(parents=True, exist_ok=True)
-        self.file.write_bytes(self.definition(command))
+        self.file.write_bytes(self.definition([*self.bleedout, "serve", *places]))
         try:
             self.register()
         except UserError:
@@ -60,3 +60,11 @@ def run(*command: str) -> None:
         raise UserError(f"`{command[0]}` can't be run: {explain(error)}") from None
     if done.returncode:
         raise UserError(f"`{' '.join(command)}` failed: {(done.stderr or done.stdout).strip()}")
+
+
+def succeeds(*command: str) -> bool:
+    try:
+        run(*command)
+    except UserError:
+        return False
+    return True

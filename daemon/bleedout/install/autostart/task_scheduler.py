@@ -2,13 +2,13 @@
 
 import getpass
 import os
+import site
 import subprocess
 import sys
-from contextlib import suppress
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from bleedout.install.autostart.base import Autostart, run
+from bleedout.install.autostart.base import Autostart, run, succeeds
 from bleedout.server.config import usual_file
 from bleedout.server.errors import UserError
 
@@ -59,9 +59,16 @@ class TaskScheduler(Autostart):
         return usual_file().with_name("task.xml")
 
     @property
-    def python(self) -> str:
-        """The one that opens no window."""
-        return str(Path(sys.executable).with_name("pythonw.exe"))
+    def bleedout(self) -> list[str]:
+        """With no window, since closing one would kill the daemon.
+
+        A virtual environment's pythonw.exe is only a launcher, and some open a console all the
+        same. So this is the real one, with its own packages left out and ours put in.
+        """
+        python = Path(sys._base_executable).with_name("pythonw.exe")  # type: ignore[attr-defined]
+        sites = [each for each in sys.path if each in (*site.getsitepackages(), site.USER_SITE)]
+        steps = ["import runpy, site", *(f"site.addsitedir({each!r})" for each in sites)]
+        return [str(python), "-I", "-S", "-c", "; ".join([*steps, "runpy.run_module('bleedout')"])]
 
     def definition(self, command: list[str]) -> bytes:
         return TEMPLATE.format(
@@ -71,18 +78,30 @@ class TaskScheduler(Autostart):
         ).encode("utf-16")
 
     def register(self) -> None:
-        with suppress(UserError):
-            _schtasks("/End")
-        _schtasks("/Create", "/XML", str(self.file), "/F")
-        _schtasks("/Run")
+        # This may fail when the task isn't running.
+        succeeds(*_schtasks("/End"))
+        _change("/Create", "/XML", str(self.file))
+        run(*_schtasks("/Run"))
 
     def unregister(self) -> None:
-        with suppress(UserError):
-            _schtasks("/End")
-        with suppress(UserError):
-            _schtasks("/Delete", "/F")
+        if succeeds(*_schtasks("/Query")):
+            succeeds(*_schtasks("/End"))
+            _change("/Delete")
 
 
-def _schtasks(action: str, *options: str) -> None:
+def _change(action: str, *options: str) -> None:
+    try:
+        run(*_schtasks(action), *options, "/F")
+    except UserError as error:
+        raise UserError(
+            f"{error} If Bleedout was set up from an Administrator's shell, use one again."
+        ) from None
+
+
+def _schtasks(action: str) -> list[str]:
+    return ["schtasks", action, "/TN", task_name()]
+
+
+def task_name() -> str:
     # All of a computer's users share one list of tasks.
-    run("schtasks", action, "/TN", f"Bleedout for {getpass.getuser()}", *options)
+    return f"Bleedout for {getpass.getuser()}"
