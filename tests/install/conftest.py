@@ -1,5 +1,3 @@
-import socket
-
 import pytest
 
 from tests.install.user import User
@@ -8,9 +6,3 @@ from tests.install.user import User
 @pytest.fixture
 def user(tmp_path):
     return User(tmp_path / "Zoë's home")
-
-
-@pytest.fixture
-def spare_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]

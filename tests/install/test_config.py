@@ -7,6 +7,7 @@ from bleedout.bundled import CONFIG
 from bleedout.cli import COMMANDS
 from bleedout.server.config import Config, load_config
 from bleedout.server.errors import UserError
+from tests.platforms import WINDOWS
 
 EXAMPLE = CONFIG / "bleedout.toml"
 
@@ -43,7 +44,7 @@ def test_options_win_and_each_path_is_relative_to_where_it_was_written(file, mon
     elsewhere = file.with_name("elsewhere")
     elsewhere.mkdir()
     monkeypatch.chdir(elsewhere)
-    monkeypatch.setenv("HOME", str(elsewhere))
+    monkeypatch.setenv("USERPROFILE" if WINDOWS else "HOME", str(elsewhere))
     config = load_config(file, port=None, data_dir="c")
     assert (config.port, config.log) == (4000, file.with_name("a.log"))
     assert (config.data_dir, config.key) == (elsewhere / "c", elsewhere / "key.pem")

@@ -2,13 +2,14 @@ import socket
 
 import pytest
 
+from tests.install.user import spare_port
 from tests.install.world import open_world
 
 
 @pytest.fixture
-def gm(user, spare_port):
+def gm(user):
     user.get_foundry()
-    user.configure(f"port = {spare_port}")
+    user.configure(f"port = {spare_port()}")
     user.run("setup", "--yes", "--no-autostart")
     return user
 

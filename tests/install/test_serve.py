@@ -1,9 +1,11 @@
 import json
+import re
 import shutil
 import signal
 import socket
 import sqlite3
 import ssl
+import struct
 from contextlib import ExitStack, closing, contextmanager
 
 import pytest
@@ -15,10 +17,11 @@ from bleedout import VERSION
 from bleedout.engine.protocol import AskStatus, Down, Problem
 from bleedout.server import logs
 from bleedout.server.client import Client
-from tests.install.user import linux_only
 from tests.install.world import open_world
+from tests.platforms import WINDOWS, changes_open_files, not_in_wine, only_on
 
 GROM = Down(name="Grom", condition="dying", hp=-4)
+with_dev_full = only_on("linux", "only Linux has /dev/full")
 
 
 def test_it_needs_no_setup_and_keeps_the_token_out_of_its_output(user):
@@ -28,18 +31,21 @@ def test_it_needs_no_setup_and_keeps_the_token_out_of_its_output(user):
         output, errors = daemon.stop()
     assert daemon.address.startswith("ws://127.0.0.1:")
     assert "Manage Modules" in output
-    log = (user.data / "bleedout.log").read_text()
+    log = (user.data / "bleedout.log").read_text(encoding="utf-8")
     assert "listening" in log
     assert user.token not in output + errors + log
-    assert (user.data / "token").stat().st_mode & 0o077 == 0
+    assert WINDOWS or (user.data / "token").stat().st_mode & 0o077 == 0
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+@not_in_wine("Wine has no console here to send Ctrl-Break through")
+@pytest.mark.parametrize(
+    "number", [signal.CTRL_BREAK_EVENT] if WINDOWS else [signal.SIGTERM, signal.SIGINT]
+)
 def test_it_stops_cleanly_with_a_world_connected(user, number):
     with user.serving("--log-format", "json") as daemon, open_world(daemon.address, user.token):
         daemon.process.send_signal(number)
         assert daemon.process.wait() == 0
-        events = [json.loads(line)["event"] for line in daemon.process.stderr]
+        events = [json.loads(line)["event"] for line in daemon.errors.splitlines()]
     assert (events[0], events[-1]) == ("listening", "stopped")
     assert not (user.data / "journal.sqlite3-wal").exists()
 
@@ -58,21 +64,25 @@ def test_status_finds_the_daemon_by_its_folder_and_shows_who_is_down(user):
     assert facts["worlds"][0]["down"] == [GROM.model_dump()]
 
 
-def test_a_killed_daemon_leaves_nothing_in_the_way(user):
-    with user.serving():
-        pass
-    assert "isn't running" in user.run("status", code=1)
+def test_clients_that_reset_as_they_connect_do_not_stop_it_listening(user):
+    at_once = struct.pack("HH" if WINDOWS else "ii", 1, 0)
     with user.serving() as daemon:
+        for _ in range(50):
+            with socket.create_connection(("127.0.0.1", daemon.port)) as client:
+                client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, at_once)
         assert daemon.address in user.run("status")
 
 
-def test_a_second_daemon_names_the_first(user):
+def test_a_second_daemon_names_the_first_and_a_killed_one_is_not_in_the_way(user):
     with user.serving() as daemon:
         same_folder = user.run("serve", "--port", 0, code=1)
         same_port = user.run("serve", "--port", daemon.port, "--data-dir", "other", code=1)
         assert daemon.address in user.run("status")
     assert f"{daemon.address} (process {daemon.process.pid})" in same_folder
     assert f"Bleedout {VERSION} is already running on port {daemon.port}" in same_port
+    assert "isn't running" in user.run("status", code=1)
+    with user.serving() as daemon:
+        assert daemon.address in user.run("status")
 
 
 def test_a_port_that_another_program_holds(user):
@@ -84,19 +94,18 @@ def test_a_port_that_another_program_holds(user):
 
 def test_a_folder_that_cannot_be_made(user):
     (user.home / "file").touch()
-    assert "file: File exists. A file is in the way" in user.run(
-        "serve", "--port", 0, "--data-dir", "file", code=1
-    )
+    said = user.run("serve", "--port", 0, "--data-dir", "file", code=1)
+    assert re.search(r"file: .*exists\. A file is in the way", said)
 
 
-@linux_only
+@with_dev_full
 def test_a_full_disk(user):
     user.data.mkdir(parents=True)
     (user.data / "token.new").symlink_to("/dev/full")
     assert "Free some space" in user.run("serve", "--port", 0, code=1)
 
 
-@linux_only
+@with_dev_full
 def test_a_log_that_cannot_be_written_stops_nothing(user):
     with user.serving("--log-file", "/dev/full") as daemon:
         assert daemon.address in user.run("status")
@@ -192,6 +201,7 @@ def paused(daemon):
     daemon.process.send_signal(signal.SIGCONT)
 
 
+@changes_open_files
 @pytest.mark.parametrize("change", [delete, put_back_a_copy])
 def test_a_folder_deleted_or_replaced_is_taken_back_and_play_goes_on(user, change):
     with user.serving() as daemon, open_world(daemon.address, token := user.token) as tab:
@@ -205,11 +215,12 @@ def test_a_folder_deleted_or_replaced_is_taken_back_and_play_goes_on(user, chang
     assert "data folder deleted or replaced" in (user.data / "bleedout.log").read_text()
 
 
+@changes_open_files
 def test_an_idle_daemon_stops_if_another_has_its_folder_first(user):
     with user.serving() as first, ExitStack() as stack:
         with paused(first):
             delete(user.data)
             second = stack.enter_context(user.serving())
         assert first.process.wait() == 1
-        assert "was deleted or replaced, and is now in use" in first.process.stderr.read()
+        assert "was deleted or replaced, and is now in use" in first.errors
         assert second.address in user.run("status")

@@ -1,11 +1,14 @@
 import json
+import os
 import zipfile
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from bleedout import VERSION
 from bleedout.bundled import MODULE
+from tests.platforms import WINDOWS, not_in_wine, not_on_windows
 
 SETUP = ("setup", "--yes", "--no-autostart")
 
@@ -22,12 +25,23 @@ def test_setup_says_what_it_will_touch_and_touches_nothing_if_refused(user):
     assert contents(user.home) == {}
 
 
+@not_on_windows("Python has no pseudo-terminals on Windows")
 def test_setup_ends_with_the_token_only_on_a_terminal(user):
     user.get_foundry()
     shown = user.run_in_terminal(*SETUP)
     assert user.token in shown
     assert "ws://127.0.0.1:30013" in shown
     assert user.token not in user.run(*SETUP)
+
+
+def test_only_the_data_folder_is_private_and_on_windows_nothing_is_its_owners_alone(user):
+    """From an Administrator's shell the owner is Administrators, which would shut the user out."""
+    user.get_foundry()
+    with patch("os.mkdir", wraps=os.mkdir) as mkdir:
+        user.run(*SETUP)
+    private = {Path(call.args[0]) for call in mkdir.call_args_list if 0o700 in call.args}
+    assert private == (set() if WINDOWS else {user.data})
+    assert mkdir.called
 
 
 def test_setup_again_upgrades_the_module_and_keeps_the_rest(user):
@@ -103,12 +117,13 @@ def test_a_standalone_module_is_never_replaced_or_removed(user, version):
     assert contents(user.module) == before
 
 
+@not_in_wine("Wine makes no symbolic links")
 @pytest.mark.parametrize("command", [SETUP, ("uninstall", "--yes")])
 def test_a_linked_module_loses_only_the_link(user, command):
     user.get_foundry()
     (source := user.home / "source").mkdir()
     (source / "module.json").write_text('{"id": "bleedout", "version": "0.9"}')
-    user.module.symlink_to(source)
+    user.module.symlink_to(source, target_is_directory=True)
     user.run(*command)
     assert not user.module.is_symlink()
     assert "0.9" in (source / "module.json").read_text()

@@ -1,4 +1,4 @@
-"""Bleedout as a user gets it: built into a wheel, and installed in an environment of its own."""
+"""Bleedout as a user gets it: built into a release, and installed as the manual says."""
 
 import os
 import subprocess
@@ -8,22 +8,35 @@ from pathlib import Path
 from filelock import FileLock
 
 ROOT = Path(__file__).parents[2]
+REPOSITORY = "https://example.com/someone/bleedout"
+
+
+def built_release(tmp_path_factory):
+    """The folder that `make release` writes. It is built once for all the workers."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "dist"
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            _python("tools.release", "--repository", f"{REPOSITORY}.git", "--output", folder)
+    return folder
+
+
+def wheel_in(release):
+    (wheel,) = release.glob("*.whl")
+    return wheel
+
+
+def install(source, folder):
+    """Installs or upgrades a wheel or a source folder, and returns the command for a `User`."""
+    places = {"UV_TOOL_DIR": str(folder / "tools"), "UV_TOOL_BIN_DIR": str(folder / "bin")}
+    options = ("--quiet", "--reinstall-package", "bleedout", "--python", sys.executable)
+    _python("uv", "tool", "install", *options, source, env=os.environ | places)
+    return [str(folder / "bin" / "bleedout")]
 
 
 def installed_bleedout(tmp_path_factory):
-    """The installed executable, for `User(home, executable)`. Built once for all the workers."""
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "installed"
-    executable = folder / "venv/bin/bleedout"
-    with FileLock(f"{folder}.lock"):
-        if not executable.exists():
-            # The wheel is built from the source archive, so this checks both.
-            _python("build", "--no-isolation", "--outdir", folder, ROOT)
-            _python("venv", "--without-pip", folder / "venv")
-            (wheel,) = folder.glob("*.whl")
-            _python("pip", "--python", folder / "venv", "install", "--quiet", "--no-compile", wheel)
-    return executable
+    return install(wheel_in(built_release(tmp_path_factory)), tmp_path_factory.mktemp("installed"))
 
 
-def _python(*arguments):
-    subprocess.run([sys.executable, "-m", *arguments], check=True)
+def _python(*arguments, env=None):
+    subprocess.run([sys.executable, "-m", *arguments], cwd=ROOT, env=env, check=True)
