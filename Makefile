@@ -9,7 +9,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SIDE_BY_SIDE := $(MAKE) --no-print-directory --jobs --keep-going
 
 .PHONY: run check test lint lint-python lint-js bytecode quick-tests table soak bench chromium
-.PHONY: release
+.PHONY: test-windows release publish
 
 run: .venv/.runs
 	$(BIN)/bleedout serve $(ARGS)
@@ -46,6 +46,11 @@ quick-tests: bytecode
 table: .venv/.tests node_modules/.installed
 	$(BIN)/python -m tests.standin $(ARGS)
 
+test-windows: chromium node_modules/.installed
+	$(BIN)/python -m tools.wine -m pytest --quiet -n 2 -rfEs --no-fold-skipped \
+		tests/rules tests/daemon tests/scenarios tests/install $(ARGS)
+	$(BIN)/pytest --quiet tests/windows
+
 soak: bytecode chromium node_modules/.installed
 	$(BIN)/python -m tests.soak --faults 1000 $(ARGS)
 
@@ -56,8 +61,12 @@ release: .venv/.tests
 	rm -rf dist
 	$(BIN)/python -m tools.release --repository "$(REPOSITORY)" --tag "$(TAG)"
 
+publish: release chromium node_modules/.installed
+	$(BIN)/pytest --quiet tests/browser/test_release.py
+	gh release create "$(TAG)" dist/* --verify-tag --generate-notes
+
 chromium: .venv/.tests
-	$(BIN)/python tools/get_chromium.py
+	$(BIN)/python -m tools.get_chromium
 
 .venv/.runs: pyproject.toml
 	$(BIN)/python -m pip --version >/dev/null 2>&1 || $(PYTHON) -m venv .venv
