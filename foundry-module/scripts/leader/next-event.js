@@ -32,6 +32,8 @@ export function nextEvent(actor, until = Infinity) {
   if (!covers(actor)) return null;
   if (state?.question?.question.to === "helper" && state.turn < Math.min(present.turn, until))
     return { id: `lapse-${state.card}`, kind: "lapse", turn: state.turn };
+  // The event that asked would otherwise always be next, and hide this.
+  if (state?.question && viewIsStale(actor, state)) return refresh(actor, state, present.turn);
   const [entry] = inbox(actor).entries;
   const next = earlier(entry ?? present, present);
   const upTo = next.turn > until ? { turn: until } : next;
