@@ -4,10 +4,9 @@ import logging
 import sys
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
-from typing import Literal, cast
+from typing import Literal
 
 import structlog
-from structlog.typing import EventDict, Processor
 
 FILE_BYTES = 1_000_000
 OLD_FILES = 3
@@ -23,7 +22,8 @@ def start_logging(style: Style = "text", level: str = "info", file: Path | None 
     if sys.stderr is not None:
         logger.addHandler(_on_screen(style))
     if file is not None:
-        logger.addHandler(_styled(_rotated(file), style, colours=False))
+        logger.addHandler(_rotated(file))
+    render = structlog.processors.JSONRenderer() if style == "json" else _console(colours=False)
     structlog.configure(
         processors=[
             structlog.contextvars.merge_contextvars,
@@ -33,7 +33,11 @@ def start_logging(style: Style = "text", level: str = "info", file: Path | None 
             ),
             # As text, because rich tracebacks print local variables, the token among them.
             structlog.processors.format_exc_info,
-            structlog.stdlib.ProcessorFormatter.wrap_for_formatter,
+            # The handlers get the line, and beside it the fields that it was made from.
+            lambda to, level, fields: (
+                (render(to, level, dict(fields)),),
+                {"extra": {"fields": fields}},
+            ),
         ],
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=lambda *_: logger,
@@ -47,8 +51,15 @@ def start_logging(style: Style = "text", level: str = "info", file: Path | None 
 def _on_screen(style: Style) -> logging.Handler:
     handler = logging.StreamHandler()
     if style == "text":
-        handler.addFilter(lambda record: cast(EventDict, record.msg)["event"] != CANT_RUN)
-    return _styled(handler, style, colours=sys.stderr.isatty() and sys.platform != "win32")
+        handler.addFilter(lambda record: vars(record)["fields"]["event"] != CANT_RUN)
+        if sys.stderr.isatty() and sys.platform != "win32":
+            handler.setFormatter(_Coloured())
+    return handler
+
+
+class _Coloured(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return _console(colours=True)(None, "", dict(vars(record)["fields"]))
 
 
 def _rotated(file: Path) -> logging.Handler:
@@ -58,11 +69,8 @@ def _rotated(file: Path) -> logging.Handler:
     )
 
 
-def _styled(handler: logging.Handler, style: Style, colours: bool) -> logging.Handler:
+def _console(colours: bool) -> structlog.dev.ConsoleRenderer:
     # Values are shown by repr, so a name can't start a line or colour the terminal.
-    console = structlog.dev.ConsoleRenderer(
+    return structlog.dev.ConsoleRenderer(
         colors=colours, repr_native_str=True, exception_formatter=structlog.dev.plain_traceback
     )
-    renderer: Processor = structlog.processors.JSONRenderer() if style == "json" else console
-    handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=renderer))
-    return handler

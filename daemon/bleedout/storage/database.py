@@ -59,8 +59,9 @@ class Database:
         # The name that the last damaged file was moved to.
         self.set_aside_as: str | None = None
         self._connection: sqlite3.Connection | None = None
-        self._file_id: int | None = None
-        self._wal_id: int | None = None
+        # The file and its write-ahead log, and what each was when it was opened.
+        self._files = (path, _part(path, "-wal")) if path else ()
+        self._ids: list[int | None] = []
         self._lock = RLock()
         with self._faults_explained():
             self._open()
@@ -89,23 +90,19 @@ class Database:
                 raise
             self._set_aside(self.path)
             self._connection = _connect(self.path)
-        if self.path:
-            self._file_id, self._wal_id = file_id(self.path), file_id(_part(self.path, "-wal"))
+        self._ids = [file_id(file) for file in self._files]
         return self._connection
 
     def _close_if_replaced(self) -> None:
         """SQLite would go on writing to a deleted file, and those events would be lost."""
-        if not (self.path and self._connection):
-            return
-        wal = _part(self.path, "-wal")
-        same_file, same_wal = file_id(self.path) == self._file_id, file_id(wal) == self._wal_id
-        if same_file and same_wal:
+        ids = [file_id(file) for file in self._files]
+        if not (self.path and self._connection) or ids == self._ids:
             return
         log.warning("journal deleted or replaced")
-        if same_wal:
+        if ids[1] == self._ids[1]:
             # The old file's last writes would be applied to the new one, and ruin it.
-            wal.unlink(missing_ok=True)
-            _part(self.path, "-shm").unlink(missing_ok=True)
+            for suffix in ("-wal", "-shm"):
+                _part(self.path, suffix).unlink(missing_ok=True)
         self.close()
 
     @contextmanager
