@@ -10,3 +10,7 @@ def six_scores(figure):
         "wis": 10,
         "cha": 10,
     }
+
+
+def six_values(figure, field="value"):
+    return {key: {field: value} for key, value in six_scores(figure).items()}

@@ -16,6 +16,8 @@ class CairnActor extends Actor {
     const worn = total(items.contents, ({ equipped, armor = 0 }) => (equipped ? armor : 0));
     system.armor = Math.min(3, worn);
     system.encumbered = total(items.contents, ({ quantity }) => quantity) >= SLOTS;
+    // A world setting, which is taken to be on here.
+    system.usePanic = true;
     if (this.type === "character" && (system.encumbered || system.panicked)) system.hp.value = 0;
   }
 }

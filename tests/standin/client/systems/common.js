@@ -1,7 +1,7 @@
 /** What several systems' models share. */
 
 import { NumberField, SchemaField } from "../fields.js";
-import { $ } from "../ui/dom.js";
+import { $, element, markup } from "../ui/dom.js";
 
 export const whole = (initial, options) => new NumberField({ initial, integer: true, ...options });
 
@@ -30,4 +30,34 @@ export const healthAt = (bar) => ({
     { label: "HP", path: `system.${bar}.value` },
     { label: "Max", path: `system.${bar}.max` },
   ],
+});
+
+/** A score's modifier: `lowest`, and 1 more for each of the steps that the score reaches. */
+const modifier = (score, lowest, steps) => lowest + steps.filter((step) => score >= step).length;
+
+/** The table of Basic D&D, from -3 to 3. */
+export const basicModifier = (score) => modifier(score, -3, [4, 6, 9, 13, 16, 18]);
+
+/** The table of the Without Number games, from -2 to 2. */
+export const narrowModifier = (score) => modifier(score, -2, [4, 8, 14, 18]);
+
+/**
+ * For a system whose card has a button that gives its amount to `apply`, for each selected token.
+ * @param {(actor: Actor, amount: number) => Promise<unknown>} apply
+ */
+export const damageCard = (apply) => ({
+  addButton(message, html) {
+    const amount = message.getFlag(game.system.id, "amount");
+    if (amount === undefined) return;
+    const button = element(markup`<button type="button" class="apply">Apply ${amount}</button>`);
+    button.addEventListener("click", async () => {
+      for (const actor of selected()) await apply(actor, amount);
+    });
+    html.append(button);
+  },
+  async use(actor, amount) {
+    const flags = { [game.system.id]: { amount: Number(amount) } };
+    select(actor);
+    await press(await ChatMessage.create({ flags }), ".apply");
+  },
 });

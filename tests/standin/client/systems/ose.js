@@ -2,10 +2,7 @@
 
 import { Field, SchemaField, StringField, TypeDataModel } from "../fields.js";
 import { element, markup } from "../ui/dom.js";
-import { press, select, selected, whole } from "./common.js";
-
-// The lowest score of each modifier from -2 up.
-const STEPS = [4, 6, 9, 13, 16, 18];
+import { basicModifier, press, select, selected, whole } from "./common.js";
 
 class MonsterData extends TypeDataModel {
   static defineSchema() {
@@ -25,7 +22,7 @@ class CharacterData extends TypeDataModel {
   prepareDerivedData() {
     for (const key of ["str", "dex", "con", "int", "wis", "cha"]) {
       const score = (this.scores[key] ??= { value: 0, bonus: 0 });
-      score.mod = STEPS.filter((step) => score.value >= step).length - 3;
+      score.mod = basicModifier(score.value);
     }
   }
 }

@@ -1,6 +1,7 @@
 /** Shadowdark 4.0.4, as far as hit points and defeat go. */
 
 import { SchemaField, TypeDataModel } from "../fields.js";
+import { showPortraits } from "../ui/chat.js";
 import { element, markup } from "../ui/dom.js";
 import { press, sixScores, whole } from "./common.js";
 
@@ -94,6 +95,7 @@ export default {
     Object.assign(CONFIG.Actor.dataModels, { Player: PlayerData, NPC: NpcData });
     CONFIG.Actor.documentClass = ActorSD;
     CONFIG.ChatMessage.documentClass = ChatMessageSD;
+    showPortraits();
   },
   useCard,
   applyDamage: (actor, formula) => useCard(actor, { formula }),
