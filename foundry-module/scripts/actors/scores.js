@@ -3,6 +3,7 @@ import { declaredScores } from "../core/rulebook.js";
 import { asNumber, SIX_SCORES } from "../systems/adapter.js";
 import { adapter } from "../systems/current.js";
 import { choices, covers } from "./coverage.js";
+import { poolsOf } from "./pools.js";
 import { kept } from "./state.js";
 
 /** @typedef {{ low: number, high: number }} Range */
@@ -18,7 +19,8 @@ export function presentScores(actor) {
   const ranges = new Map(declaredScores().map((score) => [score.name, score]));
   const onSheet = new Map(Object.entries(adapter().scores(actor)));
   const told = new Map(Object.entries(choices(actor).scores));
-  const losses = covers(actor) ? (kept(actor).state?.figure.losses ?? []) : [];
+  const stored = covers(actor) ? (kept(actor).state?.figure.losses ?? []) : [];
+  const losses = stored.filter((loss) => !loss?.on_sheet);
   const names = [...new Set([...ranges.keys(), ...onSheet.keys(), ...told.keys()])];
   const scores = new Map(
     names.slice(0, MOST_SCORES).map((name) => {
@@ -44,6 +46,7 @@ function presentScore(actor, name, range, lost, { read, told }) {
   const { derivesModifiers } = adapter();
   const shown = shownLoss(actor, name);
   const full = read === undefined ? undefined : adapter().movedScore(name, read, shown);
+  if (full === 0 && poolsOf(actor).includes(name)) return { value: 0, modifierFits: false };
   if (full !== undefined && !isBlank(name, full, range)) {
     const value = adapter().movedScore(name, Math.clamp(full, range.low, range.high), -lost);
     return { value, modifierFits: lost === (derivesModifiers ? shown : 0) };

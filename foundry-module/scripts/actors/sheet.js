@@ -5,6 +5,7 @@ import { asNumber } from "../systems/adapter.js";
 import { adapter } from "../systems/current.js";
 import { sheetCounters } from "./counters.js";
 import { covers, inParty } from "./coverage.js";
+import { poolsOf } from "./pools.js";
 import { presentScores } from "./scores.js";
 import { stateOf } from "./state.js";
 import { hasStatus } from "./statuses.js";
@@ -39,6 +40,7 @@ export function sheetOf(actor) {
     floor,
     ceiling: ceiling ?? null,
     scores: numbers(presentScores(actor)),
+    pools: poolsOf(actor),
     offstage: !inParty(actor) && !combatantsOf(actor).length,
     counters: numbers(sheetCounters(actor)),
   };
@@ -88,14 +90,11 @@ const listed = (names) =>
 
 /** The whole name must match, a note in brackets aside: a Physicker's kit is no talent. @param {Figure} actor @param {string} names */
 function hasTalent(actor, names) {
-  const types = adapter().talentTypes;
   const wanted = listed(names).map((each) => each.join(" "));
   const called = (/** @type {string} */ name) => wanted.includes(words(name).join(" "));
-  return actor.items.some(
-    (item) =>
-      (!types.length || types.includes(item.type)) &&
-      (called(item.name) || called(item.name.replace(/[([].*/, ""))),
-  );
+  return adapter()
+    .talents(actor)
+    .some((name) => called(name) || called(name.replace(/[([].*/, "")));
 }
 
 /** @param {Figure} actor @param {string} names @returns {Wire.Dose | null} */

@@ -60,6 +60,8 @@ export class Adapter {
   maxPath = "";
   /** @type {0 | null} */
   floor = 0;
+  /** Whether health that is set to 0 means just that. Otherwise the blow may have been harder. */
+  exactZero = false;
   /** Whether the system's schema lifts health to 0, which may be before any hook sees it. */
   schemaClamps = false;
   /** The token bar's attribute, if its edits should be read here. @type {string | null} */
@@ -157,7 +159,13 @@ export class Adapter {
     if (newMax !== max && (after === newMax || after - hp === newMax - max)) {
       return [{ kind: "other", amount: after - hp }];
     }
-    return [{ ...movedBy(after - hp), ...(after === 0 && hp > 0 && { exact: false }) }];
+    return [this.#setTo(after, hp)];
+  }
+
+  /** @param {number} after @param {number} before @returns {Change} */
+  #setTo(after, before) {
+    const stopped = after === 0 && before > 0 && !this.exactZero;
+    return { ...movedBy(after - before), ...(stopped && { exact: false }) };
   }
 
   /** Every score that the sheet shows, even as 0. @param {Figure} actor @returns {Record<string, number>} */
@@ -180,6 +188,13 @@ export class Adapter {
    */
   effectKey(score, _actor) {
     return Object.hasOwn(this.scorePaths, score) ? this.scorePaths[score] : undefined;
+  }
+
+  /** The names of its talents. @param {Figure} actor @returns {string[]} */
+  talents(actor) {
+    const { talentTypes: types } = this;
+    const items = actor.items.filter((item) => !types.length || types.includes(item.type));
+    return items.map((item) => item.name);
   }
 
   /** @param {Loose} _item */
@@ -235,8 +250,7 @@ export class Adapter {
       const ours = this.bar && [this.bar, `${this.bar}.value`].includes(attribute);
       if (!ours || value === undefined || !covers(actor)) return wrapped(...args);
       // Core clamps a bar to 0 before any hook sees it.
-      const change = movedBy(isDelta ? value : value - this.health(actor).hp);
-      if (!isDelta && value === 0 && change.kind === "wound") change.exact = false;
+      const change = isDelta ? movedBy(value) : this.#setTo(value, this.health(actor).hp);
       return withHint(actor, { change, setsHealth: true }, () => wrapped(...args));
     });
   }

@@ -1,13 +1,6 @@
-import {
-  ACTOR,
-  Adapter,
-  asNumber,
-  numberAt,
-  SIX_SCORES,
-  sixModifiers,
-  sixScores,
-} from "./adapter.js";
+import { ACTOR, asNumber, numberAt, SIX_SCORES } from "./adapter.js";
 import { withHint } from "./hints.js";
+import { Mapped } from "./mapped.js";
 import { wrapIfPresent } from "./wrap.js";
 
 /** @import { Covers } from "./adapter.js" */
@@ -19,19 +12,7 @@ const NIGHT_HOURS = 8;
 const SCALE = 1.5;
 
 /** GLOG 2d6. Its early builds have no damage button. */
-export class Glog2d6 extends Adapter {
-  id = "glog2d6";
-  actorTypes = ["character", "npc", "hireling"];
-  hpPath = HP;
-  maxPath = "system.hp.max";
-  bar = "hp";
-  scorePaths = {
-    ...sixScores((key) => `system.attributes.${key}.effectiveValue`),
-    ...sixModifiers((key) => `system.attributes.${key}.effectiveMod`),
-    level: "system.details.level",
-  };
-  talentTypes = ["feature"];
-
+export class Glog2d6 extends Mapped {
   /** Actors whose rest has yet to be seen in an update. @type {WeakSet<Figure>} */
   #resting = new WeakSet();
 
@@ -48,11 +29,6 @@ export class Glog2d6 extends Adapter {
   movedScore(score, value, by) {
     if (!SIX_SCORES.includes(score) || !by) return value + by;
     return Math.floor((Math.ceil(value / SCALE) + by) * SCALE);
-  }
-
-  /** The effective value is worked out after effects. @param {string} score */
-  effectKey(score) {
-    return super.effectKey(score)?.replace("effectiveValue", "value");
   }
 
   /** @param {Figure} actor @param {Loose} changed @param {Loose} options @returns {Change[]} */

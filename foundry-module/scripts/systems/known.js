@@ -1,15 +1,36 @@
+import { Cairn } from "./cairn.js";
+import { Dcc } from "./dcc.js";
 import { Dnd5e } from "./dnd5e.js";
 import { FantasyTrip } from "./fantasy-trip.js";
 import { Glog2d6 } from "./glog2d6.js";
+import { Mapped } from "./mapped.js";
 import { Ose } from "./ose.js";
 import { Shadowdark } from "./shadowdark.js";
+import { TABLE } from "./table.js";
+import { Wwn } from "./wwn.js";
+
+/** The systems in the table that need more than data. @type {Record<string, typeof Mapped>} */
+const WITH_CODE = {
+  cairn: Cairn,
+  dcc: Dcc,
+  glog2d6: Glog2d6,
+  ose: Ose,
+  shadowdark: Shadowdark,
+  wwn: Wwn,
+};
+
+/** @param {string} id */
+const fromTable = (id) =>
+  class extends (WITH_CODE[id] ?? Mapped) {
+    constructor() {
+      super(TABLE[id], id);
+    }
+  };
 
 /** The systems that have an adapter of their own, by system id. @type {Record<string, new () => import("./adapter.js").Adapter>} */
 export const ADAPTERS = {
+  ...Object.fromEntries(Object.keys(TABLE).map((id) => [id, fromTable(id)])),
   dnd5e: Dnd5e,
   "fantasy-trip": FantasyTrip,
-  glog2d6: Glog2d6,
-  ose: Ose,
-  "ose-dev": Ose,
-  shadowdark: Shadowdark,
+  "ose-dev": fromTable("ose"),
 };

@@ -1,4 +1,9 @@
-import { Adapter, numberAt, numberUpdate, SIX_SCORES } from "./adapter.js";
+import { ACTOR, Adapter, numberAt, numberUpdate, SIX_SCORES } from "./adapter.js";
+import { dealt } from "./blows.js";
+import { withHint } from "./hints.js";
+import { wrap } from "./wrap.js";
+
+const APPLY_DAMAGE = `${ACTOR}.applyDamage`;
 
 /**
  * Where a game system keeps things, as plain data: a row of `table.js`, or the paths that a GM saved.
@@ -11,7 +16,11 @@ import { Adapter, numberAt, numberUpdate, SIX_SCORES } from "./adapter.js";
  * @property {string[]} [types] The actor types that have health. Without them, any that has it.
  * @property {boolean} [bonuses] Whether the six scores are bonuses, which the rules take as modifiers.
  * @property {string} [lowered] Where the six scores are worked out, the field beside each that holds it.
+ * @property {boolean} [applyDamage] Whether its damage button awaits `actor.applyDamage(amount, multiplier)`.
+ * @property {string} [uses] Where an item has the `value` and `max` of the uses in each one.
+ * @property {Record<string, unknown>} [leftBehind] By path, each value that marks an item as not carried.
  * @property {Record<string, string>} [pools]
+ * @property {boolean} [exactZero]
  * @property {boolean} [schemaClamps]
  * @property {boolean} [derivesModifiers]
  * @property {string[]} [talentTypes]
@@ -44,10 +53,12 @@ export class Mapped extends Adapter {
     this.scorePaths = Object.fromEntries(scores.map(([score, path]) => [named(score), path]));
     this.quantityPath = entry.quantity ?? "system.quantity";
     this.pools = entry.pools ?? {};
+    this.exactZero = entry.exactZero ?? false;
     this.schemaClamps = entry.schemaClamps ?? false;
     this.derivesModifiers = entry.derivesModifiers ?? false;
     this.talentTypes = entry.talentTypes ?? [];
     this.restorable = entry.restorable ?? [];
+    this.needs = entry.applyDamage ? [APPLY_DAMAGE] : [];
   }
 
   advice() {
@@ -65,4 +76,58 @@ export class Mapped extends Adapter {
     const key = lowered && SIX_SCORES.includes(score) ? read?.replace(/\w+$/, lowered) : read;
     return actor && numberAt(actor._source, key) === undefined ? undefined : key;
   }
+
+  /** @param {Loose} item */
+  isCarried(item) {
+    const marks = Object.entries(this.entry.leftBehind ?? {});
+    return !marks.some(([at, mark]) => foundry.utils.getProperty(item, at) === mark);
+  }
+
+  /** Of a stack, all but one are unopened. @param {Loose} item */
+  doses(item) {
+    const [quantity, each] = [super.doses(item), this.#uses(item, "max")];
+    return each > 0 && quantity > 0 ? (quantity - 1) * each + this.#uses(item, "value") : quantity;
+  }
+
+  /** @param {Loose} item @param {number} left */
+  dosesUpdate(item, left) {
+    const each = this.#uses(item, "max");
+    if (each <= 0) return super.dosesUpdate(item, left);
+    const quantity = Math.max(1, Math.ceil(left / each));
+    const opened = { [`${this.entry.uses}.value`]: left - (quantity - 1) * each };
+    return { ...super.dosesUpdate(item, quantity), ...opened };
+  }
+
+  /** @param {Loose} item @param {"value" | "max"} part */
+  #uses(item, part) {
+    return numberAt(item, this.entry.uses && `${this.entry.uses}.${part}`) ?? 0;
+  }
+
+  /**
+   * Run the system's method of this name for a covered actor, with the true blow as its hint.
+   * @param {Figure} actor @param {Loose[]} args @param {() => unknown} route
+   */
+  applyDamage(actor, [amount, multiplier], route) {
+    return withHint(actor, { change: dealt(amount, multiplier) }, route);
+  }
+
+  /** @param {import("./adapter.js").Covers} covers */
+  install(covers) {
+    super.install(covers);
+    if (!this.entry.applyDamage) return;
+    wrap(APPLY_DAMAGE, (actor, wrapped, ...args) =>
+      covers(actor) ? this.applyDamage(actor, args, () => wrapped(...args)) : wrapped(...args),
+    );
+  }
+}
+
+/**
+ * For a system that counts anyone at 0 HP as defeated, and overlooks the defeated status.
+ * @param {import("./adapter.js").Covers} covers
+ */
+export function keepInFight(covers) {
+  wrap("CONFIG.Combatant.documentClass.prototype.isDefeated", (combatant, wrapped) => {
+    if (!covers(combatant.actor)) return wrapped();
+    return combatant.defeated || combatant.actor.statuses.has(CONFIG.specialStatusEffects.DEFEATED);
+  });
 }

@@ -1,45 +1,24 @@
-import { ACTOR, Adapter, sixModifiers, sixScores } from "./adapter.js";
 import { dealt, isMaximum } from "./blows.js";
 import { withHint } from "./hints.js";
-import { wrap } from "./wrap.js";
-
-const IS_DEFEATED = "CONFIG.Combatant.documentClass.prototype.isDefeated";
+import { keepInFight, Mapped } from "./mapped.js";
 
 /** Old-School Essentials. */
-export class Ose extends Adapter {
-  id = "ose";
-  actorTypes = ["character", "monster"];
-  hpPath = "system.hp.value";
-  maxPath = "system.hp.max";
-  bar = "hp";
-  scorePaths = {
-    ...sixScores((key) => `system.scores.${key}.value`),
-    ...sixModifiers((key) => `system.scores.${key}.mod`),
-    level: "system.details.level",
-  };
-  derivesModifiers = true;
-  quantityPath = "system.quantity.value";
-  talentTypes = ["ability"];
-  needs = [`${ACTOR}.applyDamage`];
+export class Ose extends Mapped {
+  /** @type {ReturnType<typeof watchCards>} */
+  #readCard = () => ({});
+
+  /** @param {Figure} actor @param {Loose[]} args @param {() => unknown} route */
+  applyDamage(actor, [amount, multiplier], route) {
+    const change = dealt(amount, multiplier);
+    if (change.kind === "wound") Object.assign(change, this.#readCard(amount));
+    return withHint(actor, { change }, route);
+  }
 
   /** @param {import("./adapter.js").Covers} covers */
   install(covers) {
     super.install(covers);
-    const readCard = watchCards();
-    wrap(`${ACTOR}.applyDamage`, (actor, wrapped, ...args) => {
-      if (!covers(actor)) return wrapped(...args);
-      const [amount, multiplier] = args;
-      const change = dealt(amount, multiplier);
-      if (change.kind === "wound") Object.assign(change, readCard(amount));
-      return withHint(actor, { change }, () => wrapped(...args));
-    });
-    // The system counts anyone at 0 HP as defeated, and overlooks the defeated status.
-    wrap(IS_DEFEATED, (combatant, wrapped) => {
-      if (!covers(combatant.actor)) return wrapped();
-      return (
-        combatant.defeated || combatant.actor.statuses.has(CONFIG.specialStatusEffects.DEFEATED)
-      );
-    });
+    keepInFight(covers);
+    this.#readCard = watchCards();
   }
 }
 

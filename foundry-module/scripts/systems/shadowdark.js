@@ -1,31 +1,14 @@
-import { ACTOR, Adapter, sixModifiers, sixScores } from "./adapter.js";
+import { ACTOR } from "./adapter.js";
 import { dealt, isMaximum } from "./blows.js";
 import { leaveHint } from "./hints.js";
+import { Mapped } from "./mapped.js";
 import { wrap, wrapIfPresent } from "./wrap.js";
 
 const APPLY_CARD = "CONFIG.ChatMessage.documentClass.prototype._onApplyDamage";
 
 /** Shadowdark RPG. */
-export class Shadowdark extends Adapter {
-  id = "shadowdark";
-  actorTypes = ["Player", "NPC"];
-  hpPath = "system.attributes.hp.value";
-  maxPath = "system.attributes.hp.max";
-  schemaClamps = true;
-  bar = "attributes.hp";
-  scorePaths = {
-    ...sixScores((key) => `system.abilities.${key}.value`),
-    ...sixModifiers((key) => `system.abilities.${key}.mod`),
-    level: "system.level.value",
-  };
-  derivesModifiers = true;
-  talentTypes = ["Talent", "Class Ability", "NPC Feature"];
+export class Shadowdark extends Mapped {
   needs = [`${ACTOR}.applyDamage`, `${ACTOR}._setDefeated`];
-
-  /** @param {Loose} item */
-  isCarried(item) {
-    return !item.system.stashed;
-  }
 
   /** @param {import("./adapter.js").Covers} covers */
   install(covers) {

@@ -154,9 +154,9 @@ async def defeated(game):
     return sorted(await game.gm.eval(js))
 
 
-async def undo(game, kind="undo", **values):
-    """As Grom's Undo or Correct would, whether it is on a card or in the triage panel."""
-    state = game.state("Grom")
+async def undo(game, kind="undo", name="Grom", **values):
+    """As Undo or Correct would, whether it is on a card or in the triage panel."""
+    state = game.state(name)
     revision = state["undo"]["revision"]
     click = {"kind": kind, "uuid": state["uuid"], "revision": revision, "values": values}
     js = f"async (click) => (await import('{SCRIPTS}/engine/clicks.js')).send(click)"

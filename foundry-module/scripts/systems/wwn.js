@@ -1,0 +1,68 @@
+import { t } from "../core/i18n.js";
+import { notify } from "../core/notices.js";
+import { ACTOR, movedBy, numberAt } from "./adapter.js";
+import { dealt } from "./blows.js";
+import { withHint } from "./hints.js";
+import { keepInFight, Mapped } from "./mapped.js";
+import { six } from "./table.js";
+import { wrapIfPresent } from "./wrap.js";
+
+/** @param {Loose} item */
+const isHealSkill = ({ type, name, system }) =>
+  type === "skill" && (system.slug || name.trim().toLowerCase()) === "heal";
+
+/** Worlds Without Number. */
+export class Wwn extends Mapped {
+  /** @param {import("./mapped.js").Entry} entry */
+  use(entry) {
+    const early = Number.parseInt(game.system.version, 10) < 2;
+    super.use(early ? { ...entry, scores: { ...entry.scores, ...six("scores") } } : entry);
+  }
+
+  /** @param {Figure} actor */
+  scores(actor) {
+    const heal = numberAt(actor.items.find(isHealSkill) ?? {}, "system.ownedLevel");
+    return { ...super.scores(actor), ...(heal !== undefined && { heal }) };
+  }
+
+  /**
+   * Version 2 takes off soak, and then offers the blow to other modules, which may change it.
+   * @param {Figure} actor @param {Loose[]} args @param {() => unknown} route
+   */
+  async applyDamage(actor, args, route) {
+    /** @type {{ amount: number } | undefined} */
+    let offered;
+    const hooks = /** @type {Loose} */ (Hooks);
+    const id = hooks.on(
+      "wwn.preApplyDamage",
+      (/** @type {Figure} */ who, /** @type {Loose} */ blow) => {
+        if (who === actor) offered ??= blow;
+      },
+    );
+    const hint = {
+      get change() {
+        return offered ? movedBy(-offered.amount) : dealt(args[0], args[1]);
+      },
+    };
+    try {
+      return await withHint(actor, hint, route);
+    } finally {
+      hooks.off("wwn.preApplyDamage", id);
+    }
+  }
+
+  /** @param {import("./adapter.js").Covers} covers */
+  install(covers) {
+    super.install(covers);
+    keepInFight(covers);
+    // Version 1's own injuries, where a world has switched them on.
+    wrapIfPresent(`${ACTOR}.applyWounds`, async (actor, wrapped, ...args) =>
+      covers(actor) ? undefined : wrapped(...args),
+    );
+    // Die Hard and the like are the player's due, and no ruleset knows of them.
+    /** @type {Loose} */ (Hooks).on("wwn.actorZeroHp", (/** @type {Figure} */ actor) => {
+      if (covers(actor) && actor.system.combat?.autoStabilize)
+        notify("warn", t("systems.wwnStabilises", { name: actor.name }), true);
+    });
+  }
+}
