@@ -1,0 +1,134 @@
+"""The prompt outside the chat, and the countdown on tokens and in the tracker."""
+
+from tests.browser.game import DYING
+from tests.browser.layout import LAPTOP, misfits
+
+PROMPT = "#bleedout-prompt"
+FOCUSED = "document.activeElement.id || document.activeElement.className"
+BADGES = """(name) => {
+  const row = `#combat [data-combatant-id="${game.combat.combatants.getName(name).id}"]`;
+  const alts = (selector) => [...document.querySelectorAll(selector)].map(({ alt }) => alt);
+  return [alts(`[data-name="${name}"] .sprite`), alts(`${row} .bleedout-countdown`)];
+}"""
+
+
+async def says(tab, words):
+    await tab.page.locator(PROMPT, has_text=words).wait_for()
+
+
+async def gone(tab):
+    await tab.page.wait_for_selector(PROMPT, state="hidden")
+
+
+async def corner(tab):
+    box = await tab.page.locator(PROMPT).bounding_box()
+    return box["x"], box["y"]
+
+
+async def badged(tab, name, words):
+    wanted = [[words] if words else []] * 2
+    js = f"([name, wanted]) => JSON.stringify(({BADGES})(name)) === JSON.stringify(wanted)"
+    await tab.until(js, [name, wanted])
+
+
+async def test_a_player_with_no_sidebar_saves_a_life_by_keyboard(play):
+    game = await play(players=2)
+    ally = game.players[1]
+    page, keys = ally.page, ally.page.keyboard
+    await page.set_viewport_size(LAPTOP)
+    await ally.eval("standin.sidebar('closed')")
+    assert await page.is_hidden(PROMPT)
+    await page.focus("#open-settings")
+    await game.hit("Grom", 17, DYING)
+    await says(ally, "7 turns left")
+    assert await ally.eval(FOCUSED) == "open-settings"
+    assert await page.text_content("#bleedout-voice[role=status]") == (
+        "Grom, Dying, 7 turns left. Press Shift+B for the buttons."
+    )
+    assert await misfits(ally) == []
+
+    # A click leaves the focus alone, and the turn's one attempt leaves nothing to do.
+    await game.press(ally, f"{PROMPT} .way[data-helper*=Brunka]:not([data-dose])", (6, 6, 6, 6))
+    await gone(ally)
+    assert await ally.eval(FOCUSED) == "open-settings"
+    await game.step()
+    await says(ally, "turns left")
+
+    await page.hover(f"{PROMPT} .grip", position={"x": 10, "y": 10})
+    await page.mouse.down()
+    await page.mouse.move(511, 275)
+    await page.mouse.up()
+    await page.press(f"{PROMPT} .grip", "ArrowDown")
+    assert await corner(ally) == (500, 284)
+    await game.run("Promise.all(game.messages.map((each) => each.delete())).then(() => null)")
+    await ally.reload()
+    await says(ally, "turns left")
+    assert await corner(ally) == (500, 284)
+    await page.set_viewport_size({"width": 600, "height": 400})
+    assert await corner(ally) == (310, 240)
+    await page.set_viewport_size(LAPTOP)
+
+    await page.click(f"{PROMPT} .off")
+    await game.told(ally, "The prompt is off")
+    await ally.reload()
+    await game.settle()
+    assert await page.is_hidden(PROMPT)
+    await says(game.players[0], "Grom")
+
+    await page.focus("#open-settings")
+    await keys.press("Shift+B")
+    await page.wait_for_selector(f"{PROMPT} .way:focus")
+    await keys.press("Escape")
+    assert await ally.eval(FOCUSED) == "open-settings"
+    await keys.press("Shift+B")
+    await page.wait_for_selector(f"{PROMPT} .way:focus")
+    await keys.press("Tab")
+    await page.wait_for_selector(f"{PROMPT} .way[data-dose]:focus")
+    await game.changing(keys.press("Space"), (1, 1, 2))
+    assert game.standing("Grom")[1] == "stable"
+    await gone(ally)
+    assert await ally.eval(FOCUSED) == "open-settings"
+
+
+async def test_owners_answer_exert_and_roll_in_the_prompt(play):
+    game = await play("glog", players=2, system="worldbuilding", rules={"rolls": "owner"})
+    owner, ally = game.players
+    await game.run("standin.bar('Lorens', '-5')")
+    await says(game.gm, "Lorens")
+    assert await owner.page.is_hidden(PROMPT)
+    await game.press(game.gm, f"{PROMPT} [data-value=cold]")
+    await owner.page.fill(f"{PROMPT} [data-blank=dice]", "4")
+    await game.changing(owner.page.press(f"{PROMPT} [data-blank=dice]", "Enter"))
+    await says(owner, "Death Di")
+    assert await ally.page.is_hidden(PROMPT)
+    await game.press(owner, f"{PROMPT} [data-name=exert]", (2,))
+    assert game.dice() == [[4], [2]]
+    await gone(owner)
+    await game.step()
+    await says(owner, "Death Di")
+
+
+async def test_the_countdown_is_shown_to_those_who_may_see_it(play):
+    game = await play(players=2, system="worldbuilding", generation=14)
+    gm, (owner, ally) = game.gm, game.players
+    await game.fight("Grom", "Brunka")
+    await game.hit("Grom", 21, DYING)
+    for secrecy, seeing in (
+        ("countdown", [gm, owner]),
+        ("gm", [gm]),
+        ("public", [gm, owner, ally]),
+    ):
+        await game.set_rules(secrecy=secrecy)
+        for tab in (gm, owner, ally):
+            await badged(tab, "Grom", "3 turns left" if tab in seeing else None)
+            assert ("turns left" in await tab.page.text_content(PROMPT)) == (tab in seeing)
+    await game.step()
+    await ally.eval(
+        "standin.token('Grom').object.draw().then(() => ui.combat.render()).then(() => 0)"
+    )
+    await badged(ally, "Grom", "2 turns left")
+    await badged(ally, "Brunka", None)
+    await ally.reload()
+    await badged(ally, "Grom", "2 turns left")
+    await game.heal("Grom", 20)
+    await badged(ally, "Grom", None)
