@@ -1,6 +1,7 @@
 // One update removes the entry, stores the new state and sets health.
 import { countersUpdate } from "../actors/counters.js";
 import { covers } from "../actors/coverage.js";
+import { poolsUpdate } from "../actors/pools.js";
 import { inbox, kept, projected, stateOf } from "../actors/state.js";
 import { t } from "../core/i18n.js";
 import { ours } from "../core/module.js";
@@ -11,12 +12,13 @@ import { adapter } from "../systems/current.js";
 const writeOptions = () => ({ ...adapter().writeOptions, diff: false });
 
 /** @param {Figure} actor @param {Wire.Result} result */
-export async function commit(actor, { state, view, card, settles, restore }) {
+export async function commit(actor, { parent, state, view, card, settles, restore }) {
   const was = kept(actor).state?.figure.condition ?? "up";
   const allowed = Object.entries(restore).filter(([path]) => adapter().restorable.includes(path));
   const update = {
     ...tidied(actor, state, settles, Object.fromEntries(allowed)),
     ...countersUpdate(actor, view),
+    ...poolsUpdate(actor, state, parent === null),
     [`flags.bleedout.state.r${state.count}`]: JSON.stringify({ ...state, view }),
   };
   const rolled = Boolean(card?.lines.some(({ roll }) => roll && !roll.physical));
@@ -55,6 +57,7 @@ export async function repair(actor) {
   const update = {
     ...tidied(actor, state, null, {}),
     ...countersUpdate(actor, state.view),
+    ...poolsUpdate(actor, state),
     [`flags.bleedout.state.${keys[0]}`]: raw,
   };
   await actor.update(update, { ...writeOptions(), ...ours() });
