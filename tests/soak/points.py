@@ -26,9 +26,9 @@ def kind_of(write):
     flags = ours(first) if isinstance(first, dict) else {}
     marked = write.options.get("bleedout", {})
     match write.type:
-        case "Setting" if "bleedout.clock" in (first.get("key"), first.get("_id")):
+        case "Setting" if write.setting == "bleedout.clock":
             return "turn"
-        case "Setting" if "bleedout.verdicts" in (first.get("key"), first.get("_id")):
+        case "Setting" if write.setting == "bleedout.verdicts":
             return "verdict"
         case "Actor" if marked and "state" in flags:
             return "commit"

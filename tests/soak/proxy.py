@@ -16,7 +16,8 @@ class Link:
         self.seat, self.tab, self.daemon = seat, tab, daemon
         self.leads = False
         self.thinking = False
-        self.owes_done = False
+        # The revisions that the tab has yet to call done.
+        self.owes_done = set()
         # The daemon has dropped it, and the tab hasn't noticed.
         self.stranded = False
 
@@ -86,6 +87,9 @@ class Proxy:
                 if link.stranded:
                     continue
                 if message["type"] == "event":
+                    # The dice are loaded for one figure at a time.
+                    while link.thinking:
+                        await asyncio.sleep(0.001)
                     await self._reach(points.SENT, link.seat)
                     if not link.leads:
                         continue
@@ -94,7 +98,8 @@ class Proxy:
                 elif message["type"] == "done":
                     await self._reach(points.DONE, link.seat)
                 await link.daemon.send(frame)
-                link.owes_done &= message["type"] != "done"
+                if message["type"] == "done":
+                    link.owes_done.discard(message["revision"])
 
     async def _down(self, link):
         with suppress(ConnectionClosed):
@@ -103,7 +108,13 @@ class Proxy:
                 kind = message["type"]
                 link.leads |= kind == "lead"
                 link.thinking &= kind not in ("result", "refused", "held", "error")
-                link.owes_done |= kind == "result" or bool(message.get("unfinished"))
+                for each in (
+                    message,
+                    message.get("unfinished"),
+                    *message.get("also_unfinished", ()),
+                ):
+                    if each and "result" in each:
+                        link.owes_done.add(each["result"]["state"]["revision"])
                 if kind in ("result", "held"):
                     await self._reach(points.JOURNALED, link.seat)
                 await link.tab.send(frame)

@@ -121,7 +121,7 @@ class Room:
             return False
         await self.table.settled(ignore_held=True)
         leading = [link for link in self.proxy.links if link.leads]
-        return writes == len(self.table.writes) and [link.owes_done for link in leading] == [False]
+        return writes == len(self.table.writes) and [link.owes_done for link in leading] == [set()]
 
     def take_errors(self):
         errors = [f"{tab}: {error}" for tab in self.table.tabs for error in tab.errors]
