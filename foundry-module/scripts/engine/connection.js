@@ -1,18 +1,23 @@
-// A GM tab's connection to the daemon. It never gives up.
+// A GM tab's connection to the engine's host: the daemon, or this browser. It never gives up.
 import { sendable } from "../actors/tokens.js";
 import { say, t } from "../core/i18n.js";
 import { MODULE } from "../core/module.js";
 import { causeOf, warnOnce } from "../core/notices.js";
+import { pause } from "../core/pause.js";
 import { rulebooksSetting, rulesMessage } from "../core/rulebook.js";
 import { fromNewerVersion, local, read, write } from "../core/settings.js";
 import { hopeless, likelyCauses } from "./diagnosis.js";
-import { DaemonError, Link, LinkClosed, TooLarge } from "./link.js";
+import { browserHost, ranInBrowser, usualHost } from "./hosts.js";
+import { ANSWER_MS, DaemonError, Link, LinkClosed, START_MS, TooLarge } from "./link.js";
 
 export const PROTOCOL = 2;
 const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 4000;
+// Each try in the browser may start Python again.
+const LONGEST_RETRY_MS = { daemon: 4000, browser: 30_000 };
+const LAST_WRITES_MS = 3000;
 
 /** @import { Leader } from "../leader/leader.js" */
+/** @import { HostKind } from "./hosts.js" */
 /** @typedef {"unset" | "connecting" | "offline" | "refused" | "otherDaemon" | "standby" | "leading"} Standing */
 
 export const moduleVersion = () => String(game.modules.get(MODULE)?.version);
@@ -26,8 +31,13 @@ class Connection {
   welcome = null;
   /** Called when the status changes, and when a world that has no rules yet needs a choice. */
   listeners = { status: () => {}, needsRules: () => {} };
-  /** Makes the leader, when the daemon appoints this tab. @type {((...given: ConstructorParameters<typeof Leader>) => Leader) | null} */
+  /** Makes the leader, when the host appoints this tab. @type {((...given: ConstructorParameters<typeof Leader>) => Leader) | null} */
   makeLeader = null;
+  /** The kind that this tab last tried. @type {HostKind} */
+  host = "daemon";
+  /** The kind that the GM has asked for, until it has answered and the world is its own. @type {HostKind | null} */
+  #movingTo = null;
+  #attempts = 0;
   /** @type {Link | null} */
   #link = null;
   #key = "";
@@ -40,22 +50,57 @@ class Connection {
     return ["standby", "leading"].includes(this.status.standing);
   }
 
+  /** The status in a few words. */
+  get label() {
+    return t(`${this.host === "browser" ? "standalone." : ""}status.${this.status.standing}`);
+  }
+
+  get #wantedHost() {
+    return this.#movingTo ?? usualHost();
+  }
+
   /** Connect afresh, with the settings as they now are. */
   async open() {
     this.#drop();
-    const address = local("address");
-    if (!game.user.isGM || !local("token")) return this.#show("unset");
+    if (!game.user.isGM) return;
+    const [attempt, address] = [++this.#attempts, local("address")];
+    this.host = this.#wantedHost;
+    const inBrowser = this.host === "browser";
+    if (!inBrowser && !local("token"))
+      return this.#show("unset", ...(ranInBrowser() ? [t("standalone.smallModule")] : []));
     if (fromNewerVersion()) return this.#show("refused", t("notice.newerWorld"));
-    const flaw = hopeless(address, location);
+    const flaw = !inBrowser && hopeless(address, location);
     if (flaw) return this.#show("refused", t(`cause.${flaw}`, { address }));
     if (this.status.standing === "unset") this.#show("connecting");
     try {
       if (!read("world").key) await write("world", { key: foundry.utils.randomID() });
-      this.#dial(address);
+      const connect = inBrowser ? await browserHost() : () => new WebSocket(address);
+      if (attempt === this.#attempts) this.#dial(connect(), inBrowser ? null : address);
     } catch (error) {
+      if (attempt !== this.#attempts) return;
       this.#show("offline", causeOf(error));
       this.#retry();
     }
+  }
+
+  /**
+   * Connect afresh, and give the status once that has worked or failed. The link gives up by itself.
+   * @param {HostKind | null} moveTo The world moves to this host if it answers, and else stays as it was.
+   */
+  async reconnect(moveTo) {
+    // The next host knows nothing of an event whose card is still being written.
+    const deadline = performance.now() + LAST_WRITES_MS;
+    while (moveTo && this.leader?.idle === false && performance.now() < deadline) await pause(50);
+    this.#movingTo = moveTo;
+    this.status = { standing: "unset", causes: [] };
+    await this.open();
+    while (this.status.standing === "connecting") await pause(50);
+    const { status } = this;
+    if (this.#movingTo) {
+      this.#movingTo = null;
+      this.open();
+    }
+    return status;
   }
 
   /** A hidden tab's timers can sleep for a minute, so work that waits cuts the wait short. */
@@ -69,8 +114,9 @@ class Connection {
     return this.#link.ask(message);
   }
 
-  /** The world's key or its daemon has changed. */
+  /** The world's key or its host has changed. */
   worldChanged() {
+    if (this.host !== this.#wantedHost) return void this.open();
     if (!this.#link) return;
     const { key, daemon } = read("world");
     if (key !== this.#key || (this.#offered && daemon !== this.welcome?.daemon)) this.open();
@@ -86,10 +132,13 @@ class Connection {
     const [link, welcome] = [this.#link, this.welcome];
     if (!link || !welcome) return;
     try {
-      if (!read("world").daemon) return await this.adoptDaemon();
-      if (read("world").daemon !== welcome.daemon)
-        return this.#show("otherDaemon", t("cause.otherDaemon"));
-      this.#offered = true;
+      const { daemon } = read("world");
+      if (daemon !== welcome.daemon) {
+        if (!daemon || this.#movingTo) return await this.adoptDaemon();
+        const cause = ranInBrowser() ? t("standalone.otherBrowser") : t("cause.otherDaemon");
+        return this.#show("otherDaemon", cause);
+      }
+      [this.#offered, this.#movingTo] = [true, null];
       const rulesSet = await link.ask(rulesMessage());
       if (!this.leader) this.#delay = FIRST_RETRY_MS;
       this.#show(this.leader ? "leading" : "standby");
@@ -113,9 +162,8 @@ class Connection {
     else this.listeners.needsRules();
   }
 
-  /** @param {string} address */
-  #dial(address) {
-    this.#drop();
+  /** @param {import("./link.js").Socket} socket @param {string | null} address The daemon's. */
+  #dial(socket, address) {
     this.#key = read("world").key;
     const title = sendable(game.world.title);
     const world = { key: this.#key, id: game.world.id, title, system: game.system.id };
@@ -128,23 +176,24 @@ class Connection {
     };
     let answered = false;
     const link = new Link(
-      address,
+      socket,
       hello,
       (message) => {
         answered = true;
         this.#receive(link, message);
       },
-      () => {
+      (reason) => {
         if (link !== this.#link) return;
         this.#drop();
         if (!answered || this.status.standing !== "refused") {
-          this.#show(
-            "offline",
-            ...likelyCauses(address, location).map((key) => t(`cause.${key}`, { address })),
-          );
+          const causes = address
+            ? likelyCauses(address, location).map((key) => t(`cause.${key}`, { address }))
+            : [reason].filter(Boolean);
+          this.#show("offline", ...causes);
         }
         this.#retry();
       },
+      address ? ANSWER_MS : START_MS,
     );
     this.#link = link;
   }
@@ -157,7 +206,8 @@ class Connection {
       this.sendRules();
     } else if (message.type === "lead") {
       this.#delay = FIRST_RETRY_MS;
-      this.leader = this.makeLeader?.(link, message.unfinished, this.#lastLeader) ?? null;
+      const { unfinished, also_unfinished: others } = message;
+      this.leader = this.makeLeader?.(link, unfinished, this.#lastLeader, others) ?? null;
       this.#show("leading");
     } else if (message.type === "ping") {
       if (this.leader?.responsive) link.tell({ type: "pong" });
@@ -179,7 +229,7 @@ class Connection {
 
   #retry() {
     this.#timer = window.setTimeout(() => this.open(), this.#delay);
-    this.#delay = Math.min(this.#delay * 2, LONGEST_RETRY_MS);
+    this.#delay = Math.min(this.#delay * 2, LONGEST_RETRY_MS[this.host]);
   }
 
   /** @param {Standing} standing @param {string[]} causes */

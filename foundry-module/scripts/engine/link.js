@@ -1,6 +1,8 @@
 import { parsed } from "../core/json.js";
 
-const ANSWER_MS = 15_000;
+export const ANSWER_MS = 15_000;
+// A host in the browser has first to download Python, perhaps over a slow line.
+export const START_MS = 300_000;
 const MAX_MESSAGE_BYTES = 1024 * 1024;
 
 export class LinkClosed extends Error {}
@@ -15,7 +17,17 @@ export class DaemonError extends Error {
 
 export class TooLarge extends DaemonError {}
 
-/** One websocket to the daemon. It is never reopened: a new one is made. */
+/**
+ * @typedef {object} Socket As much of a websocket as a link uses.
+ * @property {number} readyState
+ * @property {((event: Loose) => void) | null} onopen
+ * @property {((event: Loose) => void) | null} onmessage
+ * @property {((event: Loose) => void) | null} onclose
+ * @property {(frame: string) => void} send
+ * @property {() => void} close
+ */
+
+/** One socket to the engine's host. It is never reopened: a new one is made. */
 export class Link {
   /** @type {Map<number, { resolve: (reply: Loose) => void, reject: (error: Error) => void, timer: number }>} */
   #waiting = new Map();
@@ -26,16 +38,17 @@ export class Link {
   closed = false;
 
   /**
-   * @param {string} address @param {object} hello
+   * @param {Socket} socket @param {object} hello
    * @param {(message: Loose) => void} onMessage For what answers no request.
-   * @param {() => void} onClose
+   * @param {(reason: string) => void} onClose With the host's reason, if it gave one.
+   * @param {number} greetingMs How long the host has for its first message.
    */
-  constructor(address, hello, onMessage, onClose) {
-    this.#socket = new WebSocket(address);
+  constructor(socket, hello, onMessage, onClose, greetingMs) {
+    this.#socket = socket;
     this.#onClose = onClose;
-    this.#greeting = setTimeout(() => this.close(), ANSWER_MS);
+    this.#greeting = setTimeout(() => this.close(), greetingMs);
     this.#socket.onopen = () => this.tell(hello);
-    this.#socket.onclose = () => this.close();
+    this.#socket.onclose = ({ reason }) => this.close(reason);
     this.#socket.onmessage = ({ data }) => {
       clearTimeout(this.#greeting);
       const message = parsed(data);
@@ -58,7 +71,7 @@ export class Link {
       throw new TooLarge("malformed", "A message may be 1 MB at most.");
     }
     return new Promise((resolve, reject) => {
-      // A daemon that has hung is treated as one that has gone.
+      // A host that has hung is treated as one that has gone.
       const timer = window.setTimeout(() => this.close(), ANSWER_MS);
       this.#waiting.set(sent.ref, { resolve, reject, timer });
       this.tell(sent);
@@ -76,7 +89,7 @@ export class Link {
     return true;
   }
 
-  close() {
+  close(reason = "") {
     if (this.closed) return;
     this.closed = true;
     clearTimeout(this.#greeting);
@@ -85,6 +98,6 @@ export class Link {
       clearTimeout(timer);
       reject(new LinkClosed());
     }
-    this.#onClose();
+    this.#onClose(reason);
   }
 }

@@ -3,11 +3,11 @@ import { everyFigure } from "../actors/coverage.js";
 import { inbox } from "../actors/state.js";
 import { t } from "../core/i18n.js";
 import { notify, warnOnce } from "../core/notices.js";
-import { pause } from "../core/pause.js";
 import { local, setLocal } from "../core/settings.js";
 import { drawn, loadTemplates } from "../core/templates.js";
 import { connection } from "../engine/connection.js";
 import { hopeless } from "../engine/diagnosis.js";
+import { isStandalone } from "../engine/hosts.js";
 import { openForm } from "../forms/dialog.js";
 import { FieldError } from "../forms/fields.js";
 
@@ -25,7 +25,7 @@ export function drawLight(players) {
   const light = Object.assign(document.createElement("button"), {
     type: "button",
     className: `bleedout-light ${connection.connected ? "good" : "bad"}`,
-    textContent: t(`status.${standing}`),
+    textContent: connection.label,
     title: causes.join("\n"),
     onclick: openConnection,
   });
@@ -47,7 +47,7 @@ export function showStatus() {
 
 /** @param {{ standing: string, causes: string[] }} status */
 function tellTrouble(status) {
-  const words = [t(`status.${status.standing}`), ...status.causes].join(". ").replaceAll("..", ".");
+  const words = [connection.label, ...status.causes].join(". ").replaceAll("..", ".");
   if (status !== connection.status || !status.causes.length || words === troubleTold) return;
   troubleTold = words;
   notify("warn", words);
@@ -67,7 +67,7 @@ export function warnOfWaitingBlows(actor) {
 
 export async function greet() {
   everyFigure().forEach(warnOfWaitingBlows);
-  if (local("token") || local("greeted")) return;
+  if (connection.host === "browser" || local("token") || local("greeted")) return;
   await setLocal("greeted", true);
   await openConnection();
 }
@@ -75,20 +75,53 @@ export async function greet() {
 export async function openConnection() {
   await loadTemplates();
   const { standing, causes } = connection.status;
+  const inBrowser = connection.host === "browser";
   const content = drawn("connection", {
-    status: t(`status.${standing}`),
+    status: connection.label,
     good: connection.connected,
     causes,
-    otherDaemon: standing === "otherDaemon",
+    standalone: isStandalone(),
+    inBrowser,
+    otherDaemon: standing === "otherDaemon" && !inBrowser,
     address: local("address"),
     hasToken: Boolean(local("token")),
   });
-  const [title, label] = [t("connection.title"), t("connection.connect")];
-  openForm({ id: "connection", title, label, content, save: connect });
+  const takesOver = inBrowser && standing === "otherDaemon";
+  const title = t("connection.title");
+  const label = takesOver ? t("standalone.takeOver") : t("connection.connect");
+  openForm({ id: "connection", title, label, content, save: connect, prepare: followChoice });
+}
+
+/** The host that the form would move the world to, or null if it would stay. @param {Loose} form */
+function moveChosen({ elements }) {
+  const chosen = elements.host?.value ?? "daemon";
+  const elsewhere = chosen === "browser" && connection.status.standing === "otherDaemon";
+  return chosen !== connection.host || elsewhere ? chosen : null;
 }
 
 /** @param {Loose} form */
-async function connect({ elements }) {
+function followChoice(form) {
+  const { host } = form.elements;
+  if (!host) return;
+  host.onchange = () => {
+    form.querySelector("[data-daemon]").hidden = host.value === "browser";
+    form.querySelector("[data-moving]").hidden = !moveChosen(form);
+  };
+  host.onchange();
+}
+
+/** @param {Loose} form */
+async function connect(form) {
+  const moveTo = moveChosen(form);
+  if (form.elements.host?.value !== "browser") await saveDaemon(form);
+  [announce, troubleTold] = [true, ""];
+  const { standing, causes } = await connection.reconnect(moveTo);
+  // Another daemon is a choice for the GM, and the light's dialog offers it.
+  if (standing === "refused" || standing === "offline") throw new Error(causes.join(" "));
+}
+
+/** @param {Loose} form */
+async function saveDaemon({ elements }) {
   const address = elements.address.value.trim();
   const token = elements.token.value.trim() || local("token");
   const flaw = hopeless(address, location);
@@ -97,16 +130,4 @@ async function connect({ elements }) {
   if (elements.adopt?.checked) await connection.adoptDaemon();
   await setLocal("address", address);
   await setLocal("token", token);
-  [announce, troubleTold] = [true, ""];
-  connection.status = { standing: "unset", causes: [] };
-  await connection.open();
-  const { standing, causes } = await outcome();
-  // Another daemon is a choice for the GM, and the light's dialog offers it.
-  if (standing === "refused" || standing === "offline") throw new Error(causes.join(" "));
-}
-
-/** The status once this attempt has connected or failed. The link gives up by itself. */
-async function outcome() {
-  while (connection.status.standing === "connecting") await pause(50);
-  return connection.status;
 }

@@ -1,0 +1,1 @@
+"""The standalone module: its build, and its host in the browser."""
