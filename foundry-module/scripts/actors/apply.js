@@ -1,6 +1,6 @@
 // Hits and healing that a macro or a dialog applies, with all their details.
 import { t } from "../core/i18n.js";
-import { adapter } from "../systems/current.js";
+import { adapter, whyIdle } from "../systems/current.js";
 import { applyChange, MAX_AMOUNT } from "./inbox.js";
 import { figureAt } from "./lookup.js";
 import { sendable } from "./tokens.js";
@@ -10,7 +10,8 @@ export function figure(target) {
   const found = /** @type {Loose} */ (typeof target === "string" ? fromUuidSync(target) : target);
   const actor = figureAt(("actor" in Object(found) ? found.actor : found)?.uuid);
   if (!actor) throw new Error(t("api.noFigure"));
-  if (!adapter().hasHealth(actor)) throw new Error(t("api.noHealth", { name: actor.name }));
+  if (!adapter().hasHealth(actor))
+    throw new Error(whyIdle() || t("api.noHealth", { name: actor.name }));
   return actor;
 }
 

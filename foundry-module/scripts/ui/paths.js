@@ -1,42 +1,67 @@
-// Where the generic adapter looks on a sheet, with a live preview.
+// The window in which a GM checks, on a real actor, where the generic adapter will look.
 import { covers, everyFigure } from "../actors/coverage.js";
 import { figureAt } from "../actors/lookup.js";
 import { stateOf } from "../actors/state.js";
+import { isSecondClick } from "../cards/presses.js";
 import { hasWords, say, t } from "../core/i18n.js";
-import { declaredScores } from "../core/rulebook.js";
-import { write } from "../core/settings.js";
+import { causeOf, notify } from "../core/notices.js";
+import { declaredScores, rulesetId } from "../core/rulebook.js";
+import { read, write } from "../core/settings.js";
 import { confirmed } from "../forms/dialog.js";
-import { FieldError, fieldsIn, isEdited, submitted } from "../forms/fields.js";
+import { FieldError, fieldsIn, forgetEdits, isEdited, submitted } from "../forms/fields.js";
 import { namesOf } from "../forms/names.js";
-import { windowCalled } from "../forms/window.js";
-import { numberAt } from "../systems/adapter.js";
-import { adapter, paths } from "../systems/current.js";
-import { Generic, scoresWithPaths } from "../systems/generic.js";
+import { showWindow, windowCalled } from "../forms/window.js";
+import { numberAt, SIX_SCORES } from "../systems/adapter.js";
+import * as world from "../systems/current.js";
+import { Generic } from "../systems/generic.js";
+import { guessPaths, numberPaths, sampleActors } from "../systems/guess.js";
+import { pathsFile, pathsIn } from "../systems/paths-file.js";
 
-/** @import { Paths } from "../systems/generic.js" */
+/** @import { Entry } from "../systems/mapped.js" */
 
 const NEEDED = ["hp", "max"];
 
+/** @type {string | null} */
+let askedUnder = null;
+
+/** Show a GM the guess, once for each choice of rules, for as long as it isn't confirmed. */
+export function askForPaths() {
+  if (!game.user.isGM || askedUnder === rulesetId()) return;
+  askedUnder = rulesetId();
+  if (askedUnder && world.whyIdle()) showWindow("paths", PathsWindow);
+}
+
 export class PathsWindow extends windowCalled("paths", 600) {
+  /** A file's paths or a fresh guess, in place of the world's. @type {Entry | null} */
+  #offered = null;
+
   async _prepareContext() {
-    const { hp, max, quantity, belowZero, scores } = paths();
-    const actors = game.actors.contents.sort(
-      (a, b) => Number(b.hasPlayerOwner) - Number(a.hasPlayerOwner),
-    );
+    const system = game.system.title;
+    const nothing = world.playsByPaths() ? world.refusal() : t("paths.ownAdapter", { system });
+    if (nothing) return { nothing };
+    const guessed = guessPaths();
+    const { scores, ...paths } = this.#offered ?? world.paths() ?? guessed;
+    // A ruleset that is new to the world may need scores that were never in the form.
+    const shown = { ...(this.#offered ? {} : guessed.scores), ...scores };
+    const rank = (/** @type {Loose} */ actor) =>
+      2 * Number(actor.hasPlayerOwner) + Number(Boolean(numberAt(actor, paths.max)));
+    const actors = game.actors.contents.sort((a, b) => rank(b) - rank(a));
     return {
-      ownAdapter:
-        !(adapter() instanceof Generic) && t("paths.ownAdapter", { system: game.system.title }),
-      belowZero,
+      warning: world.whyIdle(),
+      known: world.ownAdapter() && t("paths.nowKnown", { system }),
+      exportable: Boolean(read("sheet").paths),
+      belowZero: paths.belowZero,
+      bonuses: paths.bonuses,
       actors: actors.map(({ uuid, name }) => ({ uuid, name })),
       rows: [
-        ...Object.entries({ hp, max, quantity }).map(([name, value]) => ({
+        .../** @type {const} */ (["hp", "max", "quantity"]).map((name) => ({
           name,
-          value,
+          value: paths[name],
           label: t(`paths.field.${name}`),
         })),
-        ...scoresToFind().map((name) => ({
+        ...scoresToShow(shown).map((name) => ({
           name: `score.${name}`,
-          value: scores[name],
+          value: shown[name],
           label: scoreLabel(name),
         })),
       ],
@@ -46,19 +71,36 @@ export class PathsWindow extends windowCalled("paths", 600) {
   _onRender() {
     const form = this.element.querySelector("form");
     if (!form) return;
-    form.oninput = () => preview(form);
-    form.onsubmit = async (/** @type {Event} */ event) => {
+    const { file, guess, upload, download, accept } = form.elements;
+    /** @param {() => unknown} action */
+    const handler = (action) => (/** @type {Event} */ event) => {
       event.preventDefault();
-      await submitted(form, async () => (await save(form)) && this.close());
+      if (!isSecondClick(event)) void submitted(form, action);
     };
+    form.oninput = () => preview(form);
+    form.onsubmit = handler(async () => (await save(form)) && this.close());
+    guess.onclick = handler(() => this.#offer(form, guessPaths()));
+    upload.onclick = handler(() => file.click());
+    file.onchange = handler(async () => this.#offer(form, await imported(file)));
+    if (download) download.onclick = handler(() => exportPaths(form));
+    if (accept) accept.onclick = handler(async () => (await useOwnAdapter()) && this.close());
     preview(form);
+  }
+
+  /** @param {HTMLFormElement} form @param {Entry} paths */
+  async #offer(form, paths) {
+    this.#offered = paths;
+    fieldsOfPaths(form).forEach(forgetEdits);
+    await this.render();
+    notify("info", t("paths.offered"));
   }
 }
 
-/** The ruleset's scores or, if it declares none, the usual ones. */
-function scoresToFind() {
+/** The ruleset's scores, and every other that has a path, so that none is confirmed unseen. @param {Entry["scores"]} scores */
+function scoresToShow(scores) {
   const declared = declaredScores().map(({ name }) => name);
-  return declared.length ? declared : scoresWithPaths();
+  const others = Object.keys(scores).filter((name) => scores[name]);
+  return [...new Set([...(declared.length ? declared : SIX_SCORES), ...others])];
 }
 
 /** @param {string} name */
@@ -68,32 +110,79 @@ function scoreLabel(name) {
   return hasWords(`score.${name}`) ? t(`score.${name}`) : name;
 }
 
+/** @param {HTMLFormElement} form */
+const fieldsOfPaths = (form) =>
+  fieldsIn(form).filter(({ type }) => ["text", "checkbox"].includes(type));
+
+/** @param {HTMLFormElement} form @returns {Entry} */
+function typedIn(form) {
+  const values = fieldsOfPaths(form).map(({ name, type, checked, value }) => [
+    name.replace("score.", "scores."),
+    type === "checkbox" ? checked : value.trim(),
+  ]);
+  return /** @type {Loose} */ (foundry.utils.expandObject(Object.fromEntries(values)));
+}
+
 /** @param {Loose} form @returns {Promise<boolean>} False if the GM thought better of it. */
 async function save(form) {
-  const typed = foundry.utils.deepClone(paths());
-  for (const field of fieldsIn(form).filter(({ name }) => name !== "actor")) {
-    const { name, type, checked, value } = field;
-    if (NEEDED.includes(name) || (type === "text" && isEdited(field))) checkPath(field);
-    if (isEdited(field))
-      foundry.utils.setProperty(
-        typed,
-        name.replace("score.", "scores."),
-        type === "checkbox" ? checked : value.trim(),
-      );
-  }
+  if (!game.actors.size) throw new Error(t("paths.noActors"));
+  for (const field of fieldsOfPaths(form))
+    if (NEEDED.includes(field.name) || (field.type === "text" && isEdited(field))) checkPath(field);
+  const typed = typedIn(form);
   if (typed.hp === typed.max) throw new FieldError(t("paths.same"), form.elements.max);
-  const next = new Generic(typed);
+  const blame = (/** @type {Figure} */ actor) =>
+    form.elements[numberAt(actor, typed.hp) === undefined ? "hp" : "max"];
+  if (!(await sparesTheFallen(new Generic(typed), blame))) return false;
+  // A score that the GM once left empty stays so, also under rules that don't show it.
+  const emptied = Object.keys(read("sheet").paths?.scores ?? {}).map((name) => [name, ""]);
+  const scores = { ...Object.fromEntries(emptied), ...typed.scores };
+  await write("sheet", { paths: { ...typed, scores }, guesses: false });
+  await world.adviseGM();
+  return true;
+}
+
+async function useOwnAdapter() {
+  const [Own, system] = [world.ownAdapter(), game.system.title];
+  const sure = () => confirmed(t("paths.accept"), t("paths.acceptWarning", { system }));
+  if (!Own || !(await sparesTheFallen(new Own(), () => null)) || !(await sure())) return false;
+  await write("sheet", { paths: null, guesses: false });
+  return true;
+}
+
+/**
+ * Refuse an adapter that would lose anyone in danger, and ask before it changes their health.
+ * @param {import("../systems/adapter.js").Adapter} next @param {(lost: Figure) => Element | null} blame
+ */
+async function sparesTheFallen(next, blame) {
   const watched = everyFigure().filter((actor) => covers(actor) && stateOf(actor)?.view.in_danger);
   const lost = watched.filter((actor) => !next.hasHealth(actor));
-  if (lost.length) {
-    const field = form.elements[numberAt(lost[0], typed.hp) === undefined ? "hp" : "max"];
-    throw new FieldError(t("paths.loses", { names: namesOf(lost) }), field);
-  }
-  const moved = watched.filter((actor) => next.health(actor).hp !== adapter().health(actor).hp);
+  if (lost.length) throw new FieldError(t("paths.loses", { names: namesOf(lost) }), blame(lost[0]));
+  const now = world.adapter();
+  const moved = watched.filter((actor) => next.health(actor).hp !== now.health(actor).hp);
   const warning = t("paths.moves", { names: namesOf(moved) });
-  if (moved.length && !(await confirmed(t("paths.movesTitle"), warning))) return false;
-  await write("sheet", { paths: typed });
-  return true;
+  return !moved.length || confirmed(t("paths.movesTitle"), warning);
+}
+
+/** @param {Loose} input @returns {Promise<Entry>} */
+async function imported(input) {
+  const [file] = input.files;
+  // Or the same file, once mended, couldn't be chosen again.
+  input.value = "";
+  try {
+    return pathsIn(await file.text(), game.system.id);
+  } catch (error) {
+    throw new Error(t("paths.file.refused", { file: file.name, cause: causeOf(error) }), {
+      cause: error,
+    });
+  }
+}
+
+/** Only what the world plays by is passed on. @param {HTMLFormElement} form */
+function exportPaths(form) {
+  const paths = /** @type {Entry} */ (world.paths());
+  const file = pathsFile(paths, game.system);
+  foundry.utils.saveDataToFile(file, "application/json", `bleedout-paths-${game.system.id}.json`);
+  if (fieldsOfPaths(form).some(isEdited)) notify("info", t("paths.exportedSaved"));
 }
 
 /** A path must work on one of the players' sheets at least. @param {HTMLInputElement} field */
@@ -101,32 +190,19 @@ function checkPath(field) {
   const [path, label] = [field.value.trim(), String(field.dataset.label)];
   if (!path && NEEDED.includes(field.name))
     throw new FieldError(t("badAnswer.empty", { label }), field);
-  const everyone = everyFigure();
-  const party = everyone.filter((actor) => actor.hasPlayerOwner);
-  const findings = (party.length ? party : everyone).map((actor) => found(actor, field.name, path));
-  if (findings.length && !findings.some(({ good }) => good))
+  const findings = sampleActors().map((actor) => found(actor, field.name, path));
+  if (!findings.some(({ good }) => good))
     throw new FieldError(t("paths.wrong", { label, found: findings[0].words }), field);
 }
 
 /** @param {Loose} form */
 function preview(form) {
   const actor = figureAt(form.elements.actor.value);
-  const listed = actor
-    ? Object.keys(foundry.utils.flattenObject(actor._source.system)).map((key) => `system.${key}`)
-    : [];
-  form
-    .querySelector("datalist")
-    .replaceChildren(
-      ...listed
-        .filter((path) => actor && numberAt(actor, path) !== undefined)
-        .map((path) => new Option(path)),
-    );
+  const suggestions = (actor ? numberPaths(actor) : []).map((path) => new Option(path));
+  form.querySelector("datalist").replaceChildren(...suggestions);
   for (const output of form.querySelectorAll("output")) {
-    const { words, good } = found(
-      actor,
-      output.dataset.for,
-      form.elements[output.dataset.for].value.trim(),
-    );
+    const name = output.dataset.for;
+    const { words, good } = found(actor, name, form.elements[name].value.trim());
     output.textContent = words;
     output.className = good ? "good" : "bad";
   }

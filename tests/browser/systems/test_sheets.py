@@ -121,6 +121,8 @@ async def test_a_method_that_is_gone_gets_the_generic_adapter(play, system, meth
     assert await adapter_id(game.gm) == "generic"
     if system is not FANTASY_TRIP:
         await game.until_status(game.gm, "leading")
+        await game.gm.page.uncheck("[name=belowZero]")
+        await game.changing(game.gm.page.press("[name=hp]", "Enter"))
         await bar(game, "Grom", "-15", SURVIVES)
         assert game.standing("Grom") == (-2, "stable")
         assert await read(game, "Grom", system.health) == 0

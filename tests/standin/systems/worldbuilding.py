@@ -1,6 +1,15 @@
 """Actors for Simple Worldbuilding, where users invent every attribute."""
 
 VERSION = "0.8.2"
+# The sample world's GM saved these under 1.1.0, which goes on guessing the scores.
+PATHS = {
+    "hp": "system.health.value",
+    "max": "system.health.max",
+    "quantity": "system.quantity",
+    "belowZero": True,
+    "scores": {},
+}
+SETTINGS = {"bleedout.sheet": {"format": 1, "paths": PATHS}}
 
 
 def actor(figure):
