@@ -9,9 +9,14 @@ import { rulebook } from "../core/rulebook.js";
 import { blanksHtml, numberBlank, readBlanks } from "../forms/blanks.js";
 import { openForm } from "../forms/dialog.js";
 import { namesOf } from "../forms/names.js";
+import { isMaximum } from "../systems/blows.js";
+import { rememberType, weaponOn } from "../systems/weapons.js";
 
-/** @param {"hit" | "heal"} kind @param {Figure[]} figures @param {Wire.Values} [known] */
-export function openApply(kind, figures, known = {}) {
+/**
+ * @param {"hit" | "heal"} kind @param {Figure[]} figures @param {Wire.Values} [known]
+ * @param {string} [weapon] The uuid of an item, which is to remember the type that a GM gives.
+ */
+export function openApply(kind, figures, known = {}, weapon = undefined) {
   const details = rulebook()?.[kind === "hit" ? "hit_blanks" : "healing_blanks"] ?? [];
   const apply = { hit, heal }[kind];
   // After a refusal part of the way through, a second press must not hit anyone twice.
@@ -32,6 +37,8 @@ export function openApply(kind, figures, known = {}) {
           () => remaining.delete(actor),
           (error) => causes.push(`${appearance(actor).name}: ${causeOf(error)}`),
         );
+      if (weapon && rest.type && rest.type !== known.type && game.user.isGM)
+        await rememberType(fromUuidSync(weapon), rest.type);
       return { ok: !causes.length, message: causes.join(" ") };
     },
   });
@@ -42,14 +49,12 @@ export function applyRoll(message) {
   const figures = selectedFigures();
   if (!figures.length) return notify("warn", t("apply.selectFirst"));
   const rolls = /** @type {Loose[]} */ (message.rolls);
-  const dice = rolls.flatMap((roll) => roll.dice);
-  /** @param {Loose} die */
-  const atTop = (die) =>
-    die.results.every((/** @type {Loose} */ { active, result }) => !active || result === die.faces);
-  openApply("hit", figures, {
+  const { weapon, type = "" } = weaponOn(message);
+  const known = {
     amount: Math.max(0, Math.trunc(rolls.reduce((sum, roll) => sum + roll.total, 0))),
-    maximum: dice.length > 0 && dice.every(atTop),
+    maximum: isMaximum(rolls),
     critical: rolls.some(({ options }) => options.isCritical || options.criticalHit),
-    type: rolls[0].options.type ?? "",
-  });
+    type: rolls[0].options.type ?? type,
+  };
+  openApply("hit", figures, known, weapon);
 }
