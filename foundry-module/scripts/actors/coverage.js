@@ -73,9 +73,9 @@ export async function learn(actor, score, value) {
 /** @param {Figure | null | undefined} actor */
 export function covers(actor) {
   if (!actor || !hasAdapter() || !rulesetId() || actor.pack) return false;
-  const wanted =
-    stored(actor).covered ?? (read("rules").covers === "everyone" || actor.hasPlayerOwner);
-  return wanted && adapter().hasHealth(actor);
+  const { covered } = stored(actor);
+  const wanted = covered ?? (read("rules").covers === "everyone" || actor.hasPlayerOwner);
+  return wanted && adapter().hasHealth(actor) && !adapter().leavesAlone(actor, covered === true);
 }
 
 /** A player's figure, or one that the GM has opted in by name. @param {Figure} actor */

@@ -1,8 +1,9 @@
 import { rulebook } from "../core/rulebook.js";
 import { ACTOR, Adapter, asNumber, movedBy, numberAt, sixModifiers, sixScores } from "./adapter.js";
-import { isMaximum } from "./blows.js";
 import { rollBonuses } from "./dnd5e-bonuses.js";
-import { dropHint, leaveHint } from "./hints.js";
+import { watchDamage } from "./dnd5e-damage.js";
+import { isLeftToSystem, isReturning, watchForms } from "./dnd5e-forms.js";
+import { leaveHint } from "./hints.js";
 import { wrap, wrapIfPresent } from "./wrap.js";
 
 /** @import { Covers } from "./adapter.js" */
@@ -45,6 +46,15 @@ export class Dnd5e extends Adapter {
   /** A maximum that is drained to 0 is no blank sheet. @param {Figure} actor */
   isFilledIn(actor) {
     return (numberAt(actor, `${HP}.max`) ?? 0) > 0;
+  }
+
+  /** @param {Figure} actor @param {boolean} optedIn */
+  leavesAlone(actor, optedIn) {
+    return isLeftToSystem(actor, optedIn, this.health(actor).hp);
+  }
+
+  advice() {
+    return game.modules.get("midi-qol")?.active ? ["midi"] : [];
   }
 
   /** What is stored stays put when an effect lowers the maximum. @param {Figure} actor */
@@ -99,7 +109,8 @@ export class Dnd5e extends Adapter {
   /** @param {Covers} covers */
   install(covers) {
     super.install(covers);
-    watchDamage(covers);
+    watchDamage(covers, this.buttons);
+    watchForms(covers, this.buttons);
     watchSheets(covers);
     this.#watchRests(covers);
     holdBack(covers, this.buttons);
@@ -148,61 +159,6 @@ function movesMaximum(actor, changed) {
   });
 }
 
-/** Cards, the token bar and macros all call `applyDamage`. Its hooks share one `options`. @param {Covers} covers */
-function watchDamage(covers) {
-  const [parts, hints] = [new WeakMap(), new WeakMap()];
-  on("dnd5e.calculateDamage", (_actor, damages, options) => void parts.set(options, damages));
-  on("dnd5e.preApplyDamage", (actor, amount, updates, options) => {
-    if (!covers(actor)) return;
-    const before = { ...actor.system.attributes.hp };
-    const hint = {
-      // Read late, since another module's hook may yet change the update.
-      get change() {
-        const change = blow(before, amount, updates[VALUE], options);
-        return { ...change, ...details(change, parts.get(options) ?? [], options) };
-      },
-    };
-    hints.set(options, hint);
-    leaveHint(actor, hint);
-  });
-  wrap(`${ACTOR}.applyDamage`, async (actor, wrapped, damages, options = {}) => {
-    try {
-      return await wrapped(damages, options);
-    } finally {
-      dropHint(actor, hints.get(options));
-    }
-  });
-}
-
-/**
- * @param {{ value: number, temp: number | null }} before
- * @param {number} amount After resistances, and before temporary HP. Healing is negative.
- * @param {number} after @param {Loose} options @returns {Change}
- */
-function blow({ value, temp }, amount, after, options) {
-  if (amount < 0) return movedBy(-amount);
-  if (amount === 0 && after !== value) return { kind: "other", amount: after - value };
-  if (after > 0) return movedBy(after - value);
-  const through = Math.max(value, amount - (temp ?? 0));
-  const typedZero = options.isDelta === false && through === value;
-  return { kind: "wound", amount: through, ...(typedZero && { exact: false }) };
-}
-
-/** @param {Change} change @param {Loose[]} parts @param {Loose} options @returns {Partial<Change>} */
-function details({ kind }, parts, options) {
-  /** @type {Loose[] | undefined} */
-  const rolls = (options.originatingMessage ?? options.origin)?.rolls;
-  if (kind === "healing") {
-    const magical = parts.some((part) => part.value < 0 && part.properties?.has?.("mgc"));
-    return magical || rolls ? { magical } : {};
-  }
-  if (kind !== "wound") return {};
-  const harmful = parts.filter((part) => part.value > 0 && part.type !== "temphp");
-  const type = harmful.sort((a, b) => b.value - a.value)[0]?.type;
-  const critical = rolls?.some((roll) => Boolean(roll.options.isCritical));
-  return { ...(type && { type }), ...(rolls && { critical, maximum: isMaximum(rolls) }) };
-}
-
 /** A sheet takes "-12" as a sum, and has clamped the result by the time that it updates. @param {Covers} covers */
 function watchSheets(covers) {
   const watched = new WeakSet();
@@ -227,6 +183,7 @@ function holdBack(covers, buttons) {
   });
   // Healing from 0 wipes the marks, which undo and any turns that still wait will need.
   wrap(`${ACTOR}._preUpdate`, async (actor, wrapped, changed, ...rest) => {
+    if (isReturning(actor)) delete changed.system?.attributes?.hp?.value;
     const marks = () => /** @type {Loose} */ (foundry.utils.getProperty(changed, DEATH));
     const sent = { ...marks() };
     const allowed = await wrapped(changed, ...rest);

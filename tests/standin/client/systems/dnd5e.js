@@ -3,9 +3,12 @@
 import { BooleanField, Field, SchemaField, StringField, TypeDataModel } from "../fields.js";
 import { status } from "../statuses.js";
 import { config, unmodelled } from "../strict.js";
+import { showPortraits } from "../ui/chat.js";
 import { element, markup } from "../ui/dom.js";
 import { getProperty, isNewerVersion, setProperty } from "../utils.js";
 import { press, select, selected, sixScores, whole } from "./common.js";
+import { revert, summon, transform } from "./dnd5e-forms.js";
+import { startMidi } from "./dnd5e-midi.js";
 import { CharacterActorSheet } from "./dnd5e-sheet.js";
 
 const ID = "dnd5e";
@@ -132,6 +135,14 @@ class Actor5e extends Actor {
     await this.update(updates);
     Hooks.callAll("dnd5e.applyDamage", this, amount, options);
     return this;
+  }
+
+  transformInto(source, settings, options = {}) {
+    return transform(this, source, settings, options);
+  }
+
+  revertOriginalForm() {
+    return revert(this);
   }
 
   getRollData() {
@@ -307,6 +318,7 @@ function init() {
   Object.assign(CONFIG.Actor.dataModels, { character: CreatureData, npc: CreatureData });
   CONFIG.Item.dataModels.consumable = ConsumableData;
   globalThis.dnd5e = { utils: { simplifyBonus } };
+  Object.assign(globalThis.standin, { summon });
   CONFIG.Actor.documentClass = six ? Actor6 : Actor5e;
   CONFIG.ActiveEffect.documentClass = six ? Effect6 : Effect5e;
   CONFIG.time.roundTime = 6;
@@ -317,6 +329,8 @@ function init() {
   // The system starts with "player". The sample world has Bloodied switched off.
   choice("bloodied", "none");
   if (six) choice("autoApplyDowned", "none");
+  startMidi();
+  showPortraits((message) => message.isContentVisible);
   Hooks.on("renderChatMessageHTML", addTray);
   Hooks.once("i18nInit", () => {
     CONFIG.statusEffects = STATUSES.map((id) => ({

@@ -1,0 +1,62 @@
+// D&D 5e's other forms and summoned creatures. A form is a second actor, made from the first.
+import { ACTOR } from "./adapter.js";
+import { wrapIfPresent } from "./wrap.js";
+
+/** The ids of the actors whose form is being reverted in this tab. @type {Set<string>} */
+const returning = new Set();
+
+/** @param {Figure} actor @returns {Loose} */
+const flagsOf = (actor) => actor.flags.dnd5e ?? {};
+
+/** A mere change of appearance keeps "self", and with it the hit points. @param {Figure} form */
+function sharesHealth(form) {
+  const { keep } = flagsOf(form).transformOptions ?? {};
+  return Array.isArray(keep) && (keep.includes("hp") || keep.includes("self"));
+}
+
+/** @param {Figure} host @returns {Figure[]} */
+const formsOf = (host) =>
+  /** @type {Loose[]} */ (game.actors.contents).filter(
+    (form) => sharesHealth(form) && flagsOf(form).previousActorIds?.includes?.(host.id),
+  );
+
+/** @param {Figure} actor @param {boolean} optedIn @param {number} hp */
+export function isLeftToSystem(actor, optedIn, hp) {
+  const { isPolymorphed, originalActor, summon } = flagsOf(actor);
+  if (isPolymorphed && !sharesHealth(actor)) return true;
+  // At 0 with nothing of ours, it has handed its figure to its other self, or waits to be handed it.
+  const { state, inbox } = actor.flags.bleedout ?? {};
+  const vacant = hp <= 0 && !Object.keys({ ...state, ...inbox }).length;
+  if (vacant && (originalActor || formsOf(actor).length)) return true;
+  // A player who reverts can't delete the form, and only takes its mark off.
+  const castOff = !isPolymorphed && game.actors.has(originalActor);
+  return !optedIn && Boolean(summon?.origin || castOff);
+}
+
+/** Whether the system is about to copy a form's hit points to it, which is no blow. @param {Figure} actor */
+export const isReturning = (actor) => returning.has(String(actor.id));
+
+/** @param {import("./adapter.js").Covers} covers @param {import("./adapter.js").SheetButtons} buttons */
+export function watchForms(covers, buttons) {
+  /** @type {Loose} */ (Hooks).on("dnd5e.transformActorV2", (/** @type {Loose[]} */ ...given) => {
+    const [, , { flags }] = given;
+    for (const group of ["state", "inbox"]) delete flags.bleedout?.[group];
+  });
+  // Both wait until the tokens have changed hands, since the tracker tells whose turn has come.
+  wrapIfPresent(`${ACTOR}.transformInto`, async (host, wrapped, ...args) => {
+    const [covered, before] = [covers(host), formsOf(host)];
+    const result = await wrapped(...args);
+    const form = formsOf(host).find((each) => !before.includes(each));
+    if (covered && form) await buttons.handOver?.(host, form);
+    return result;
+  });
+  wrapIfPresent(`${ACTOR}.revertOriginalForm`, async (form, wrapped, ...args) => {
+    const { isPolymorphed, originalActor } = flagsOf(form);
+    if (!isPolymorphed || !covers(form)) return wrapped(...args);
+    returning.add(originalActor);
+    const back = await wrapped(...args).finally(() => returning.delete(originalActor));
+    // An unlinked token comes back as a new token.
+    if (back) await buttons.handOver?.(form, back.documentName === "Token" ? back.actor : back);
+    return back;
+  });
+}
