@@ -1,12 +1,14 @@
 // Wires Foundry's hooks to the rest, and does nothing else.
 import { covers, everyFigure } from "./actors/coverage.js";
 import { followDice, noticeThrow } from "./actors/dice-in-air.js";
+import { handOver } from "./actors/hand-over.js";
 import { stateOf } from "./actors/state.js";
 import { noteChange } from "./actors/inbox.js";
 import { registerStatuses } from "./actors/statuses.js";
 import { announceCondition, api } from "./api.js";
 import { drawCard, redrawCards } from "./cards/draw.js";
 import { sheetButtons } from "./cards/sheet-buttons.js";
+import { undoBlow } from "./cards/undo-blow.js";
 import { MODULE } from "./core/module.js";
 import { causeOf, warnOnce } from "./core/notices.js";
 import { registerSettings } from "./core/settings.js";
@@ -15,7 +17,7 @@ import { listenForClicks } from "./engine/clicks.js";
 import { connection } from "./engine/connection.js";
 import { Leader } from "./leader/leader.js";
 import { answerEchoes } from "./self-test/echo.js";
-import { adviseGM, chooseAdapter, refreshPaths } from "./systems/current.js";
+import { adviseGM, chooseAdapter, openWorld, refreshPaths } from "./systems/current.js";
 import { rereadRollTables, watchTables } from "./tables/watch.js";
 import { forgetClock, keepClock, recoverClock } from "./turns/clock.js";
 import { registerBadges } from "./ui/badges.js";
@@ -34,6 +36,7 @@ import {
   addSceneTools,
   registerMenus,
 } from "./ui/menus.js";
+import { askForPaths } from "./ui/paths.js";
 import { removeLateData } from "./ui/removal.js";
 import { registerPrompt } from "./ui/prompt.js";
 import { openRules, redrawRules } from "./ui/rules.js";
@@ -66,6 +69,7 @@ const WHEN_SETTING_CHANGES = {
     keepClock();
     connection.leader?.lookAtEveryone();
     redrawRules();
+    askForPaths();
   },
   rulebooks() {
     refreshPaths();
@@ -106,7 +110,7 @@ on("init", () => {
 });
 
 on("setup", () => {
-  chooseAdapter(covers, sheetButtons);
+  chooseAdapter(covers, { ...sheetButtons, handOver, undoBlow });
   registerStatuses();
 });
 
@@ -177,9 +181,11 @@ async function startAsGM() {
     rereadRollTables();
   };
   document.addEventListener("visibilitychange", () => connection.hurry());
+  if (!(await openWorld())) return;
   recoverClock(() => everyFigure().map((actor) => stateOf(actor)?.turn ?? 0));
   keepClock();
   await Promise.all([connection.open(), loadTemplates()]);
   await adviseGM();
+  askForPaths();
   await greet();
 }
