@@ -4,6 +4,7 @@ import { diceInAir, stopWaitingForDice } from "../actors/dice-in-air.js";
 import { inbox } from "../actors/state.js";
 import { say } from "../core/i18n.js";
 import { jobFor, namesIn, Refusal } from "./click-events.js";
+import { learnFrom } from "./damage-types.js";
 import { reconcileEffects } from "./effects.js";
 import { actForParty } from "./party.js";
 import { isAboutTheEvent, isFiguresFault } from "./stuck.js";
@@ -25,9 +26,11 @@ export async function runClick(click, user, context) {
   if (click.kind === "party") return actForParty(click, user, (job) => run(job, context));
   // A number typed again was taken for a healing. That is undone, and the blow under it corrected.
   const job = jobFor(click.kind === "retype" ? { ...click, kind: "undo" } : click, user);
+  const learn = learnFrom(job);
   const { reason, result } = await run(job, context);
   const refusal = reason ?? result.dropped;
   if (refusal) return { ok: false, message: say(refusal, namesIn(job)) };
+  await learn(result);
   if (click.kind !== "retype") return { ok: true };
   const revision = result.state.undo?.revision;
   return runClick({ ...click, kind: "correct", revision }, user, context);
