@@ -76,9 +76,11 @@ async function strike(token, rolled) {
   const { actor } = token;
   const armour = numberAt(actor, "system.armor") ?? 0;
   const amount = Math.max(0, rolled - armour);
-  const left = Math.max(0, Number(numberAt(actor, HP)) - amount);
-  const content = escaped(t("systems.cairnDamage", { amount, rolled, armour }));
+  const content = escaped(
+    t(`systems.${armour ? "armoured" : "damage"}`, { amount, rolled, armour }),
+  );
   await ChatMessage.create({ content, speaker: ChatMessage.getSpeaker({ token }) });
   if (!amount) return;
+  const left = Math.max(0, Number(numberAt(actor, HP)) - amount);
   await withHint(actor, { change: { kind: "wound", amount } }, () => actor.update({ [HP]: left }));
 }

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser.game import WAY, eventually, is_commit
+from tests.browser.game import DYING, SCRIPTS, WAY, eventually, is_commit
 from tests.browser.systems.cases import (
     as_sent,
     bar,
@@ -56,7 +56,8 @@ async def test_cairn(new_world):
     def items(system):
         mail = {"name": "Mail", "type": "armor", "system": {"quantity": 1, "armor": 1}}
         mail["system"]["equipped"] = True
-        return [("Grom", mail), ("Lorens", system.item("Torch", 10))]
+        salve = system.item("Deathbane", 2, uses=2)
+        return [("Grom", mail), ("Lorens", system.item("Torch", 10)), ("Shuren", salve)]
 
     game = await new_world("cairn", players=1, items=items)
     await card(game, "Grom", 16, dice=PASSES, others=["Brunka", "Goblin 1"])
@@ -104,6 +105,21 @@ async def test_cairn(new_world):
     blows = len(recorded(game))
     await game.update("Lorens", {"system.hp.value": 0, STR: 10})
     assert len(recorded(game)) == blows
+
+    # For other rules, a feature is a talent and each use of an item is a dose.
+    await game.update("Lorens", {"system.features": [{"name": "Physicker"}]})
+    await game.heal("Shuren", 5)
+    await game.edit_flags("Shuren", {"learned.int": 9})
+    await game.set_rules(ruleset="tft")
+    assert (await as_sent(game, "Lorens", "helper"))["talents"] == ["physicker"]
+    await game.update("Grom", {STR: 13})
+    await card(game, "Grom", 16, dice=DYING)
+    assert (game.standing("Grom"), await strength(game)) == ((-2, "dying"), 13)
+    for quantity, uses in ((2, 1), (1, 2)):
+        await game.rescue("Grom", "Shuren", dose=True, dice=(3, 3, 4, 4))
+        left = game.item("Shuren", "Deathbane")["system"]
+        assert (left["quantity"], left["uses"]["value"]) == (quantity, uses)
+        await game.step()
 
 
 async def test_str_is_lost_once_whatever_crashes(new_world):
@@ -169,6 +185,10 @@ async def test_dcc(new_world):
     settings = {"dcc.enableDeathClock": True, "dcc.autoApplyDeadStatus": True}
     game = await new_world("dcc", settings=settings, generation=14)
     await game.fight("Grom", "Brunka", "Goblin 1")
+    # The GM is told to switch those off only by an adapter that couldn't hold them back.
+    assert not [each for each in await game.gm.notifications() if "death clock" in each["text"]]
+    js = f"import('{SCRIPTS}/systems/known.js').then((m) => new m.ADAPTERS.dcc().advice())"
+    assert await game.gm.eval(js) == ["dcc"]
 
     async def rounds(count):
         for _ in range(count):

@@ -16,7 +16,6 @@ from tests.browser.systems.cases import (
     bar,
     card,
     do,
-    either_wrapping,
     healing,
     over,
     read,
@@ -30,10 +29,14 @@ GROM = "standin.actor('Grom')"
 TEMP = "system.attributes.hp.temp"
 
 
-@over(*SYSTEMS)
-@either_wrapping
+# Whether Foundry clamps an update before its hook is unknown, so each way gets half the systems.
+# Those whose schema clamps get both: D&D 5e has two versions, and Shadowdark is played twice.
+@pytest.mark.parametrize(
+    ("system", "libwrapper"),
+    [*((each, n % 2 == 0) for n, each in enumerate(SYSTEMS)), (SHADOWDARK, True)],
+    ids=lambda each: str(each) if isinstance(each, bool) else f"{each.id}-{each.version}",
+)
 async def test_the_whole_blow_counts_once(play, system, libwrapper):
-    # Whether Foundry clamps an update before its hook is unknown, so each way gets half the runs.
     game = await play(options=DEEP, libwrapper=libwrapper, clean_first=libwrapper, **system.table)
 
     await strike(game, system, "Grom", 3)
