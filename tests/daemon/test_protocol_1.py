@@ -32,16 +32,24 @@ def old_tab(host, **chosen):
 
 
 class TestAnOldModule:
-    def test_newer_words_are_sent_in_english_but_state_is_left_alone(self, host, monkeypatch):
+    def test_newer_words_are_sent_in_english(self, host, monkeypatch):
         without(monkeypatch, "title.now.dying", "tft.roll.wound")
         with old_tab(host).connection as first:
             first.send(json.dumps(blow()))
             title = json.loads(first.recv())["result"]["card"]["title"]
         assert title == to_data(text("asTyped", text="Grom is dying"))
+        assert old_tab(host).unfinished["result"]["card"]["title"] == title
+
+    def test_so_is_a_question_and_its_owner_can_still_answer(self, host, monkeypatch):
+        without(monkeypatch, "tft.roll.wound")
         tab = old_tab(host, rolls="owner")
-        assert tab.unfinished["result"]["card"]["title"] == title
-        asked = tab.state_after(blow(id="asks"))["question"]["question"]
-        assert "tft.roll.wound" in json.dumps(asked)
+        state = tab.state_after(blow())
+        prompt = state["question"]["question"]["prompt"]
+        assert prompt["values"]["text"].startswith("3/ST to survive: 13 or less")
+        answer = {"id": "answer", "kind": "answer", "turn": 0, "by": {"owner": True}}
+        answer |= {"revision": state["card"], "values": {"dice0": [3, 3, 4]}}
+        request = blow() | {"event": answer, "state": state, "count": state["count"]}
+        assert tab.state_after(request)["figure"]["condition"] == "dying"
 
     def test_so_are_old_words_that_would_lack_a_value(self, host, monkeypatch):
         without(monkeypatch, **{"title.now.dying": ["since"]})
