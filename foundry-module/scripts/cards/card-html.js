@@ -2,6 +2,7 @@
 import { linesFor } from "../actors/secrecy.js";
 import { say, t } from "../core/i18n.js";
 import { drawn } from "../core/templates.js";
+import { presentTurn } from "../turns/clock.js";
 import { linkedHtml } from "./row-text.js";
 
 /** @import { Access } from "../actors/secrecy.js" */
@@ -28,6 +29,9 @@ export function cardHtml(data, { access, notes = [], sight, ...how }) {
       ? lines.splice(0, lines.length - 4)
       : [];
   const since = notes.flatMap((note) => noteOf(note, access));
+  // What was noted in an earlier turn is history, and would read as news.
+  const news = how.folded ? since : since.slice(-1).filter(({ turn }) => turn >= presentTurn());
+  const past = since.slice(0, since.length - news.length);
   const stood = linesFor(data.standing, access).map(({ text }) => say(text, namesOn(data)));
   return drawn("card", {
     ...data,
@@ -37,11 +41,7 @@ export function cardHtml(data, { access, notes = [], sight, ...how }) {
     standing: sight?.standing ?? stood,
     unsettled: sight?.unsettled,
     groups: filled(t("card.earlier", { count: quiet.length }), quiet, lines),
-    history: filled(
-      t("card.history", { count: since.length - 1 }),
-      how.folded ? [] : since.slice(0, -1),
-      how.folded ? since : since.slice(-1),
-    ),
+    history: filled(t("card.history", { count: past.length }), past, news),
   });
 }
 
@@ -73,5 +73,5 @@ function noteOf(note, access) {
   const lines = note.lines.length
     ? linesOf(note, access)
     : [{ text: say(note.title, namesOn(note)) }];
-  return access !== "none" && lines.length ? [{ struck: note.struck, lines }] : [];
+  return access !== "none" && lines.length ? [{ ...note, turn: note.turn ?? 0, lines }] : [];
 }

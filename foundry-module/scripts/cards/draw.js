@@ -14,8 +14,14 @@ import { catchUpOn } from "./post.js";
 import { listenForPresses } from "./presses.js";
 import { sightOf, tellOfChange } from "./sight.js";
 
-/** @import { Sight } from "./sight.js" */
-/** @typedef {{ place: WeakRef<HTMLElement>, message: Loose, placed?: boolean, drawnFor?: string }} Shown */
+/**
+ * @typedef {object} Shown
+ * @property {WeakRef<HTMLElement>} place
+ * @property {Loose} message
+ * @property {boolean} [placed] It has been seen in the page.
+ * @property {string} [html]
+ * @property {string} [foldedFor] All that a folded card depends on, so that a long log costs little.
+ */
 
 /** A message is drawn in several places, perhaps in other windows. @type {Set<Shown>} */
 const shown = new Set();
@@ -52,30 +58,39 @@ function inUse(card) {
 function redraw(cards) {
   /** @type {Map<string, ReturnType<typeof lookAt>>} */
   const figures = new Map();
-  for (const card of cards) {
-    const { message } = card;
-    const data = dataOn(message, "card");
-    if (!data) continue;
-    const figure = figures.get(data.uuid) ?? lookAt(data.uuid);
-    figures.set(data.uuid, figure);
-    const { access, sight } = figure;
-    const [asks, live] = [message.id === figure.asks, message.id === figure.live];
-    const undo = message.id === figure.undoes ? sight?.state?.undo : null;
-    const folded = !asks && !live;
-    const drawnFor = folded ? `${access} ${undo?.revision}` : undefined;
-    if (folded && drawnFor === card.drawnFor) continue;
-    card.drawnFor = drawnFor;
-    const buttons = asks ? { question: sight?.question } : { offers: live ? sight?.offers : [] };
-    const html = cardHtml(data, {
-      access,
-      folded,
-      struck: Boolean(message.flags.bleedout.struck),
-      notes: notesOn(message),
-      sight: live ? sight : null,
-      controls: controlsHtml(buttons, undo),
-    });
-    replaceHtml(/** @type {HTMLElement} */ (card.place.deref()), html);
-  }
+  const changed = cards.filter((card) => {
+    const uuid = dataOn(card.message, "card")?.uuid;
+    if (!uuid) return false;
+    const [figure, was] = [figures.get(uuid) ?? lookAt(uuid), card.html];
+    figures.set(uuid, figure);
+    update(card, figure);
+    return card.html !== was;
+  });
+  const log = /** @type {Loose} */ (ui.chat);
+  // Foundry has scrolled to the newest message already, and doesn't notice a card growing.
+  const follows = changed.some(({ place }) => place.deref()?.isConnected) && log?.isAtBottom;
+  for (const { place, html } of changed)
+    replaceHtml(/** @type {HTMLElement} */ (place.deref()), String(html));
+  if (follows) log.scrollBottom();
+}
+
+/** @param {Shown} card @param {ReturnType<typeof lookAt>} figure */
+function update(card, { access, sight, ...ids }) {
+  const { message } = card;
+  const [asks, live] = [message.id === ids.asks, message.id === ids.live];
+  const undo = message.id === ids.undoes ? sight?.state?.undo : null;
+  const foldedFor = asks || live ? undefined : `${access} ${undo?.revision}`;
+  if (foldedFor && foldedFor === card.foldedFor) return;
+  const buttons = asks ? { question: sight?.question } : { offers: live ? sight?.offers : [] };
+  card.foldedFor = foldedFor;
+  card.html = cardHtml(dataOn(message, "card"), {
+    access,
+    folded: Boolean(foldedFor),
+    struck: Boolean(message.flags.bleedout.struck),
+    notes: notesOn(message),
+    sight: live ? sight : null,
+    controls: controlsHtml(buttons, undo),
+  });
 }
 
 /** What a figure's cards are drawn from, with the ids of those that have a part to play. @param {string} uuid */

@@ -1,11 +1,13 @@
 // What this viewer may press for a figure: its buttons, or the question that it waits on.
 import { figureAt } from "../actors/lookup.js";
 import { ableHelpers } from "../actors/rescuers.js";
-import { isSecret } from "../actors/secrecy.js";
+import { isSecret, linesFor } from "../actors/secrecy.js";
 import { appearance } from "../actors/tokens.js";
 import { say, t } from "../core/i18n.js";
 import { actionCalled } from "../core/rulebook.js";
 import { read } from "../core/settings.js";
+import { dataOn } from "./data.js";
+import { messageOf } from "./log.js";
 import { waysToHelp } from "./ways.js";
 
 /** @import { Access } from "../actors/secrecy.js" */
@@ -22,13 +24,17 @@ import { waysToHelp } from "./ways.js";
  */
 
 /** @param {Figure} actor @param {State} state @param {Wire.OpenQuestion} open @param {Access} access */
-export function questionFor(actor, { view }, { question, event, helper: helping }, access) {
+export function questionFor(actor, { view, card }, { question, event, helper: helping }, access) {
   const helper = figureAt(helping);
   const names = { name: appearance(actor).name, helper: helper ? appearance(helper).name : "" };
   const asked = helper && isSecret(helper) ? null : { gm: null, owner: actor, helper }[question.to];
   const tells = view.offers.some((offer) => offer.action === event.action && offer.countdown);
   const withheld = (!asked && !game.user.isGM) || (tells && access !== "all");
+  const message = withheld ? null : messageOf(actor.uuid, String(card));
+  /** @type {Wire.Line[]} */
+  const lines = message ? dataOn(message, "card").lines : [];
   return {
+    why: linesFor(lines, access).flatMap(({ text, roll }) => (roll ? [] : say(text, names))),
     prompt: withheld
       ? t(asked ? "title.roll" : "title.question", names)
       : say(question.prompt, names),

@@ -1,10 +1,10 @@
 // What a game system's own Rest and Death Save buttons do for a figure that the rules cover.
+import { accessTo } from "../actors/secrecy.js";
 import { healthOf } from "../actors/sheet.js";
 import { inbox, stateOf } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
 import { t } from "../core/i18n.js";
 import { notify } from "../core/notices.js";
-import { keptSecret } from "../core/rulebook.js";
 import { read } from "../core/settings.js";
 import { sendAndTell } from "../engine/clicks.js";
 
@@ -20,29 +20,30 @@ export const sheetButtons = {
     const state = stateOf(actor);
     const asked = state?.question?.question;
     const dice = asked?.to === "owner" && asked.blanks.find((blank) => blank.kind === "dice");
-    if (state && dice && !keptFromUser()) {
+    if (state && dice && !keptFromUser(actor)) {
       const values = { [dice.name]: "roll" };
       await sendAndTell({ kind: "answer", uuid: actor.uuid, revision: state.card, values });
-    } else notify("info", t(whyNoSave(state), { name: appearance(actor).name }));
+    } else notify("info", t(whyNoSave(actor, state), { name: appearance(actor).name }));
   },
 };
 
-const keptFromUser = () => keptSecret() && !game.user.isGM;
+/** @param {Figure} actor */
+const keptFromUser = (actor) => accessTo(actor) === "none";
 
 /** @param {Figure} actor */
 function whyNoRest(actor) {
   const condition = stateOf(actor)?.figure.condition ?? "up";
   // A player could otherwise press Rest to learn how bad it is.
-  if (condition !== "up" && keptFromUser()) return "down";
+  if (condition !== "up" && keptFromUser(actor)) return "down";
   if (condition === "dying" || condition === "dead") return condition;
   const struck = inbox(actor).entries.some(({ change }) => change.kind === "wound");
   return struck && healthOf(actor).hp <= 0 ? "unsettled" : null;
 }
 
-/** @param {State | null} state */
-function whyNoSave(state) {
+/** @param {Figure} actor @param {State | null} state */
+function whyNoSave(actor, state) {
   if (state?.view.counters?.failures === undefined) return "advice.noDeathSaves";
-  if (keptFromUser()) return "sheet.deathSave.secret";
+  if (keptFromUser(actor)) return "sheet.deathSave.secret";
   const dying = state.figure.condition === "dying";
   return `sheet.deathSave.${dying ? read("rules").rolls : "needless"}`;
 }

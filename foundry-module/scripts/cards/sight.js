@@ -39,6 +39,8 @@ export function sightOf(actor) {
   const { name, img } = appearance(actor);
   const condition = state?.figure.condition ?? "up";
   const countdown = access === "all" && state?.view.countdown;
+  // While a blow waits on a question, the state's numbers are from before it.
+  const standing = state && state.question?.event.kind !== "wound" ? state.view.standing : [];
   // The state is then the one from before the roll, whose question is answered.
   const waits = diceInAir(actor);
   /** @type {Sight["offers"] | undefined} */
@@ -53,7 +55,7 @@ export function sightOf(actor) {
     label: t(`condition.${condition}.name`),
     inDanger: Boolean(state?.view.in_danger),
     countdown: countdown ? { ...countdown, text: say(countdown.text, { name }) } : null,
-    standing: linesFor(state?.view.standing ?? [], access).map(({ text }) => say(text, { name })),
+    standing: linesFor(standing, access).map(({ text }) => say(text, { name })),
     unsettled: waits ? null : unsettled(actor, state),
     question: state?.question && !waits ? questionFor(actor, state, state.question, access) : null,
     // They take a look at every helper's sheet, which a badge has no need of.
