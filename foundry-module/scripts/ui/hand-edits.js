@@ -19,6 +19,17 @@ import { isOurs } from "../leader/effects.js";
 const updating = new Set();
 /** The tracker's skull makes two writes, which mean one ruling. @type {Set<string>} */
 const ruling = new Set();
+/** Whether the last thing pressed was on a game system's chat card, as its damage button is. */
+let onSystemCard = false;
+
+/** A menu's entry belongs to whatever the menu was opened on. @param {Loose} event */
+function noticePress({ type, target }) {
+  if (target.closest?.("#context-menu")) return;
+  const inChat = type !== "keydown" && target.closest?.(".chat-message");
+  onSystemCard = Boolean(inChat && !target.closest("[data-press]"));
+}
+for (const type of ["click", "contextmenu", "keydown"])
+  document.addEventListener(type, noticePress, { capture: true });
 
 /** `updateActor`. @param {Figure} actor */
 export function noticeUpdate({ uuid }) {
@@ -48,8 +59,9 @@ export function beforeCombatantUpdated({ actor, defeated }, changes, options) {
   return false;
 }
 
-/** Other modules mark a figure dead at 0 health, and that must never kill it. @param {Figure} actor */
-const byHand = ({ uuid }) => !updating.has(uuid) && navigator.userActivation.isActive;
+/** Systems and other modules mark a figure dead at 0 health, and that must never kill it. @param {Figure} actor */
+const byHand = ({ uuid }) =>
+  !updating.has(uuid) && !onSystemCard && navigator.userActivation.isActive;
 
 /** The mark is refused, and the rules make it instead. @param {Figure} actor */
 function markedDead(actor) {
