@@ -8,12 +8,20 @@ from tests.browser.game import API, WAY, Game
 RELEASED = Path(__file__).parent / "released"
 
 
-async def test_a_format_1_world_plays_on_with_a_new_daemon(open_table, daemon):
+async def open_world(name, open_table, daemon):
     table = await open_table(system="worldbuilding")
-    table.world.restore(json.loads((RELEASED / "world-1.json").read_text(encoding="utf-8")))
+    table.world.restore(json.loads((RELEASED / name).read_text(encoding="utf-8")))
     table.world.settings["bleedout.world"]["daemon"] = daemon.folder.daemon_id()
     game = Game(table, daemon)
     await game.start(players=2)
+    chat = await game.chat()
+    assert await game.gm.page.locator("#chat .bleedout-card").count() == len(game.messages())
+    assert "BLEEDOUT" not in chat
+    return game
+
+
+async def test_a_format_1_world_plays_on_with_a_new_daemon(open_table, daemon):
+    game = await open_world("world-1.json", open_table, daemon)
 
     # An entry that was waiting, on a token that the GM had opted in.
     assert game.standing("Goblin 1") == (4, "up")
@@ -30,3 +38,19 @@ async def test_a_format_1_world_plays_on_with_a_new_daemon(open_table, daemon):
     # The option that forbids stabilising unaided, and the encounter's place in the turn counter.
     await game.run("game.combats.contents[0].nextRound().then(() => null)")
     assert game.notes("Lorens")["rounds_left"] == 3
+
+
+async def test_the_cards_of_1_1_0_fold_and_the_newest_is_live(open_table, daemon):
+    game = await open_world("world-1.1.0.json", open_table, daemon)
+    ally = game.players[1]
+    in_sight = await game.chat(ally, unfolded=False)
+    assert "Only a cut to the thigh" not in in_sight
+    assert "Only a cut to the thigh" in await game.chat(ally)
+    assert "Shuren fails to save Lorens" in in_sight and "4 rounds left" in in_sight
+    assert "Does Grom press on?" in await game.chat(game.players[0])
+    # Its stored view had no countdown, and is drawn again with no card.
+    assert game.state("Lorens")["view"]["countdown"]["turns"] == 4
+    assert len(game.messages()) == 6
+    await game.press(game.gm, "#chat [data-value=slashing]", (1,))
+    await game.press(ally, f"{WAY}[data-helper*=Brunka]", (1,))
+    assert game.standing("Lorens")[1] == "stable"

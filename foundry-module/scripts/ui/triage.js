@@ -64,7 +64,7 @@ export class TriageWindow extends windowCalled("triage", 640) {
     });
     return {
       off: !rulebook(),
-      trouble: !connection.connected && t(`status.${connection.status.standing}`),
+      trouble: !connection.connected && connection.label,
       turn: presentTurn(),
       party: rulebook()?.actions.flatMap(({ name, party }) =>
         party ? [{ name, label: say(party) }] : [],
