@@ -7,9 +7,11 @@ BIN := .venv/bin
 endif
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SIDE_BY_SIDE := $(MAKE) --no-print-directory --jobs --keep-going
+STANDALONE_TESTS := grom lorens gm_control field_faults rulesets turns races recovery \
+	standalone standalone_faults
 
 .PHONY: run check test lint lint-python lint-js bytecode quick-tests table soak bench chromium
-.PHONY: test-windows release publish
+.PHONY: test-standalone test-windows release publish
 
 run: .venv/.runs
 	$(BIN)/bleedout serve $(ARGS)
@@ -46,8 +48,11 @@ quick-tests: bytecode
 table: .venv/.tests node_modules/.installed
 	$(BIN)/python -m tests.standin $(ARGS)
 
+test-standalone: bytecode chromium node_modules/.installed
+	$(BIN)/pytest -n 2 --standalone $(STANDALONE_TESTS:%=tests/browser/test_%.py) $(ARGS)
+
 test-windows: chromium node_modules/.installed
-	$(BIN)/python -m tools.wine -m pytest --quiet -n 2 -rfEs --no-fold-skipped \
+	$(BIN)/python -m tools.wine -m pytest --quiet -n 2 --timeout 900 -rfEs --no-fold-skipped \
 		tests/rules tests/daemon tests/scenarios tests/install $(ARGS)
 	$(BIN)/pytest --quiet tests/windows
 

@@ -12,6 +12,7 @@ from bleedout import VERSION
 from bleedout.bundled import MODULE
 from bleedout.cli.module_zip import SMALL, Edition, is_web_folder, write_archive
 from bleedout.install.module import MANIFEST, Manifest
+from tools import standalone
 
 ROOT = Path(__file__).parents[1]
 TAG = f"v{VERSION}"
@@ -21,10 +22,13 @@ TAG = f"v{VERSION}"
 @click.option("--repository", default="", help="The project's URL on GitHub.")
 @click.option("--tag", default="", help="The tag that is being released, to be checked.")
 @click.option("--output", type=click.Path(path_type=Path), default=ROOT / "dist")
-def release(repository: str, tag: str, output: Path) -> None:
+@click.option("--no-standalone", is_flag=True, help="Leave out the part that is slow to build.")
+def release(repository: str, tag: str, output: Path, no_standalone: bool) -> None:
     check(repository, tag)
     write_archive(output, links(repository, SMALL))
     write_wheel(output)
+    if not no_standalone:
+        standalone.build(output, links(repository, standalone.EDITION))
     for file in sorted(output.iterdir()):
         click.echo(f"{file.stat().st_size / 1000:8,.0f} KB  {file}")
     if not repository:

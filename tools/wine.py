@@ -8,6 +8,8 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path, PureWindowsPath
+from threading import Thread
+from typing import IO
 
 from tools.debian import apt_install
 
@@ -52,12 +54,24 @@ def start(*command: object, env: dict[str, str] | None = None) -> subprocess.Pop
 
 
 def run(*command: object) -> None:
-    with start(*command) as process:
-        assert process.stdout
-        while output := process.stdout.read(4096):
-            print(output.decode(errors="replace"), end="", flush=True)
+    process = start(*command)
+    # Whatever it leaves running holds the pipe too, so the pipe's end can't be waited for.
+    copier = Thread(target=show, args=[process.stdout], daemon=True)
+    copier.start()
+    process.wait()
+    copier.join(1)
     if process.returncode:
         sys.exit(process.returncode)
+
+
+def show(pipe: IO[bytes]) -> None:
+    while output := pipe.read(4096):
+        print(output.decode(errors="replace"), end="", flush=True)
+
+
+def stop_wine() -> None:
+    """Ends all that is running in our own Wine prefix."""
+    subprocess.run(["wineserver", "--kill"], env=ENVIRONMENT, check=False)
 
 
 def run_on_linux(*command: object) -> None:
@@ -115,4 +129,7 @@ def prepare() -> None:
 
 if __name__ == "__main__":
     prepare()
-    run(PYTHON, *sys.argv[1:])
+    try:
+        run(PYTHON, *sys.argv[1:])
+    finally:
+        stop_wine()

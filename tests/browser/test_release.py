@@ -1,23 +1,32 @@
 """What `make release` builds, in play."""
 
 import json
+import shutil
 import subprocess
-from zipfile import ZipFile
+from operator import itemgetter
 
 from bleedout import VERSION
 from tests.browser.game import API, DYING, Game, rules_setting
 from tests.install.systemctl import mock_systemctl
 from tests.install.user import THREES, User, spare_port
-from tests.install.wheel import ROOT, built_release, install, wheel_in
+from tests.install.wheel import REPOSITORY, ROOT, build_release, built_release, install, wheel_in
 from tests.platforms import only_on
 
 FIRST_RELEASE = "c6302af"
 GROM = "standin.actor('Grom')"
 
 
-async def test_the_zip_plays(play, tmp_path, tmp_path_factory):
-    with ZipFile(built_release(tmp_path_factory) / "bleedout.zip") as archive:
-        archive.extractall(tmp_path / "module")
+async def test_the_small_zip_plays_and_a_standalone_one_stays_standalone(play, tmp_path):
+    build_release(dist := tmp_path / "dist")
+    user = User(tmp_path / "home")
+    shutil.unpack_archive(dist / "bleedout-standalone.zip", user.module)
+    assert "keep the standalone module" in user.run("setup", "--yes", "--no-autostart")
+    manifest = (user.module / "module.json").read_bytes()
+    updates, download = itemgetter("manifest", "download")(json.loads(manifest))
+    assert (dist / updates.rpartition("/")[2]).read_bytes() == manifest
+    assert download == f"{REPOSITORY}/releases/download/v{VERSION}/bleedout-standalone.zip"
+
+    shutil.unpack_archive(dist / "bleedout.zip", tmp_path / "module")
     game = await play(module_dir=tmp_path / "module")
     await game.hit("Grom", 19, DYING)
     assert game.effects("Grom") == ["Dying"]
@@ -28,8 +37,7 @@ def source_of(commit, folder):
     archive = folder.with_suffix(".zip")
     done = subprocess.run(["git", "archive", "--output", archive, commit], cwd=ROOT, check=False)
     assert done.returncode == 0, f"This needs commit {commit}: run `git fetch --unshallow`."
-    with ZipFile(archive) as files:
-        files.extractall(folder)
+    shutil.unpack_archive(archive, folder)
     return folder
 
 

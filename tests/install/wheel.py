@@ -11,13 +11,17 @@ ROOT = Path(__file__).parents[2]
 REPOSITORY = "https://example.com/someone/bleedout"
 
 
+def build_release(folder, *options):
+    _python("tools.release", "--repository", f"{REPOSITORY}.git", "--output", folder, *options)
+
+
 def built_release(tmp_path_factory):
-    """The folder that `make release` writes. It is built once for all the workers."""
+    """All but the standalone module, built once for all the workers."""
     base = tmp_path_factory.getbasetemp()
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "dist"
     with FileLock(f"{folder}.lock"):
         if not folder.exists():
-            _python("tools.release", "--repository", f"{REPOSITORY}.git", "--output", folder)
+            build_release(folder, "--no-standalone")
     return folder
 
 
