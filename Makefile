@@ -7,11 +7,13 @@ BIN := .venv/bin
 endif
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SIDE_BY_SIDE := $(MAKE) --no-print-directory --jobs --keep-going
+# These build the wheel and install it, which takes a while and needs the package registry.
+PACKAGE_TESTS := tests/install/test_release.py
 STANDALONE_TESTS := grom lorens gm_control field_faults rulesets turns races recovery \
 	standalone standalone_faults
 
 .PHONY: run check test lint lint-python lint-js bytecode quick-tests table soak bench chromium
-.PHONY: test-standalone test-windows release publish
+.PHONY: test-package test-standalone test-windows release publish
 
 run: .venv/.runs
 	$(BIN)/bleedout serve $(ARGS)
@@ -43,7 +45,10 @@ bytecode: .venv/.tests
 	$(BIN)/python -m compileall -q daemon
 
 quick-tests: bytecode
-	$(BIN)/pytest --quiet -n 2 --ignore tests/browser $(ARGS)
+	$(BIN)/pytest --quiet -n 2 --ignore tests/browser --ignore $(PACKAGE_TESTS) $(ARGS)
+
+test-package: bytecode
+	$(BIN)/pytest --quiet $(PACKAGE_TESTS) $(ARGS)
 
 table: .venv/.tests node_modules/.installed
 	$(BIN)/python -m tests.standin $(ARGS)

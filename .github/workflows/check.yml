@@ -34,7 +34,7 @@ jobs:
           node-version: 22
       - if: runner.os == 'Windows'
         run: choco install make --no-progress
-      - run: make ${{ matrix.target }}
+      - run: make ${{ matrix.target }} test-package
 
   release:
     if: github.ref_type == 'tag'

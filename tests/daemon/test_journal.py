@@ -90,10 +90,11 @@ def test_every_query_uses_an_index():
     game = dying_grom()
     uses = questions(game.journal, game.state, game.world, "event-1")
     uses["mark_done"] = lambda: game.journal.mark_done(game.world, game.state.revision)
+    uses["also_unfinished"] = lambda: game.journal.also_unfinished(game.world)
     assert {name for name in vars(Journal) if name[0] != "_"} == {*uses, "store", "close"}
     for name, use in uses.items():
         (filed,) = plans(game.journal, use)
         assert "INDEX" in filed, name
         # An index on the world alone would pass for one, and read the world's whole history.
-        assert (" AND " in filed) == (name != "unfinished"), name
+        assert (" AND " in filed) == (not name.endswith("unfinished")), name
         assert "TEMP B-TREE" not in filed or name == "by_count", name

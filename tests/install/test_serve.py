@@ -24,16 +24,21 @@ GROM = Down(name="Grom", condition="dying", hp=-4)
 with_dev_full = only_on("linux", "only Linux has /dev/full")
 
 
-def test_it_needs_no_setup_and_keeps_the_token_out_of_its_output(user):
-    with user.serving() as daemon:
-        with open_world(daemon.address, user.token):
+def test_it_needs_no_setup_and_its_token_can_be_replaced_and_is_never_shown(user):
+    with user.serving() as daemon, open_world(daemon.address, old := user.token) as tab:
+        assert user.run("token", "--replace").split()[0] == user.token != old
+        with pytest.raises(ConnectionClosed):
+            tab.ask(AskStatus(ref=3))
+        with pytest.raises(Problem, match="token"), open_world(daemon.address, old):
             pass
+        with open_world(daemon.address, user.token) as tab:
+            assert tab.welcome.version == VERSION
         output, errors = daemon.stop()
     assert daemon.address.startswith("ws://127.0.0.1:")
     assert "Manage Modules" in output
     log = (user.data / "bleedout.log").read_text(encoding="utf-8")
     assert "listening" in log
-    assert user.token not in output + errors + log
+    assert [token for token in (old, user.token) if token in output + errors + log] == []
     assert WINDOWS or (user.data / "token").stat().st_mode & 0o077 == 0
 
 
@@ -64,8 +69,9 @@ def test_status_finds_the_daemon_by_its_folder_and_shows_who_is_down(user):
     assert facts["worlds"][0]["down"] == [GROM.model_dump()]
 
 
+@only_on("win32", "only Windows' event loop has this fault")
 def test_clients_that_reset_as_they_connect_do_not_stop_it_listening(user):
-    at_once = struct.pack("HH" if WINDOWS else "ii", 1, 0)
+    at_once = struct.pack("HH", 1, 0)
     with user.serving() as daemon:
         for _ in range(50):
             with socket.create_connection(("127.0.0.1", daemon.port)) as client:
@@ -126,17 +132,6 @@ def test_listening_beyond_loopback_warns_without_tls(user):
     with user.serving("--host", "0.0.0.0") as daemon:
         assert daemon.address in user.run("status")
         assert "without TLS" in daemon.stop()[1]
-
-
-def test_replacing_the_token_drops_those_who_used_the_old_one(user):
-    with user.serving() as daemon, open_world(daemon.address, old := user.token) as tab:
-        assert user.run("token", "--replace").split()[0] == user.token != old
-        with pytest.raises(ConnectionClosed):
-            tab.ask(AskStatus(ref=3))
-        with pytest.raises(Problem, match="token"), open_world(daemon.address, old):
-            pass
-        with open_world(daemon.address, user.token) as tab:
-            assert tab.welcome.version == VERSION
 
 
 def test_the_log_rotates_with_no_window(tmp_path, monkeypatch):
