@@ -31,8 +31,10 @@ def documents(world):
     ],
 )
 async def test_it_passes_leaves_nothing_and_makes_no_one_bleed(play, system, ruleset, generation):
-    game = await play(ruleset, players=1, system=system, generation=generation)
+    dice = system == "dnd5e" and 0.1
+    game = await play(ruleset, players=1, system=system, generation=generation, dice_so_nice=dice)
     if ruleset == "tft":
+        await game.fight("Grom", "Brunka")
         await game.hit("Grom", 17, DYING)
     before = documents(game.world), game.state("Grom"), await game.chat(game.players[0])
     report = await run_self_test(game)
@@ -41,31 +43,63 @@ async def test_it_passes_leaves_nothing_and_makes_no_one_bleed(play, system, rul
     assert "ok    The server names the sender" in report
     assert (documents(game.world), game.state("Grom"), await game.chat(game.players[0])) == before
     await game.screenshot(game.gm, f"self-test-{system}")
+    assert ("ok    Dice So Nice" in report) == bool(dice)
+    assert ("ok    Tokens have a level" in report) == (generation == 14)
+    assert f"Foundry {generation}." in report and f"{system} {game.table.system.VERSION}" in report
+    assert ("dice-so-nice 6" in report) == bool(dice)
+
+    # As over plain http.
+    await game.gm.eval("delete Navigator.prototype.clipboard")
     await game.gm.page.click("dialog [data-action=ok]")
-    assert await game.gm.until("standin.clipboard") == report
-    assert game.daemon.token not in report
+    await game.told(game.gm, "on the clipboard")
+    await game.gm.eval("document.body.appendChild(document.createElement('textarea')).focus()")
+    await game.gm.page.keyboard.press("ControlOrMeta+v")
+    assert await game.gm.page.input_value("body > textarea") == report
 
 
-@pytest.mark.parametrize(
-    ("sabotage", "failure"),
-    [
-        (
-            "Hooks.on('preUpdateActor', (a, c, o) => void delete o.bleedout?.probe)",
-            "What a hook adds",
-        ),
-        ("Hooks.on('preUpdateCombatant', () => false)", "An override brings"),
-        (
-            "Hooks.on('preUpdateActor', (a, c) => void delete c.flags?.bleedout?.inbox)",
-            "A blow goes through",
-        ),
-    ],
-)
-async def test_it_fails_when_an_assumption_is_broken(play, sabotage, failure):
-    game = await play()
+SABOTAGE = """() => {
+  Hooks.on("preUpdateActor", (actor, changes, options) => void delete options.bleedout?.probe);
+  Hooks.on("preUpdateCombatant", () => false);
+  Hooks.on("preUpdateToken", () => false);
+  Hooks.on("preUpdateChatMessage", (message, changes) => !changes.flags.bleedout?.notes?.second);
+  Hooks.on("preCreateChatMessage", (message) => message.updateSource({
+    content: message.content.replace(/<.?span>/g, ""), speaker: {actor: standin.actor("Grom").id},
+  }));
+  Hooks.on("renderCombatTracker", (app, html) => html.querySelector(".token-name")?.remove());
+  ui.notifications.has = () => false;
+  RollTable.create = () => {
+    const token = game.settings.get("bleedout", "token");
+    throw new Error(`Player 1 (Goblin 2, Gromwell) sent ${token} to ${location.href} in The Ford`);
+  };
+}"""
+
+
+async def test_it_fails_for_each_broken_assumption_and_names_no_one(play):
+    game = await play(generation=14)
     before = documents(game.world)
-    await game.gm.eval(sabotage)
-    assert f"FAIL  {failure}" in await run_self_test(game)
+    await game.gm.eval(SABOTAGE)
+    report = await run_self_test(game)
+    failed = [line.removeprefix("FAIL  ") for line in report.splitlines() if "FAIL" in line]
+    assert [" ".join(line.split()[:3]) for line in failed] == [
+        "What a hook",
+        "Tokens have a",
+        "Tokens on neighbouring",
+        "A RollTable keeps",
+        "A card is",
+        "Text on a",
+        "A whisper with",
+        "The combat tracker",
+        "A notice keeps",
+        "An override brings",
+    ], report
+    assert "and text: … (…, Gromwell) sent … to … in …\n" in report
     assert documents(game.world) == before
+
+
+async def test_it_fails_when_a_blow_does_not_reach_the_daemon(play):
+    game = await play()
+    await game.gm.eval("Hooks.on('preUpdateActor', (a, c) => void delete c.flags?.bleedout?.inbox)")
+    assert "FAIL  A blow goes through" in await run_self_test(game)
 
 
 async def test_with_the_rules_off_it_says_what_was_left_unchecked(play):

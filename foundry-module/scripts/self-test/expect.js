@@ -1,8 +1,6 @@
 import { t } from "../core/i18n.js";
 import { pause } from "../core/pause.js";
 
-const PATIENCE_SECONDS = 8;
-
 /** A check that can't be made in this world as it stands. */
 export class NotChecked extends Error {}
 
@@ -13,15 +11,15 @@ export function expect(found, expected) {
 }
 
 /** @param {() => unknown} happened */
-export async function until(happened) {
+export async function until(happened, seconds = 8) {
   for (const start = performance.now(); !happened(); await pause(25)) {
-    if (performance.now() - start > PATIENCE_SECONDS * 1000)
-      throw new Error(t("selfTest.timedOut", { count: PATIENCE_SECONDS }));
+    if (performance.now() - start > seconds * 1000)
+      throw new Error(t("selfTest.timedOut", { count: seconds }));
   }
 }
 
 /**
- * The arguments of each call of a hook for one document, while something is done.
+ * The arguments of each call of a hook for one document, or for any, while something is done.
  * @param {string} hook @param {Loose} document @param {() => Promise<unknown>} action
  * @param {(...args: Loose[]) => void} [meddle]
  */
@@ -30,7 +28,7 @@ export async function heard(hook, document, action, meddle) {
   /** @type {Loose[][]} */
   const calls = [];
   const id = hooks.on(hook, (/** @type {Loose[]} */ ...args) => {
-    if (args[0].uuid !== document.uuid) return;
+    if (document && args[0].uuid !== document.uuid) return;
     calls.push(args);
     meddle?.(...args);
   });

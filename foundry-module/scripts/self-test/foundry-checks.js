@@ -1,4 +1,4 @@
-// What the module assumes of Foundry. A check that returns words reports either of two safe ways.
+// What the module assumes of Foundry's data. A check that returns words reports either of two safe ways.
 import { figureAt } from "../actors/lookup.js";
 import { iconPath, statusId } from "../actors/statuses.js";
 import { adjacent } from "../actors/tokens.js";
@@ -6,21 +6,13 @@ import { t } from "../core/i18n.js";
 import { fixedId } from "../core/ids.js";
 import { ours } from "../core/module.js";
 import { byGeneration, removal } from "../core/versions.js";
-import { windowCalled } from "../forms/window.js";
 import { numberAt } from "../systems/adapter.js";
 import { adapter } from "../systems/current.js";
 import { senderAsOthersSeeIt } from "./echo.js";
-import { expect, heard, NotChecked, until } from "./expect.js";
-import { NAME, scratchFlags } from "./scratch.js";
+import { expect, heard, NotChecked } from "./expect.js";
+import { knownRoll, NAME, scratchFlags, scratchMessage } from "./scratch.js";
 
 /** @typedef {Record<string, (scratch: import("./scratch.js").Scratch) => Promise<string | void>>} Checks */
-
-/** @param {string} _id @param {object} [more] */
-const message = (_id, more) =>
-  /** @type {Loose} */ (ChatMessage).create(
-    { _id, content: `<p>${NAME}</p>`, whisper: [game.user.id], flags: scratchFlags(), ...more },
-    { keepId: true },
-  );
 
 /** @param {Loose} actor @param {object} data */
 const addEffect = async (actor, data) =>
@@ -134,32 +126,16 @@ export const FOUNDRY_CHECKS = {
 
   async card() {
     const _id = foundry.utils.randomID();
-    const die = new foundry.dice.terms.Die({
-      number: 2,
-      faces: 6,
-      results: [2, 5].map((result) => ({ result, active: true })),
-    });
-    /** @param {unknown} _message @param {HTMLElement} html */
-    const look = (_message, html) => (drawn = Boolean(html.querySelector(".message-content p")));
-    let drawn = false;
-    await heard(
-      "renderChatMessageHTML",
-      { uuid: `ChatMessage.${_id}` },
-      async () => {
-        await message(_id, { rolls: [Roll.fromTerms([die])] });
-        await until(() => drawn);
-      },
-      look,
-    );
+    await scratchMessage(_id, { rolls: [knownRoll()], sound: null });
     const posted = /** @type {Loose} */ (game.messages.get(_id));
     expect([posted.rolls[0].total, posted.whisper, posted.author.isGM], [7, [game.user.id], true]);
   },
 
   async twin() {
     const _id = foundry.utils.randomID();
-    await message(_id);
+    await scratchMessage(_id);
     const before = game.messages.size;
-    const second = await message(_id).catch(() => null);
+    const second = await scratchMessage(_id).catch(() => null);
     expect(game.messages.size, before);
     return second ? "replaces" : "refused";
   },
@@ -176,6 +152,38 @@ export const FOUNDRY_CHECKS = {
     expect([adjacent(beside, first), adjacent(far, first)], [true, false]);
   },
 
+  async levels({ tokens: [first, beside] }) {
+    if (game.release.generation < 14) throw new NotChecked(t("selfTest.noLevels"));
+    expect([typeof first.level, first.depth], ["string", 1]);
+    await beside.update({ elevation: 3 * first.parent.grid.distance }, { animate: false });
+    expect(adjacent(beside.actor, first.actor), false);
+  },
+
+  async hexes({ scene, tokens }) {
+    await scene.update({ "grid.type": CONST.GRID_TYPES.HEXODDR });
+    // On squares, both of the others would touch the first at a corner.
+    const spaces = [
+      { i: 2, j: 3 },
+      { i: 3, j: 2 },
+      { i: 3, j: 4 },
+    ];
+    const moves = spaces.map((space, index) => {
+      const { x, y } = scene.grid.getTopLeftPoint(space);
+      return { _id: tokens[index].id, x: Math.round(x), y: Math.round(y), elevation: 0 };
+    });
+    await scene.updateEmbeddedDocuments("Token", moves, { animate: false });
+    const [first, ...others] = tokens.map((token) => token.actor);
+    expect([tokens[0].y, others.filter((other) => adjacent(other, first)).length], [moves[0].y, 1]);
+  },
+
+  async listeners() {
+    const hooks = /** @type {Loose} */ (Hooks);
+    const id = hooks.on("bleedoutSelfTest", sameHealth);
+    const listed = hooks.events.bleedoutSelfTest?.at(-1);
+    hooks.off("bleedoutSelfTest", id);
+    expect([listed?.id, listed?.fn === sameHealth], [id, true]);
+  },
+
   async table() {
     const results = [{ type: "text", range: [1, 6], description: "<p>[1 DD]</p>" }];
     const table = await /** @type {Loose} */ (RollTable).create({
@@ -186,14 +194,6 @@ export const FOUNDRY_CHECKS = {
     });
     const [{ range, description }] = table.results.contents;
     expect([range, description.includes("[1 DD]")], [[1, 6], true]);
-  },
-
-  async window() {
-    const window = new (windowCalled("paths", 600))();
-    await window.render({ force: true });
-    const parts = window.element.querySelectorAll(".bleedout-paths").length;
-    await window.close();
-    expect(parts, 1);
   },
 
   async socket() {

@@ -1,14 +1,14 @@
 import { t } from "../core/i18n.js";
 import { causeOf } from "../core/notices.js";
 import { rulesetId } from "../core/rulebook.js";
-import { connection, moduleVersion } from "../engine/connection.js";
-import { adapter } from "../systems/current.js";
+import { connection } from "../engine/connection.js";
 import { expect, NotChecked } from "./expect.js";
 import { FOUNDRY_CHECKS } from "./foundry-checks.js";
+import { anonymous, surroundings } from "./report.js";
 import { ROUND_TRIP } from "./round-trip.js";
 import { leftovers, makeScratch, removeScratch } from "./scratch.js";
+import { SCREEN_CHECKS } from "./screen-checks.js";
 
-/** The report holds no token, address or name from the world. */
 export async function selfTest() {
   /** @type {string[]} */
   const lines = [];
@@ -20,14 +20,19 @@ export async function selfTest() {
     try {
       line("ok  ", await run());
     } catch (error) {
-      failures += Number(!(error instanceof NotChecked));
-      line(error instanceof NotChecked ? "n/a " : "FAIL", causeOf(error));
+      if (error instanceof NotChecked) return void line("n/a ", error.message);
+      failures += 1;
+      line("FAIL", anonymous(causeOf(error)));
     }
   }
   await check("scratch", async () => {
     await removeScratch();
     const scratch = await makeScratch();
-    for (const [name, run] of Object.entries({ ...FOUNDRY_CHECKS, ...ROUND_TRIP }))
+    for (const [name, run] of Object.entries({
+      ...FOUNDRY_CHECKS,
+      ...SCREEN_CHECKS,
+      ...ROUND_TRIP,
+    }))
       await check(name, () => run(scratch));
   });
   await check("cleanup", async () => {
@@ -40,13 +45,3 @@ export async function selfTest() {
     report: [...surroundings(), "", ...lines].join("\n"),
   };
 }
-
-const surroundings = () => [
-  `Bleedout ${moduleVersion()}, daemon ${connection.welcome?.version ?? "-"} (${connection.status.standing}), rules ${rulesetId() ?? "off"}`,
-  `Foundry ${game.version}, ${game.system.id} ${game.system.version}, adapter ${adapter().id}`,
-  `Modules: ${game.modules
-    .filter(({ active }) => active)
-    .map(({ id, version }) => `${id} ${version}`)
-    .join(", ")}`,
-  `${location.protocol} ${navigator.userAgent}`,
-];

@@ -49,6 +49,19 @@ export async function makeScratch() {
   return { actor, scene, tokens, combat };
 }
 
+/** A whisper to this user. @param {string} _id @param {object} [more] @returns {Promise<Loose>} */
+export const scratchMessage = (_id, more) =>
+  /** @type {Loose} */ (ChatMessage).create(
+    { _id, content: `<p>${NAME}</p>`, whisper: [game.user.id], flags: scratchFlags(), ...more },
+    { keepId: true },
+  );
+
+/** Two dice that show 7. */
+export function knownRoll() {
+  const results = [2, 5].map((result) => ({ result, active: true }));
+  return Roll.fromTerms([new foundry.dice.terms.Die({ number: 2, faces: 6, results })]);
+}
+
 /** A blank actor may have no health at all, so a real one's sheet is copied. */
 function likeAPlayers() {
   const actors = /** @type {Loose[]} */ (game.actors.contents).filter(

@@ -1,7 +1,6 @@
 import { escaped, t } from "../core/i18n.js";
 import { notify } from "../core/notices.js";
 import { openForm } from "../forms/dialog.js";
-import { selfTest } from "../self-test/run.js";
 
 let running = false;
 
@@ -9,7 +8,9 @@ export async function openSelfTest() {
   if (running) return;
   notify("info", t("selfTest.running"));
   running = true;
-  const { failures, report, reachedDaemon } = await selfTest().finally(() => (running = false));
+  const { failures, report, reachedDaemon } = await import("../self-test/run.js")
+    .then(({ selfTest }) => selfTest())
+    .finally(() => (running = false));
   const verdict = failures
     ? t("selfTest.failed", { count: failures })
     : t(reachedDaemon ? "selfTest.passed" : "selfTest.passedInPart");
@@ -19,9 +20,11 @@ export async function openSelfTest() {
     title: t("selfTest.title"),
     label: t("selfTest.copy"),
     content,
-    async save() {
-      await game.clipboard.copyPlainText(report);
-      notify("info", t("selfTest.copied"));
+    save(form) {
+      // Over plain http there is no navigator.clipboard, but this works everywhere.
+      getSelection()?.selectAllChildren(/** @type {Element} */ (form.querySelector(".report")));
+      const ok = document.execCommand("copy");
+      return { ok, message: t(ok ? "selfTest.copied" : "selfTest.copyByHand") };
     },
   });
 }

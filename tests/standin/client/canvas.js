@@ -96,7 +96,7 @@ class Token {
   async draw() {
     this._clear();
     Hooks.callAll("drawToken", this);
-    this._refresh();
+    this.refresh();
     return this;
   }
 
@@ -104,7 +104,7 @@ class Token {
     for (const child of this.children) child.destroy();
   }
 
-  _refresh() {
+  refresh() {
     Hooks.callAll("refreshToken", this, {});
   }
 

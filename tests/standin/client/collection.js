@@ -77,8 +77,11 @@ export class Scenes extends Collection {
 }
 
 export class Combats extends Collection {
+  /** The id of an encounter that this client's tracker was told to show. */
+  _chosen = null;
+
   get viewed() {
-    return this.active ?? this.contents.at(-1) ?? null;
+    return this.get(this._chosen) ?? this.active ?? this.contents.at(-1) ?? null;
   }
 
   get active() {

@@ -37,6 +37,11 @@ export class Grid {
     return columns ? { x: across, y: along } : { x: along, y: across };
   }
 
+  getTopLeftPoint(space) {
+    const { x, y } = this.getCenterPoint(space);
+    return { x: x - this.sizeX / 2, y: y - this.sizeY / 2 };
+  }
+
   getOffset(point) {
     return this._spacesNear(point, this.size)[0];
   }

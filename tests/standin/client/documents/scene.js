@@ -96,7 +96,7 @@ export class TokenDocument extends Document {
   }
 
   _onUpdate(changed) {
-    this.object?.["texture" in changed ? "draw" : "_refresh"]();
+    this.object?.["texture" in changed ? "draw" : "refresh"]();
   }
 
   _onDelete() {

@@ -117,7 +117,8 @@ export const combat = sidebarTab("combat", {
   get viewed() {
     return game.combat;
   },
-  async render() {
+  async render(options = {}) {
+    if ("combat" in options) game.combats._chosen = options.combat?.id;
     combat.element.innerHTML = drawTracker();
     Hooks.callAll("renderCombatTracker", combat, combat.element, { combat: game.combat }, {});
     await combat.popout?.render();

@@ -1,5 +1,6 @@
 /** The small parts of the page: notifications, scene controls and the list of players. */
 
+import { sanitise } from "../sanitise.js";
 import { strict } from "../strict.js";
 import { $, element, markup, raw } from "./dom.js";
 import { SettingsConfig } from "./settings-config.js";
@@ -33,6 +34,7 @@ function remove(which) {
 function notify(message, type = "info", { permanent = false, localize, format } = {}) {
   let html = localize ? game.i18n.localize(message) : String(message);
   if (format) html = game.i18n.format(message, format);
+  html = sanitise(html);
   const item = element(markup`<li class="notification ${type}">${raw(html)}</li>`);
   const id = nextId++;
   const notice = { id, type, message: html, permanent, active: false, element: item };
