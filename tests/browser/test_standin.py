@@ -46,6 +46,12 @@ async def test_writes_and_sockets_between_clients(open_probe):
         with pytest.raises(Error, match="lacks permission"):
             await player.eval(js)
 
+    table.world.twin_settings = {}
+    await gm.eval("Promise.all([1, 2].map((n) => game.settings.set('probe', 'saved', n)))")
+    (first, twin) = await gm.eval("game.settings.storage.get('world')")
+    assert first["key"] == twin["key"] != first["_id"] != twin["_id"]
+    assert await gm.eval("game.settings.get('probe', 'saved')") == 1
+
     await table.join("Co-GM")
     await gm.until("game.users.activeGM.name === 'Co-GM'")
 

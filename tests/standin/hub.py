@@ -80,6 +80,7 @@ class Hub:
     def _documents(self):
         found = {kind: list(self.world.collection(kind).values()) for kind in COLLECTIONS}
         settings = [writes.setting_source(*pair) for pair in self.world.settings.items()]
+        settings += (self.world.twin_settings or {}).values()
         return {"User": list(self.world.users.values()), "Setting": settings, **found}
 
     def _announce(self, user, active):
@@ -116,8 +117,8 @@ class Hub:
 
     async def _write(self, client, message):
         write = Write(user=client.user["name"], tab=client.tab, **message["write"])
-        write.setting = writes.setting_key(write)
         async with client.writing:
+            write.setting = writes.setting_key(self.world, write)
             try:
                 await self._intercept(client, write)
                 permissions.check(self.world, write)
@@ -142,7 +143,7 @@ class Hub:
         action = "update" if "core.time" in settings else "create"
         settings["core.time"] = settings.get("core.time", 0) + delta
         source = writes.setting_source("core.time", settings["core.time"])
-        change = {"kind": "change", "rootType": "Setting", "roots": {"core.time": source}}
+        change = {"kind": "change", "rootType": "Setting", "roots": {source["_id"]: source}}
         change["write"] = {"type": "Setting", "action": action, "data": [source], "options": {}}
         for client in self.clients:
             client.send({**change, "userId": writer.user["_id"]})

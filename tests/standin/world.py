@@ -1,6 +1,7 @@
 """The world as plain data: what Foundry keeps in its database."""
 
 import copy
+import hashlib
 import re
 import secrets
 
@@ -29,6 +30,10 @@ def fixed_id(name):
 
 def random_id():
     return secrets.token_hex(8)
+
+
+def setting_id(key):
+    return hashlib.sha256(key.encode()).hexdigest()[:16]
 
 
 SCENE_ID = fixed_id("Scene")
@@ -82,6 +87,9 @@ class World:
         self.messages = {}
         self.tables = {}
         self.settings = {}
+        # Foundry may make a second document if two clients first write a key at once. With a
+        # dict here, such twins are kept in it by id, and no one reads them.
+        self.twin_settings = None
 
     def snapshot(self):
         return copy.deepcopy(vars(self))

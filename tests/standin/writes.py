@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from .world import EMBEDDED, by_id, merge, random_id
+from .world import EMBEDDED, by_id, merge, random_id, setting_id
 
 
 class Refused(Exception):
@@ -149,23 +149,28 @@ def apply_embedded(world, stored, write):
 
 
 def setting_source(key, value):
-    """A setting's id is its key, so two tabs that create it at once make one document."""
-    return {"_id": key, "key": key, "value": json.dumps(value)}
+    return {"_id": setting_id(key), "key": key, "value": json.dumps(value)}
 
 
-def setting_key(write):
+def setting_key(world, write):
     if write.type != "Setting":
         return None
     (entry,) = write.data
-    return entry if write.action == "delete" else entry.get("key", entry["_id"])
+    if write.action == "create":
+        return entry["key"]
+    wanted = entry if write.action == "delete" else entry["_id"]
+    return next((key for key in world.settings if setting_id(key) == wanted), None)
 
 
 def apply_to_settings(world, write):
     (entry,) = write.data
+    key = must_exist(setting_key(world, write), "Setting", entry)
     if write.action == "delete":
-        must_exist(entry if entry in world.settings else None, "Setting", entry)
-        del world.settings[entry]
+        del world.settings[key]
         return {entry: None}
-    key = entry["_id"] = entry["key"] if write.action == "create" else entry["_id"]
+    if write.action == "create" and key in world.settings and world.twin_settings is not None:
+        world.twin_settings[entry["_id"]] = entry
+        return {entry["_id"]: entry}
     world.settings[key] = json.loads(entry["value"])
-    return {key: setting_source(key, world.settings[key])}
+    entry["_id"] = setting_id(key)
+    return {entry["_id"]: setting_source(key, world.settings[key])}
