@@ -3,7 +3,7 @@
 import asyncio
 import sys
 import webbrowser
-from contextlib import closing, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -14,7 +14,10 @@ from bleedout.rules.catalogue import RULESETS
 from bleedout.server.app import Daemon
 from bleedout.server.logs import start_logging
 from bleedout.storage.data_folder import DataFolder
+from tests.standalone.module import unzipped_module
 from tests.standin import Server
+
+SECONDS_DICE_ROLL = 2
 
 
 def presses_of_enter():
@@ -39,27 +42,35 @@ async def switch_on_enter(daemon, listening):
         click.echo("The daemon is on.")
 
 
-async def run(port, browser, ruleset, **options):
-    with (
-        TemporaryDirectory() as scratch,
-        closing(Daemon(folder := DataFolder(Path(scratch)))) as daemon,
-    ):
+@asynccontextmanager
+async def table(port, browser, ruleset, dice_so_nice, **options):
+    server = Server(**options)
+    server.config["diceSoNice"] = dice_so_nice and SECONDS_DICE_ROLL
+    if ruleset:
+        server.world.settings["bleedout.rules"] = {"format": 1, "chosen": True, "ruleset": ruleset}
+    url = await server.start(port)
+    click.echo(f"The table is at {url}. Nothing is saved. Press Ctrl-C to stop.")
+    if browser:
+        webbrowser.open(url)
+    try:
+        yield
+    finally:
+        await server.stop()
+
+
+async def with_daemon(scratch, options):
+    with closing(Daemon(folder := DataFolder(scratch))) as daemon:
         listening = await daemon.listen("127.0.0.1", 0)
         address = f"ws://127.0.0.1:{listening.sockets[0].getsockname()[1]}"
         settings = {"bleedout.address": address, "bleedout.token": folder.token()}
-        server = Server(client_settings={"GM": settings}, **options)
-        if ruleset:
-            rules = {"format": 1, "chosen": True, "ruleset": ruleset}
-            server.world.settings["bleedout.rules"] = rules
-        url = await server.start(port)
-        click.echo(f"The table is at {url}. Nothing is saved.")
-        click.echo("Press Enter to switch the daemon off and on, and Ctrl-C to stop.")
-        if browser:
-            webbrowser.open(url)
-        try:
+        async with table(client_settings={"GM": settings}, **options):
+            click.echo("Press Enter to switch the daemon off and on.")
             await switch_on_enter(daemon, listening)
-        finally:
-            await server.stop()
+
+
+async def without_daemon(scratch, options):
+    async with table(module_dir=unzipped_module(scratch), **options):
+        await asyncio.Event().wait()
 
 
 @click.command()
@@ -70,10 +81,12 @@ async def run(port, browser, ruleset, **options):
 @click.option("--generation", type=click.IntRange(13, 14), default=14, show_default=True)
 @click.option("--port", type=int, default=0, help="By default, any that is free.")
 @click.option("--browser/--no-browser", default=True)
-def main(**options):
+@click.option("--dice-so-nice", is_flag=True, help="Dice take a moment to land.")
+@click.option("--standalone", is_flag=True, help="The standalone module, and no daemon.")
+def main(standalone, **options):
     start_logging()
-    with suppress(KeyboardInterrupt):
-        asyncio.run(run(**options))
+    with suppress(KeyboardInterrupt), TemporaryDirectory() as scratch:
+        asyncio.run((without_daemon if standalone else with_daemon)(Path(scratch), options))
 
 
 main()

@@ -7,7 +7,7 @@ import { fixedId } from "../core/ids.js";
 import { ours } from "../core/module.js";
 import { byGeneration, removal } from "../core/versions.js";
 import { numberAt } from "../systems/adapter.js";
-import { adapter } from "../systems/current.js";
+import { adapter, whyIdle } from "../systems/current.js";
 import { senderAsOthersSeeIt } from "./echo.js";
 import { expect, heard, NotChecked } from "./expect.js";
 import { knownRoll, NAME, scratchFlags, scratchMessage } from "./scratch.js";
@@ -30,6 +30,7 @@ const sameHealth = (actor) => adapter().healthUpdate(actor, adapter().health(act
 /** @type {Checks} */
 export const FOUNDRY_CHECKS = {
   async health({ actor }) {
+    if (whyIdle()) throw new NotChecked(whyIdle());
     expect(adapter().hasHealth(actor), true);
     const { max, ceiling = max } = adapter().health(actor);
     for (const hp of [1, ceiling]) {

@@ -5,8 +5,13 @@ import { connection, moduleVersion } from "../engine/connection.js";
 import { adapter } from "../systems/current.js";
 import { NAME } from "./scratch.js";
 
+const engine = () =>
+  connection.host === "browser"
+    ? "engine in this browser"
+    : `daemon ${connection.welcome?.version ?? "-"}`;
+
 export const surroundings = () => [
-  `Bleedout ${moduleVersion()}, daemon ${connection.welcome?.version ?? "-"} (${connection.status.standing}), rules ${rulesetId() ?? "off"}`,
+  `Bleedout ${moduleVersion()}, ${engine()} (${connection.status.standing}), rules ${rulesetId() ?? "off"}`,
   `Foundry ${game.version}, ${game.system.id} ${game.system.version}, adapter ${adapter().id}`,
   `Modules: ${game.modules
     .filter(({ active }) => active)
