@@ -1,6 +1,7 @@
 import { dealt, isMaximum } from "./blows.js";
 import { withHint } from "./hints.js";
 import { keepInFight, Mapped } from "./mapped.js";
+import { weaponOn } from "./weapons.js";
 
 /** Old-School Essentials. */
 export class Ose extends Mapped {
@@ -37,8 +38,9 @@ function watchCards() {
   return (amount) => {
     const total = [...(touched?.html.querySelectorAll(".dice-total") ?? [])].at(-1);
     if (!total || total.textContent !== amount) return {};
-    const rolls = touched?.message.rolls;
-    return { maximum: isMaximum(rolls.length ? rolls.slice(-1) : [drawnRoll(total)]) };
+    const message = touched?.message;
+    const rolls = message.rolls.length ? message.rolls.slice(-1) : [drawnRoll(total)];
+    return { maximum: isMaximum(rolls), ...weaponOn(message) };
   };
 }
 

@@ -2,6 +2,7 @@ import { ACTOR } from "./adapter.js";
 import { dealt, isMaximum } from "./blows.js";
 import { leaveHint } from "./hints.js";
 import { Mapped } from "./mapped.js";
+import { weaponUsed } from "./weapons.js";
 import { wrap, wrapIfPresent } from "./wrap.js";
 
 const APPLY_CARD = "CONFIG.ChatMessage.documentClass.prototype._onApplyDamage";
@@ -43,11 +44,16 @@ function watchCards() {
     }
   });
   return (amount) => {
-    const rolls = applying.map((message) => message.getRoll("damage"));
-    const roll = rolls.find((each) => each?.total === Math.abs(amount));
-    if (!roll) return {};
+    const card = applying.find((each) => each.getRoll("damage")?.total === Math.abs(amount));
+    if (!card) return {};
     // Only a spell's card can heal.
     if (amount < 0) return { magical: true };
-    return { critical: Boolean(roll.options.criticalHit), maximum: isMaximum([roll]) };
+    const [roll, item] = [card.getRoll("damage"), card.rollConfig?.itemUuid ?? ""];
+    return {
+      critical: Boolean(roll.options.criticalHit),
+      maximum: isMaximum([roll]),
+      // A scroll's spell may be in a compendium, where nothing can be remembered.
+      ...(/^(Actor|Scene)\./.test(item) && weaponUsed(fromUuidSync(item))),
+    };
   };
 }

@@ -80,8 +80,11 @@ async def test_a_card_gives_what_it_knows(play, system):
     game = await play(**system.table)
     await card(game, "Grom", "1d4+1", faces=(4,), type="fire")
     await card(game, "Grom", "2d4", faces=(4, 1), type="cold", critical=True)
-    await card(game, "Grom", "1", type="fire")
+    names_weapon = system in (OSE, SHADOWDARK)
+    wielded = {"attacker": "Brunka", "weapon": "Deathbane"} if names_weapon else {}
+    await card(game, "Grom", "1", type="fire", **wielded)
     await bar(game, "Grom", "-1")
+    uuid = await read(game, "Brunka", "items.getName('Deathbane').uuid")
 
     def told(amount, **details):
         return wound(amount, **{key: details[key] for key in system.tells})
@@ -89,7 +92,7 @@ async def test_a_card_gives_what_it_knows(play, system):
     assert recorded(game) == [
         told(5, type="fire", critical=False, maximum=True),
         told(5, type="cold", critical=True, maximum=False),
-        told(1, type="fire", critical=False, maximum=False),
+        told(1, type="fire", critical=False, maximum=False) | ({"weapon": uuid} if wielded else {}),
         wound(1),
     ]
     assert await read(game, "Grom", system.health) == 1

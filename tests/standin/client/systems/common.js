@@ -61,3 +61,7 @@ export const damageCard = (apply) => ({
     await press(await ChatMessage.create({ flags }), ".apply");
   },
 });
+
+/** The item that a card is rolled for, if its details name an `attacker` token and its `weapon`. */
+export const weaponOf = ({ attacker, weapon }) =>
+  weapon && canvas.scene.tokens.getName(attacker).actor.items.getName(weapon);

@@ -2,7 +2,7 @@
 
 import { Field, SchemaField, StringField, TypeDataModel } from "../fields.js";
 import { element, markup } from "../ui/dom.js";
-import { basicModifier, press, select, selected, whole } from "./common.js";
+import { basicModifier, press, select, selected, weaponOf, whole } from "./common.js";
 
 class MonsterData extends TypeDataModel {
   static defineSchema() {
@@ -70,10 +70,13 @@ function drawRoll({ formula, dice, total }) {
 }
 
 /** An attack's card is HTML, with no stored rolls. */
-async function useCard(actor, { formula }) {
+async function useCard(actor, { formula, ...details }) {
   const damage = await new Roll(formula).evaluate();
   const attack = { formula: "1d20", dice: [{ faces: 20, values: [15] }], total: 15 };
-  const card = markup`${drawRoll(attack)}<div class="damage-roll">${drawRoll(damage)}</div>`;
+  const item = weaponOf(details);
+  const card = markup`<div class="ose chat-card item-card"
+    data-actor-id="${item?.parent.id ?? ""}" data-item-id="${item?.id ?? ""}">
+    ${drawRoll(attack)}<div class="damage-roll">${drawRoll(damage)}</div></div>`;
   select(actor);
   await press(await ChatMessage.create({ content: card.text }), "[data-action=apply-damage]");
 }

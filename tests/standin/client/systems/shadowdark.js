@@ -3,7 +3,7 @@
 import { SchemaField, TypeDataModel } from "../fields.js";
 import { showPortraits } from "../ui/chat.js";
 import { element, markup } from "../ui/dom.js";
-import { press, sixScores, whole } from "./common.js";
+import { press, sixScores, weaponOf, whole } from "./common.js";
 
 const ID = "shadowdark";
 
@@ -76,9 +76,12 @@ class ChatMessageSD extends ChatMessage {
   }
 }
 
-async function useCard(actor, { formula, critical = false, healing }) {
+async function useCard(actor, { formula, critical = false, healing, ...details }) {
   const roll = await new Roll(formula, {}, { type: "damage", criticalHit: critical }).evaluate();
-  const rollConfig = { targetUuid: actor.getDependentTokens()[0].uuid };
+  const rollConfig = {
+    targetUuid: actor.getDependentTokens()[0].uuid,
+    itemUuid: weaponOf(details)?.uuid,
+  };
   if (healing) rollConfig.cast = { damageType: "healing" };
   const message = await ChatMessage.create({ rolls: [roll], flags: { [ID]: { rollConfig } } });
   await press(message, "[data-action=apply-damage]");
