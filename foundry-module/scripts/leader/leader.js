@@ -26,6 +26,7 @@ import { isFiguresFault, Stuck } from "./stuck.js";
 import { dropSpentVerdicts } from "./verdicts.js";
 
 const STUCK_MS = 20_000;
+const BRISK_MS = 750;
 const RETRY_MS = 2000;
 const MOST_REFRESHES = 3;
 const MOST_CLICKS_EACH = 20;
@@ -81,6 +82,11 @@ export class Leader {
 
   get responsive() {
     return game.socket.connected && performance.now() - (this.#busySince ?? Infinity) < STUCK_MS;
+  }
+
+  /** Whether its next write is about to change what would be drawn now. */
+  get aboutToWrite() {
+    return performance.now() - (this.#busySince ?? -Infinity) < BRISK_MS;
   }
 
   /** @returns {Promise<void>} Settles when nothing of this leader's is still being written. */
