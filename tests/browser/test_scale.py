@@ -1,8 +1,9 @@
-"""A turn costs what the dying cost, however big the world."""
+"""A turn costs what the dying cost, however big the world, and a crowd falls side by side."""
 
 import json
+from collections import Counter
 
-from tests.browser.game import API
+from tests.browser.game import API, DYING, eventually, is_commit
 from tests.standin import party
 
 NOTE_WHOSE_FLAGS_ARE_READ = """() => {
@@ -13,6 +14,65 @@ NOTE_WHOSE_FLAGS_ARE_READ = """() => {
     Object.defineProperty(actor, "flags", { get, set: (v) => (flags = v), configurable: true });
   }
 }"""
+
+# More than the leader plays in one round.
+ORCS = [f"Orc {number:02}" for number in range(36)]
+ROUND = 32
+FIREBALL = """async (names) => void await Actor.updateDocuments(
+  names.map((name) => ({ _id: standin.actor(name).id, "system.damage": 14 })))"""
+
+
+async def fireball(play):
+    """Returns with the first commit held, once the whole round's dice have been thrown."""
+
+    def horde(table):
+        for name in ORCS:
+            table.world.add_actor(party.build(table.system, party.Figure(name, 12, npc=True)))
+
+    game = await play(prepare=horde, rules={"covers": "everyone"})
+    game.table.writes.clear()
+    first = game.hold(is_commit)
+    game.daemon.load(*DYING * len(ORCS))
+    await game.gm.eval(FIREBALL, ORCS)
+    await first.reached.wait()
+    await eventually(lambda: len(game.daemon.unthrown) == 3 * (len(ORCS) - ROUND))
+    return game, first
+
+
+def assert_each_fell_once(game):
+    found = {
+        (game.standing(name), *game.effects(name), *game.flags(name)["state"]) for name in ORCS
+    }
+    assert found == {((-2, "dying"), "Dying", "r1")}
+    assert sorted(card["name"] for card in game.cards()) == ORCS
+    assert (game.dice(), game.daemon.unthrown) == ([list(DYING)] * len(ORCS), [])
+
+
+async def test_a_plain_fall_is_four_writes_and_waits_for_no_other(play):
+    game, first = await fireball(play)
+    first.released.set()
+    await game.settle()
+    assert_each_fell_once(game)
+    written = Counter(write.type for write in game.table.writes for _ in write.data)
+    assert written == {"Actor": 2 * len(ORCS), "ActiveEffect": len(ORCS), "ChatMessage": len(ORCS)}
+
+
+async def test_a_crowd_falls_once_though_its_leader_goes_with_half_of_it_committed(play):
+    game, first = await fireball(play)
+    await game.gm.close()
+
+    def lose_half(write):
+        if write.data[0]["_id"] > "Orc16":
+            raise OSError("The tab went before it sent this")
+
+    unhook = game.table.intercept(lose_half)
+    first.released.set()
+    await game.table.settled()
+    unhook()
+    assert (bool(game.state(ORCS[0])), game.state(ORCS[16]), game.cards()) == (True, None, [])
+    game.gm = await game.join_gm()
+    await game.settle()
+    assert_each_fell_once(game)
 
 
 async def test_a_turn_among_2000_actors_is_work_for_the_3_dying(play):
