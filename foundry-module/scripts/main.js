@@ -52,6 +52,7 @@ function on(names, handler) {
 const anyChangeOf = (kinds) => kinds.replace(/\w+/g, "create$& update$& delete$&");
 
 const redraw = foundry.utils.debounce(() => {
+  if (connection.leader?.aboutToWrite) return void redraw();
   redrawCards();
   redrawTriage();
   removeLateData();
