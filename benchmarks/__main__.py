@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 import click
 import psutil  # type: ignore[import-untyped,unused-ignore]
 
-from benchmarks import fights, measures, odds, servers
+from benchmarks import browser, fights, measures, odds, servers
 from benchmarks.measures import Pair
 
-PARTS = ("events", "journal", "odds")
+PARTS = ("falls", "events", "journal", "odds")
 
 
 def row(*cells: str) -> None:
@@ -23,13 +23,21 @@ def verdict(holds: bool) -> str:
     return "yes" if holds else "**no**"
 
 
-def compared(measure: str, pair: Pair, other: str, most: float) -> None:
+def compared(measure: str, pair: Pair, other: str, most: float | None) -> None:
     ours, theirs = (
         f"{seconds * 1000:.2f} ms" if seconds < 0.1 else f"{seconds:.2f} s" for seconds in pair
     )
     ratio = pair[0] / pair[1]
-    budget = (f"at most {most:g}×", verdict(ratio <= most))
+    budget = (f"at most {most:g}×", verdict(ratio <= most)) if most else ("", "")
     row(measure, ours, f"{theirs} ({other})", f"{ratio:.2f}×", *budget)
+
+
+async def in_the_browser(scratch: Path) -> None:
+    async for figures, pair in browser.fall_times(scratch):
+        if figures == 1:
+            compared("One blow to its card", pair, "floor", None)
+        else:
+            compared(f"{figures} falls at once, all marked", pair, "floor", 2)
 
 
 async def beside_the_floor(scratch: Path) -> None:
@@ -55,12 +63,14 @@ async def with_long_journals(scratch: Path) -> None:
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 def main(parts: tuple[str, ...]) -> None:
-    """Measure the daemon. Name some parts to run only those."""
+    """Measure the module and the daemon. Name some parts to run only those."""
     parts, load = parts or PARTS, psutil.getloadavg()[0]
     if parts != ("odds",):
-        row("Measure", "Daemon", "Compared with", "Ratio", "Budget", "Met")
+        row("Measure", "Bleedout", "Compared with", "Ratio", "Budget", "Met")
         row(*["---"] * 6)
     with TemporaryDirectory() as scratch:
+        if "falls" in parts:
+            asyncio.run(in_the_browser(Path(scratch)))
         if "events" in parts:
             asyncio.run(beside_the_floor(Path(scratch)))
         if "journal" in parts:
