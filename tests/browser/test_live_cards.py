@@ -47,7 +47,7 @@ async def test_turns_are_noted_on_the_live_card_and_can_be_undone(play):
     # With the log cleared, the next turn brings the card back. A new condition folds it.
     await game.run("Promise.all(game.messages.map((each) => each.delete())).then(() => null)")
     await game.step()
-    await game.press(ally, f"{WAY}[data-helper*=Brunka]", (1,) * 5)
+    await game.press(ally, f"{WAY}[data-dose]", (1,) * 4)
     await sees(ally, "Brunka saves Grom")
     assert await ally.page.locator(LIVE).count() == 1
     assert "bleeds" not in await game.chat(ally, unfolded=False)
@@ -76,7 +76,7 @@ async def test_f47_live_numbers_follow_the_sheet_and_the_options(play):
 async def test_f47_so_do_a_buttons_odds_and_a_questions(play):
     game = await play("glog", players=1, system="worldbuilding")
     owner = game.players[0]
-    con = "system.attributes.con.value"
+    con = "system.attributes.stats.con.value"
     await game.hit("Lorens", 4, (4,), type="slashing")
     await sees(owner, "65% to pass")
     undo = game.state("Lorens")["undo"]
@@ -94,14 +94,17 @@ async def test_f47_so_do_a_buttons_odds_and_a_questions(play):
 
 
 async def test_f48_the_panel_knows_what_is_unsettled_and_who_has_least_time(play):
-    game = await play(rules={"rolls": "owner"})
-    for name, amount in (("Grom", 15), ("Lorens", 11)):
+    def cleverest(table):
+        table.world.actor("Shuren")["system"]["attributes"]["int"]["value"] = "14"
+
+    game = await play(rules={"rolls": "owner"}, system="worldbuilding", prepare=cleverest)
+    for name, amount in (("Brunka", 16), ("Grom", 20)):
         await game.hit(name, amount)
         await game.press(game.gm, "#chat [data-value=roll]", DYING)
     await open_triage(game)
     await sees(game.gm, "With Shuren trying", ".bleedout-triage")
     names = game.gm.page.locator(".patient .name")
-    assert await names.all_inner_texts() == ["Lorens", "Grom"]
+    assert await names.all_inner_texts() == ["Grom", "Brunka"]
 
     # Her own roll isn't made yet, so the rules still have her up.
     await game.hit("Shuren", 8)
@@ -110,14 +113,14 @@ async def test_f48_the_panel_knows_what_is_unsettled_and_who_has_least_time(play
     assert "ST 5 of 5" not in await panel(game)
 
     await game.stop_daemon()
-    await game.hit("Brunka", 2)
-    await sees(game.gm, "A change of health is waiting", ".patient[data-uuid*=Brunka]")
+    await game.hit("Lorens", 2)
+    await sees(game.gm, "A change of health is waiting", ".patient[data-uuid*=Lorens]")
     await game.step()
     await sees(game.gm, "A turn is still to be played", ".patient[data-uuid*=Grom]")
 
 
 async def test_f49_after_a_reload_the_log_is_at_its_newest_card(play):
-    game = await play(players=2)
+    game = await play(players=2, system="worldbuilding")
     ally = game.players[1]
     for name, amount in (("Grom", 17), ("Lorens", 6), ("Brunka", 16)):
         await game.hit(name, amount, DYING)
@@ -136,7 +139,7 @@ async def test_f50_the_live_card_follows_secrecy_and_a_hidden_token(play):
     await sees(owner, "7 turns left")
     await game.heal("Grom", 2)
     chat = await game.chat(ally)
-    assert not any(clue in chat for clue in ("turns left", "ST -", "17", "healed"))
+    assert not any(clue in chat for clue in ("turns left", "ST -", "takes", "healed"))
     assert game.effects("Grom") == ["Dying"]
 
     await game.set_rules(secrecy="public")
@@ -204,13 +207,13 @@ async def test_a_button_keeps_a_secret_countdown_and_can_use_the_allys_health(pl
     game = await play("wwn", players=2, rules=rules, system="worldbuilding", prepare=healers)
     owner, ally = game.players
     await game.hit("Grom", 13)
-    await sees(owner, ">= 10")
+    await sees(owner, "≥ 10")
     await sees(ally, "The odds are secret")
     await game.rescue("Grom", "Brunka", tab=ally)
     assert "%" not in await game.chat(ally)
     await game.press(ally, "#chat [data-value=roll]", (1, 1))
     chat = await game.chat(ally)
-    assert "Brunka fails to save Grom" in chat and "%" not in chat and "10" not in chat
+    assert "Brunka fails to save Grom" in chat and "%" not in chat and "≥" not in chat
 
     book = Path(__file__).parents[2] / "daemon/bleedout/rules/books/5e.toml"
     file = book.read_text(encoding="utf-8").replace('id = "5e"', 'id = "ours"')

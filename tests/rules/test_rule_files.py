@@ -24,6 +24,7 @@ from tests.rules.game import OWNER, Ally, Game
 
 ROOT = Path(__file__).parents[2]
 SAMPLE = (ROOT / "tests/daemon/formats/rule-file-1.toml").read_text("utf-8")
+POOLED = (ROOT / "tests/daemon/formats/rule-file-1-pool.toml").read_text("utf-8")
 MANUAL = (ROOT / "docs/rule-files.md").read_text("utf-8")
 KEYS = {
     field.alias or name
@@ -154,8 +155,16 @@ def test_the_released_sample_plays_as_it_did():
     assert "Grom had 0 of 10 HP." in game.card
 
 
-def test_the_sample_and_the_manual_have_every_key():
-    assert {key for key in KEYS if not re.search(rf"\b{key}\b", SAMPLE)} == set()
+def test_the_sample_with_a_pool_takes_damage_off_the_sheets_score():
+    game = playing(POOLED)
+    game.sheet = game.sheet.model_copy(update={"pools": ("str",)})
+    game.hit(game.sheet.hp + 3)
+    assert [(loss.amount, loss.on_sheet) for loss in game.figure.losses] == [(3, True)]
+    assert game.effects == []
+
+
+def test_the_samples_and_the_manual_have_every_key():
+    assert {key for key in KEYS if not re.search(rf"\b{key}\b", SAMPLE + POOLED)} == set()
     assert {key for key in KEYS if not re.search(rf"[`\[]{key}\b", MANUAL)} == set()
 
 

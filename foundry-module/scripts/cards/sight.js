@@ -80,7 +80,11 @@ function unsettled(actor, state) {
 /** @param {Pick<Sight, "condition" | "countdown">} a @param {Pick<Sight, "condition" | "countdown">} b */
 export const byUrgency = (a, b) =>
   URGENCY.indexOf(a.condition) - URGENCY.indexOf(b.condition) ||
-  (a.countdown?.turns ?? Number.MAX_VALUE) - (b.countdown?.turns ?? Number.MAX_VALUE);
+  timeLeft(a.countdown) - timeLeft(b.countdown);
+
+/** With no clock, it is the less the higher the count. @param {Sight["countdown"]} countdown */
+const timeLeft = (countdown) =>
+  countdown ? (countdown.turns ?? -parseInt(countdown.short)) : Number.MAX_VALUE;
 
 /** Those whom the table should have in mind, the most urgent first. @returns {Sight[]} */
 export function inDanger() {
