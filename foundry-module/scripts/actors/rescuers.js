@@ -7,8 +7,10 @@ import { adjacent, tokensOf } from "./tokens.js";
 // In a world where players own hundreds of actors, those who are present come first.
 const MOST_HELPERS = 30;
 
-/** By scene. One redraw asks for every patient, so it is kept until that ends. @type {Map<unknown, ReturnType<typeof ableOn>>} */
+/** By scene. Every patient's card asks, so it is kept until the redraw that follows any change. @type {Map<unknown, ReturnType<typeof ableOn>>} */
 const able = new Map();
+
+export const forgetHelpers = () => able.clear();
 
 /** Whether a blow that is not yet settled has taken all of its health. @param {Figure} actor */
 export const seemsFelled = (actor) => inbox(actor).entries.length > 0 && healthOf(actor).hp <= 0;
@@ -20,7 +22,6 @@ export const seemsFelled = (actor) => inbox(actor).entries.length > 0 && healthO
  */
 export function ableHelpers(patient) {
   const scene = tokensOf(patient)[0]?.parent;
-  if (!able.size) queueMicrotask(() => able.clear());
   const helpers = able.get(scene) ?? ableOn(scene);
   able.set(scene, helpers);
   return helpers

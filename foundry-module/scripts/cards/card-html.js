@@ -1,6 +1,6 @@
 // A card as one reader sees it: open, or folded to a line.
 import { linesFor } from "../actors/secrecy.js";
-import { say, t } from "../core/i18n.js";
+import { escaped, say, t } from "../core/i18n.js";
 import { drawn } from "../core/templates.js";
 import { presentTurn } from "../turns/clock.js";
 import { linkedHtml } from "./row-text.js";
@@ -43,6 +43,18 @@ export function cardHtml(data, { access, notes = [], sight, ...how }) {
     groups: filled(t("card.earlier", { count: quiet.length }), quiet, lines),
     history: filled(t("card.history", { count: past.length }), past, news),
   });
+}
+
+/** What a message holds for an export, or for when the module and its styles are off. @param {CardData} data @param {Access} access */
+export function plainHtml(data, access) {
+  const stood = linesFor(data.standing, access).map(({ text }) => say(text, namesOn(data)));
+  const lines = linesOf(data, access).map(({ text, roll, verdict }) =>
+    [text, roll && `(${roll.faces.join(", ")}) ${roll.bonus} = ${roll.total}`, verdict]
+      .filter(Boolean)
+      .join(" "),
+  );
+  const title = `<strong>${escaped(say(data.title, namesOn(data)))}</strong>`;
+  return `<p>${[title, ...[...lines, ...stood].map(escaped)].join("<br>")}</p>`;
 }
 
 /** @param {Wire.Card} card */

@@ -1,5 +1,6 @@
 // Draws our cards for this viewer, and keeps the live ones true.
 import { figureAt } from "../actors/lookup.js";
+import { forgetHelpers } from "../actors/rescuers.js";
 import { accessTo } from "../actors/secrecy.js";
 import { cardId } from "../core/ids.js";
 import { loadTemplates, templatesLoaded } from "../core/templates.js";
@@ -42,6 +43,7 @@ export async function drawCard(message, html) {
 }
 
 export function redrawCards() {
+  forgetHelpers();
   redraw([...shown].filter(inUse));
   tellOfChange();
 }

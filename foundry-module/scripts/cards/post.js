@@ -5,8 +5,7 @@ import { stateOf } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
 import { escaped, t } from "../core/i18n.js";
 import { cardId } from "../core/ids.js";
-import { loadTemplates } from "../core/templates.js";
-import { cardHtml } from "./card-html.js";
+import { plainHtml } from "./card-html.js";
 import { asFlag, dataOn } from "./data.js";
 import { latestOn, liveMessage, messageOf } from "./log.js";
 import { unenrichable } from "./row-text.js";
@@ -42,9 +41,8 @@ export async function postCard(actor, result) {
     routine: Boolean(live) && !blow && card.lines.every((line) => line.style !== "aloud"),
   };
   const whisper = audienceOf(actor, only);
-  await loadTemplates();
   await post(cardId(revision), whisper, {
-    content: unenrichable(cardHtml(data, { access: openAccess() })),
+    content: unenrichable(plainHtml(data, openAccess())),
     // With a token, some game systems draw the actor's own portrait over a disguise.
     speaker: { alias: card.name },
     // Everyone is told of a whispered roll, with a sound and a pip.

@@ -7,17 +7,19 @@ import { stored } from "./stored.js";
  * @param {string} key @param {Values} [values] @returns {string}
  */
 export function t(key, values = {}) {
-  const plain = Object.entries(values).filter(([, value]) => typeof value !== "object");
-  const names = Object.fromEntries(plain);
   // The language comes first, singular or not, so that a rule file can't replace its words.
   const find = translated(key) === undefined ? rulebookWords : translated;
   const words = (values.count === 1 && find(`${key}One`)) || find(key);
   return (words ?? `BLEEDOUT.${key}`).replace(/{([^{}]+)}/g, (blank, name) => {
     if (!Object.hasOwn(values, name)) return blank;
     const value = values[name];
-    return typeof value === "object" ? say(value, names) : String(value);
+    return typeof value === "object" ? say(value, namesAmong(values)) : String(value);
   });
 }
+
+/** @param {Values} values */
+const namesAmong = (values) =>
+  Object.fromEntries(Object.entries(values).filter(([, value]) => typeof value !== "object"));
 
 /** @param {Wire.Text} text @param {Values} [names] */
 export const say = (text, names = {}) => t(text.key, { ...names, ...text.values });
@@ -28,10 +30,14 @@ export const hasWords = (key) => (translated(key) ?? rulebookWords(key)) !== und
 /** @param {string} words */
 export const escaped = (words) => foundry.utils.escapeHTML(words);
 
+/** A change of language reloads the page. @type {Map<string, string>} */
+const known = new Map();
+
 /** @param {string} key */
 function translated(key) {
   const full = `BLEEDOUT.${key}`;
-  return game.i18n.has(full) ? game.i18n.localize(full) : undefined;
+  if (!known.has(key) && game.i18n.has(full)) known.set(key, game.i18n.localize(full));
+  return known.get(key);
 }
 
 /** They come from a world setting, so every client has them, with or without the daemon. @param {string} key @returns {string | undefined} */
