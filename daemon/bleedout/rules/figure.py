@@ -50,7 +50,7 @@ class Sheet(Model):
     ceiling: Health | None = None
     # With the figure's stored losses already taken off.
     scores: Scores = Field(default_factory=dict)
-    # It is not in the party and not in an encounter, so no one is to be prompted about it.
+    # It is not in the party and not in an encounter, so a ruleset should post no reminders of it.
     offstage: bool = False
     # The ruleset's counters that the sheet keeps, as they stand there.
     counters: Scores = Field(default_factory=dict)
