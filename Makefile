@@ -64,7 +64,7 @@ test-windows: chromium node_modules/.installed
 soak: bytecode chromium node_modules/.installed
 	$(BIN)/python -m tests.soak --faults 1000 $(ARGS)
 
-bench: .venv/.tests
+bench: chromium node_modules/.installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
 release: .venv/.tests

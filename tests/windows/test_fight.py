@@ -1,10 +1,17 @@
+"""This runs on Linux, with the daemon under Wine. `make test-windows` runs it."""
+
 import json
 from contextlib import contextmanager
 
+import pytest
+from playwright.async_api import async_playwright
+
 from bleedout.server.running import recorded
 from bleedout.storage.data_folder import DataFolder
+from tests.browser.chromium import launch
 from tests.browser.game import WAY, Game, eventually, rules_setting
 from tests.install.user import THREES, spare_port
+from tests.standin import Table
 from tools import wine
 
 
@@ -33,10 +40,17 @@ class WindowsDaemon:
                 wine.run("taskkill", "/F", "/PID", recorded(self.folder).pid)
 
 
-async def test_a_fight_goes_on_through_a_kill_and_a_restart(open_table, tmp_path):
+@pytest.fixture
+async def table():
+    async with async_playwright() as playwright:
+        table = await Table.open(await launch(playwright))
+        yield table
+        await table.close()
+
+
+async def test_a_fight_goes_on_through_a_kill_and_a_restart(table, tmp_path):
     # Ł is outside Windows' Western code page.
     daemon = WindowsDaemon(tmp_path / "Zoë and Łucja's games")
-    table = await open_table()
     table.world.settings["bleedout.rules"] = rules_setting("tft")
     table.world.actor("Brunka")["system"]["iq"]["max"] = 15
     game = Game(table, None)
