@@ -22,7 +22,7 @@ export function learnFrom({ actor, event }) {
     if (taken && event.kind === "undo") await forgetTypeOf(taken.blow);
     if (!answer) return;
     if (answer.value !== read("answers").type) await write("answers", { type: answer.value });
-    const weapon = /** @type {Loose} */ (fromUuidSync(String(blow?.change.weapon)));
+    const weapon = /** @type {Loose} */ (blow?.change.weapon && fromUuidSync(blow.change.weapon));
     if (weapon?.documentName !== "Item") return;
     await rememberType(weapon, answer.value, blow.id);
     const names = { name: weapon.parent.name, weapon: weapon.name, type: say(answer.label) };

@@ -94,9 +94,9 @@ function checked(own) {
 
 export function refreshPaths() {
   if (!(current instanceof Generic)) return;
-  current.use(paths());
-  // An adapter is installed before the game starts, and only then.
-  if (!playsByPaths() && rulesetId()) location.reload();
+  if (playsByPaths()) current.use(paths());
+  // The GM has switched to the system's adapter, which can only be installed before a game starts.
+  else if (rulesetId()) location.reload();
 }
 
 /**
