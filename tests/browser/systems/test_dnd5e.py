@@ -66,15 +66,18 @@ async def test_shared_health_follows_the_character_and_nothing_rolls_twice(play,
     await revert(game)
     assert (game.standing("Grom"), game.effects("Grom")) == ((0, "dying"), ["Dying"])
     assert await read(game, "Grom", f"{DEATH}.failure") == 1
+    await game.screenshot(game.gm, "form-reverted")
     await next_round(game, (12,))
 
     # Changed while down, by someone else's spell, and changed back by a player.
+    await game.set_rules(secrecy="gm" if system is DND5E_6 else "public")
     await transform(game, "hp")
     assert (game.standing(FORM), game.effects("Grom")) == ((0, "dying"), [])
     await next_round(game, (4,))
     await revert(game, owner)
     assert game.effects(FORM) == []
     await next_round(game, (11,))
+    await game.set_rules(secrecy="public")
     death = await read(game, "Grom", DEATH)
     assert (death["success"], death["failure"]) == (2, 2)
     assert game.dice() == [[3], [12], [4], [11]]

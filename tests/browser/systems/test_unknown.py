@@ -38,9 +38,11 @@ async def times_told(tab, words):
 
 
 async def test_a_guess_covers_no_one_until_it_is_confirmed(play):
-    game = await play("glog", system="knave2e", players=1)
+    game = await play(None, system="knave2e", players=1)
     await without_adapter(game)
     page = game.gm.page
+    assert not await page.locator(WINDOW).count()
+    await game.set_rules(ruleset="glog")
     assert "covers no one" in await page.inner_text(WINDOW)
     assert await page.inner_text("output[data-for=hp]") == "13"
     await game.screenshot(game.gm, "paths-guess")
@@ -66,16 +68,16 @@ async def test_a_score_on_the_bar_is_not_health_and_blows_at_0_are_warned_of(pla
     assert await game.gm.page.input_value(f"{WINDOW} [name=hp]") == "system.hp.value"
     await game.gm.page.uncheck("[name=belowZero]")
     await confirm(game)
+    assert await times_told(game.gm, "can't hold back") == 1
     await game.update("Grom", {"system.abilities.STR.value": 0})
     assert (recorded(game), await times_told(game.gm, "Apply Hit")) == ([], 0)
     await game.hit("Brunka", 16, DYING)
     await game.hit("Brunka", 1, DYING)
     assert await times_told(game.gm, "Apply Hit") == 1
-    assert await times_told(game.gm, "can't hold back") == 1
     assert await times_told(game.gm, "settings") == 0
     await game.reload_gm()
     await game.hit("Brunka", 1, DYING)
-    assert await times_told(game.gm, "Apply Hit") == 0
+    assert await game.gm.notifications() == []
 
 
 async def test_negative_health_is_kept_and_paths_travel_in_a_file(play, tmp_path):
@@ -132,7 +134,8 @@ async def test_an_old_world_keeps_its_paths_until_the_gm_switches(play, saved):
         if saved:
             table.world.settings["bleedout.sheet"] = {"format": 1, "paths": paths}
 
-    game = await play(system="cairn", prepare=played_by_1_1_0, players=1)
+    options = {"st_score": "max_hp"}
+    game = await play(system="cairn", options=options, prepare=played_by_1_1_0, players=1)
     await game.told(game.gm, "keeps its old sheet paths until you switch")
     await game.hit("Grom", 15, DYING, tab=game.players[0])
     assert (game.standing("Grom"), await read(game, "Grom", strength)) == ((-2, "dying"), 0)
