@@ -20,6 +20,7 @@ import { pathsFile, pathsIn } from "../systems/paths-file.js";
 /** @import { Entry } from "../systems/mapped.js" */
 
 const NEEDED = ["hp", "max"];
+const TICKS = ["belowZero", "bonuses"];
 
 /** @type {string | null} */
 let askedUnder = null;
@@ -50,14 +51,14 @@ export class PathsWindow extends windowCalled("paths", 600) {
       warning: world.whyIdle(),
       known: world.ownAdapter() && t("paths.nowKnown", { system }),
       exportable: Boolean(read("sheet").paths),
-      belowZero: paths.belowZero,
-      bonuses: paths.bonuses,
       actors: actors.map(({ uuid, name }) => ({ uuid, name })),
       rows: [
-        .../** @type {const} */ (["hp", "max", "quantity"]).map((name) => ({
+        .../** @type {const} */ (["hp", "max", "belowZero", "quantity", "bonuses"]).map((name) => ({
           name,
           value: paths[name],
+          tick: TICKS.includes(name),
           label: t(`paths.field.${name}`),
+          hint: name === "belowZero" && t("paths.belowZeroHint"),
         })),
         ...scoresToShow(shown).map((name) => ({
           name: `score.${name}`,
@@ -66,6 +67,17 @@ export class PathsWindow extends windowCalled("paths", 600) {
         })),
       ],
     };
+  }
+
+  /** A GM may well change a sheet to see which number moves. */
+  #follow = () => this.element.querySelector("form")?.oninput?.();
+
+  _onFirstRender() {
+    Hooks.on("updateActor", this.#follow);
+  }
+
+  _onClose() {
+    Hooks.off("updateActor", this.#follow);
   }
 
   _onRender() {
@@ -179,8 +191,7 @@ async function imported(input) {
 
 /** Only what the world plays by is passed on. @param {HTMLFormElement} form */
 function exportPaths(form) {
-  const paths = /** @type {Entry} */ (world.paths());
-  const file = pathsFile(paths, game.system);
+  const file = pathsFile(/** @type {Entry} */ (world.paths()), game.system);
   foundry.utils.saveDataToFile(file, "application/json", `bleedout-paths-${game.system.id}.json`);
   if (fieldsOfPaths(form).some(isEdited)) notify("info", t("paths.exportedSaved"));
 }

@@ -48,8 +48,11 @@ async def test_a_guess_covers_no_one_until_it_is_confirmed(play):
     await game.screenshot(game.gm, "paths-guess")
     assert not await game.players[0].page.locator(WINDOW).count()
     assert "covers no one" in await game.gm.eval(HIT)
-    await game.update("Shuren", {"system.hitPoints.value": 1})
-    assert (recorded(game), game.state("Shuren")) == ([], None)
+    await game.update("Grom", {"system.hitPoints.value": 9})
+    assert (recorded(game), game.state("Grom")) == ([], None)
+    assert await page.inner_text("output[data-for=hp]") == "9"
+    for part in ("[name=belowZero]", "[name=bonuses]", "[type=submit]"):
+        assert await game.gm.reachable(f"{WINDOW} {part}")
 
     await game.reload_gm()
     await confirm(game)
