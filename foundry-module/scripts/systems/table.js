@@ -128,6 +128,7 @@ export const TABLE = {
       level: "system.level.value",
     },
     pools: { str: "system.stats.strength.max" },
+    advice: ["mausritter"],
   },
   morkborg: {
     read: "5.0.0: template.json, module/actor/defend.js, module/actor/rest.js",

@@ -96,12 +96,16 @@ async def test_cairn(new_world):
     assert "Scars table, row" not in await game.chat()
 
     # With a full pack the sheet shows 0 HP, and sends that 0 with any edit.
-    await card(game, "Lorens", 3, dice=PASSES)
-    assert (game.standing("Lorens"), await strength(game, "Lorens")) == ((0, "up"), 7)
-    assert await read(game, "Lorens", "_source.system.hp.value") == 0
-    await undo(game, name="Lorens")
-    assert await strength(game, "Lorens") == 10
-    assert await read(game, "Lorens", "_source.system.hp.value") == 4
+    for blow in (
+        lambda: card(game, "Lorens", 3, dice=PASSES),
+        lambda: game.hit("Lorens", 3, PASSES),
+    ):
+        await blow()
+        assert (game.standing("Lorens"), await strength(game, "Lorens")) == ((0, "up"), 7)
+        assert await read(game, "Lorens", "_source.system.hp.value") == 0
+        await undo(game, name="Lorens")
+        assert await strength(game, "Lorens") == 10
+        assert await read(game, "Lorens", "_source.system.hp.value") == 4
     blows = len(recorded(game))
     await game.update("Lorens", {"system.hp.value": 0, STR: 10})
     assert len(recorded(game)) == blows
@@ -124,15 +128,13 @@ async def test_cairn(new_world):
 
 async def test_str_is_lost_once_whatever_crashes(new_world):
     game = await new_world("mausritter", "cairn")
-    second = await game.join_gm("Co-GM", "standby")
 
     def stands():
         return game.standing("Grom")[1], game.world.actor("Grom")["system"]["stats"]["strength"]
 
     await game.stop_daemon()
-    await bar(game, "Grom", "-15")
-    await second.close()
-    await game.restart_daemon(PASSES)
+    await do(game, "await Promise.all(['-14', '-1'].map((typed) => standin.bar('Grom', typed)))")
+    await game.restart_daemon(PASSES * 2)
     assert stands() == ("up", {"value": 11, "max": 13})
 
     # The leader dies with its commit on the way, which lands after the next leader has gone on.

@@ -78,11 +78,13 @@ async def test_the_language_comes_before_a_rulebooks_words(play):
     assert await words(game.gm, "card.constructor") == "BLEEDOUT.card.constructor"
 
 
-async def test_a_world_with_no_chosen_file_keeps_its_released_stamp(play):
-    game = await play(rules={"files": {"card": RULE}})
+async def test_a_file_that_is_not_chosen_leaves_the_stamp_alone(play):
+    game = await play()
     await game.hit("Grom", 15, DYING)
-    js = f"import('{SCRIPTS}/core/ids.js').then((m) => m.fixedId('[\"tft\",{{}}]'))"
-    assert game.state("Grom")["stamp"] == await game.gm.eval(js)
+    before = game.state("Grom")
+    await game.set_rules(files={"card": RULE})
+    await game.hit("Lorens", 1)
+    assert (game.state("Grom"), game.state("Lorens")["stamp"]) == (before, before["stamp"])
 
 
 async def test_any_helpers_action_is_drawn(play):

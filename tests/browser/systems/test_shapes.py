@@ -27,7 +27,9 @@ SHAPES = {
     "dragonbane 3.2": Shape("hitPoints", {"con": 13}, button=(True, False), advice="Dragonbane"),
     "gurps 0.18.22": Shape("HP", below_zero=True, has_doses=False),
     "knave2e 0.4.0": Shape("hitPoints", {"con": None, "con_mod": 2, "level": 1}, button=None),
-    "mausritter 0.3.1": Shape("health", {"str": 13}, True, button=None, has_doses=False),
+    "mausritter 0.3.1": Shape(
+        "health", {"str": 13}, True, button=None, has_doses=False, advice="lost STR"
+    ),
     "morkborg 5.0.0": Shape("hp", {"con": None, "con_mod": 1}, True, button=None),
     "swnr 2.3.0": Shape("health", button=(False, False), advice="stops at 0"),
     "swords-wizardry 3.2.1": Shape("hp", below_zero=True),
