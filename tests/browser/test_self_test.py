@@ -61,7 +61,7 @@ SABOTAGE = """() => {
   Hooks.on("preUpdateActor", (actor, changes, options) => void delete options.bleedout?.probe);
   Hooks.on("preUpdateCombatant", () => false);
   Hooks.on("preUpdateToken", () => false);
-  Hooks.on("preUpdateChatMessage", (message, changes) => !changes.flags.bleedout?.notes?.second);
+  Hooks.on("preUpdateChatMessage", (message, { flags }) => !!flags?.bleedout?.notes?.first);
   Hooks.on("preCreateChatMessage", (message) => message.updateSource({
     content: message.content.replace(/<.?span>/g, ""), speaker: {actor: standin.actor("Grom").id},
   }));
@@ -82,6 +82,7 @@ async def test_it_fails_for_each_broken_assumption_and_names_no_one(play):
     failed = [line.removeprefix("FAIL  ") for line in report.splitlines() if "FAIL" in line]
     assert [" ".join(line.split()[:3]) for line in failed] == [
         "What a hook",
+        "A whispered card",
         "Tokens have a",
         "Tokens on neighbouring",
         "A RollTable keeps",
@@ -99,11 +100,19 @@ async def test_it_fails_for_each_broken_assumption_and_names_no_one(play):
 async def test_it_fails_when_a_blow_does_not_reach_the_daemon(play):
     game = await play()
     await game.gm.eval("Hooks.on('preUpdateActor', (a, c) => void delete c.flags?.bleedout?.inbox)")
-    assert "FAIL  A blow goes through" in await run_self_test(game)
+    # So that it soon tires of waiting.
+    await game.gm.eval("void (performance.now = () => Date.now() * 8)")
+    report = await run_self_test(game)
+    assert report.index("FAIL  A blow goes through") < report.index("ok    Health")
 
 
-async def test_with_the_rules_off_it_says_what_was_left_unchecked(play):
-    game = await play(None)
+@pytest.mark.parametrize(("ruleset", "system"), [(None, "fantasy-trip"), ("glog", "worldbuilding")])
+async def test_with_no_rules_or_no_paths_it_says_what_was_left_unchecked(play, ruleset, system):
+    def forget_paths(table):
+        table.world.settings.pop("bleedout.sheet", None)
+
+    game = await play(ruleset, system=system, prepare=forget_paths)
+    await game.gm.eval("foundry.applications.instances.forEach((window) => window.close())")
     report = await run_self_test(game)
     assert "FAIL" not in report and "n/a   A blow goes through" in report
     assert "choose a ruleset" in await game.gm.page.inner_text("dialog")

@@ -1,8 +1,14 @@
 import { t } from "../core/i18n.js";
 import { pause } from "../core/pause.js";
+import { whyIdle } from "../systems/current.js";
 
 /** A check that can't be made in this world as it stands. */
 export class NotChecked extends Error {}
+
+/** Until a world's sheet paths are confirmed, no one's health can be read. */
+export function skipIfIdle() {
+  if (whyIdle()) throw new NotChecked(whyIdle());
+}
 
 /** @param {unknown} found @param {unknown} expected */
 export function expect(found, expected) {

@@ -7,9 +7,9 @@ import { fixedId } from "../core/ids.js";
 import { ours } from "../core/module.js";
 import { byGeneration, removal } from "../core/versions.js";
 import { numberAt } from "../systems/adapter.js";
-import { adapter, whyIdle } from "../systems/current.js";
+import { adapter } from "../systems/current.js";
 import { senderAsOthersSeeIt } from "./echo.js";
-import { expect, heard, NotChecked } from "./expect.js";
+import { expect, heard, NotChecked, skipIfIdle } from "./expect.js";
 import { knownRoll, NAME, scratchFlags, scratchMessage } from "./scratch.js";
 
 /** @typedef {Record<string, (scratch: import("./scratch.js").Scratch) => Promise<string | void>>} Checks */
@@ -25,12 +25,15 @@ const addEffect = async (actor, data) =>
   )[0];
 
 /** @param {Loose} actor */
-const sameHealth = (actor) => adapter().healthUpdate(actor, adapter().health(actor).hp);
+function sameHealth(actor) {
+  skipIfIdle();
+  return adapter().healthUpdate(actor, adapter().health(actor).hp);
+}
 
 /** @type {Checks} */
 export const FOUNDRY_CHECKS = {
   async health({ actor }) {
-    if (whyIdle()) throw new NotChecked(whyIdle());
+    skipIfIdle();
     expect(adapter().hasHealth(actor), true);
     const { max, ceiling = max } = adapter().health(actor);
     for (const hp of [1, ceiling]) {
@@ -108,6 +111,15 @@ export const FOUNDRY_CHECKS = {
     await effect.delete();
   },
 
+  async unseen({ actor }) {
+    const data = byGeneration([{ key: "flags.bleedout.lowered", type: "override", value: "1" }]);
+    const effect = await addEffect(actor, data);
+    const { NEVER } = /** @type {Loose} */ (CONST).ACTIVE_EFFECT_SHOW_ICON ?? {};
+    const shows = game.release.generation < 14 ? effect.isTemporary : effect.showIcon !== NEVER;
+    await effect.delete();
+    expect(shows, false);
+  },
+
   async score({ actor }) {
     const key = adapter().effectKey("dex");
     const before = numberAt(actor, key);
@@ -130,6 +142,14 @@ export const FOUNDRY_CHECKS = {
     await scratchMessage(_id, { rolls: [knownRoll()], sound: null });
     const posted = /** @type {Loose} */ (game.messages.get(_id));
     expect([posted.rolls[0].total, posted.whisper, posted.author.isGM], [7, [game.user.id], true]);
+  },
+
+  async audience() {
+    const message = await scratchMessage(foundry.utils.randomID());
+    await message.update({ whisper: [] });
+    const { whisper } = message;
+    await message.delete();
+    expect(whisper, []);
   },
 
   async twin() {

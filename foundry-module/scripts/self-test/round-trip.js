@@ -7,13 +7,13 @@ import { cardId } from "../core/ids.js";
 import { keptSecret, rulesetId } from "../core/rulebook.js";
 import { send } from "../engine/clicks.js";
 import { connection } from "../engine/connection.js";
-import { adapter, whyIdle } from "../systems/current.js";
-import { expect, NotChecked, until } from "./expect.js";
+import { adapter } from "../systems/current.js";
+import { expect, NotChecked, skipIfIdle, until } from "./expect.js";
 
 /** @param {Loose} token @returns {Promise<Loose>} */
 async function covered(token) {
   if (!connection.connected || !rulesetId()) throw new NotChecked(t("selfTest.noRules"));
-  if (whyIdle()) throw new NotChecked(whyIdle());
+  skipIfIdle();
   await choose(token.actor, { covered: true });
   return token.actor;
 }

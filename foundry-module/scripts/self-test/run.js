@@ -2,6 +2,7 @@ import { t } from "../core/i18n.js";
 import { causeOf } from "../core/notices.js";
 import { rulesetId } from "../core/rulebook.js";
 import { connection } from "../engine/connection.js";
+import { whyIdle } from "../systems/current.js";
 import { expect, NotChecked } from "./expect.js";
 import { FOUNDRY_CHECKS } from "./foundry-checks.js";
 import { anonymous, surroundings } from "./report.js";
@@ -12,7 +13,6 @@ import { SCREEN_CHECKS } from "./screen-checks.js";
 export async function selfTest() {
   /** @type {string[]} */
   const lines = [];
-  let failures = 0;
   /** @param {string} name @param {() => Promise<string | void>} run */
   async function check(name, run) {
     const line = (/** @type {string} */ mark, /** @type {string | void} */ note) =>
@@ -20,9 +20,8 @@ export async function selfTest() {
     try {
       line("ok  ", await run());
     } catch (error) {
-      if (error instanceof NotChecked) return void line("n/a ", error.message);
-      failures += 1;
-      line("FAIL", anonymous(causeOf(error)));
+      if (error instanceof NotChecked) line("n/a ", error.message);
+      else line("FAIL", anonymous(causeOf(error)));
     }
   }
   await check("scratch", async () => {
@@ -39,9 +38,11 @@ export async function selfTest() {
     await removeScratch();
     expect(leftovers().length, 0);
   });
+  const failed = lines.filter((line) => line.startsWith("FAIL"));
+  const rest = lines.filter((line) => !failed.includes(line));
   return {
-    failures,
-    reachedDaemon: connection.connected && Boolean(rulesetId()),
-    report: [...surroundings(), "", ...lines].join("\n"),
+    failures: failed.length,
+    reachedDaemon: connection.connected && Boolean(rulesetId()) && !whyIdle(),
+    report: [...surroundings(), "", ...failed, ...rest].join("\n"),
   };
 }

@@ -29,6 +29,12 @@ export const SCREEN_CHECKS = {
     expect(message.flags.bleedout.notes, { first: "1", second: "2" });
   },
 
+  async log() {
+    const log = /** @type {Loose} */ (ui.chat);
+    await log.scrollBottom();
+    await until(() => log.isAtBottom);
+  },
+
   async plainText() {
     const text = "[[1d6]] @UUID[Actor.none]{link} https://example.invalid";
     const content = unenrichable(`<p class="probe">${text}</p>`);

@@ -142,12 +142,6 @@ const game = strict(
     version: `${config.generation}.${build}`,
     system: strict("game.system", { ...config.system }),
     world: strict("game.world", { id: config.worldId, title: "The Ford" }),
-    clipboard: strict("game.clipboard", {
-      async copyPlainText(text) {
-        globalThis.standin.clipboard = text;
-        await navigator.clipboard?.writeText(text).catch(() => {});
-      },
-    }),
     get user() {
       return collections.User.get(config.userId) ?? null;
     },

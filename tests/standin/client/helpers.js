@@ -33,7 +33,6 @@ export const helpers = (system) => ({
   reachable,
   sidebar: showSidebar,
   theme: setTheme,
-  clipboard: null,
   faces: (...faces) => scriptedFaces.push(...faces),
   select: (name) => token(name).object.control(),
   hud: (name) => void openHUD(token(name)),
