@@ -6,12 +6,16 @@ from collections import Counter
 from tests.browser.game import API, DYING, eventually, is_commit
 from tests.standin import party
 
-NOTE_WHOSE_FLAGS_ARE_READ = """() => {
+# A redraw glances at everyone's flags to find who is in danger. The leader mustn't even do that.
+NOTE_WHO_IS_READ = """() => {
   window.looked = new Set();
+  Error.stackTraceLimit = 50;
   for (const actor of game.actors) {
-    let { flags } = actor;
-    const get = () => (new Error().stack.includes("/modules/") && looked.add(actor.name), flags);
-    Object.defineProperty(actor, "flags", { get, set: (v) => (flags = v), configurable: true });
+    for (const [field, reader] of [["flags", "/scripts/leader/"], ["system", "/modules/"]]) {
+      let value = actor[field];
+      const get = () => (new Error().stack.includes(reader) && looked.add(actor.name), value);
+      Object.defineProperty(actor, field, { get, set: (v) => (value = v), configurable: true });
+    }
   }
 }"""
 
@@ -91,10 +95,10 @@ async def test_a_turn_among_2000_actors_is_work_for_the_3_dying(play):
     for name, amount in (("Grom", 14), ("Brunka", 15), ("Extra 1x", 9)):
         await game.hit(name, amount, (2, 2, 2))
     await game.step()
-    await game.gm.eval(NOTE_WHOSE_FLAGS_ARE_READ)
+    await game.gm.eval(NOTE_WHO_IS_READ)
     sent.clear()
     await game.run(f"{API}.stepTurn()")
-    looked = await game.gm.eval("looked")
+    looked = await game.gm.until("looked.has('Shuren') && looked")
     await game.update("Extra 0x", {"system.damage": 3})
     events = [message for message in map(json.loads, sent) if message["type"] == "event"]
     assert sorted(event["sheet"]["name"] for event in events) == ["Brunka", "Extra 1x", "Grom"]
