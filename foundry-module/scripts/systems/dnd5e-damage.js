@@ -5,6 +5,7 @@ import { ACTOR, movedBy } from "./adapter.js";
 import { isMaximum } from "./blows.js";
 import { watchMidiCards } from "./dnd5e-midi.js";
 import { dropHint, leaveHint } from "./hints.js";
+import { on } from "./hooks.js";
 import { wrap } from "./wrap.js";
 
 /** @import { Covers, SheetButtons } from "./adapter.js" */
@@ -18,8 +19,6 @@ const FAILURES = "system.attributes.death.failure";
  */
 export function watchDamage(covers, buttons) {
   const [parts, hints, pressOnMidiCard] = [new WeakMap(), new WeakMap(), watchMidiCards()];
-  /** @type {(hook: string, listener: (...args: Loose[]) => void) => void} */
-  const on = (hook, listener) => /** @type {Loose} */ (Hooks).on(hook, listener);
   on("dnd5e.calculateDamage", (_actor, damages, options) => void parts.set(options, damages));
   on("dnd5e.preApplyDamage", (actor, amount, updates, options) => {
     if (!covers(actor)) return;

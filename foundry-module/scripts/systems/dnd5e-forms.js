@@ -1,5 +1,6 @@
 // D&D 5e's other forms and summoned creatures. A form is a second actor, made from the first.
 import { ACTOR } from "./adapter.js";
+import { on } from "./hooks.js";
 import { wrapIfPresent } from "./wrap.js";
 
 /** The ids of the actors whose form is being reverted in this tab. @type {Set<string>} */
@@ -38,8 +39,7 @@ export const isReturning = (actor) => returning.has(String(actor.id));
 
 /** @param {import("./adapter.js").Covers} covers @param {import("./adapter.js").SheetButtons} buttons */
 export function watchForms(covers, buttons) {
-  /** @type {Loose} */ (Hooks).on("dnd5e.transformActorV2", (/** @type {Loose[]} */ ...given) => {
-    const [, , { flags }] = given;
+  on("dnd5e.transformActorV2", (_host, _beast, { flags }) => {
     for (const group of ["state", "inbox"]) delete flags.bleedout?.[group];
   });
   // Both wait until the tokens have changed hands, since the tracker tells whose turn has come.

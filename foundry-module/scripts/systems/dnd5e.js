@@ -4,6 +4,7 @@ import { rollBonuses } from "./dnd5e-bonuses.js";
 import { watchDamage } from "./dnd5e-damage.js";
 import { isLeftToSystem, isReturning, watchForms } from "./dnd5e-forms.js";
 import { leaveHint } from "./hints.js";
+import { on } from "./hooks.js";
 import { wrap, wrapIfPresent } from "./wrap.js";
 
 /** @import { Covers } from "./adapter.js" */
@@ -138,9 +139,6 @@ export class Dnd5e extends Adapter {
     });
   }
 }
-
-/** @param {string} hook @param {(...args: Loose[]) => unknown} listener */
-const on = (hook, listener) => /** @type {Loose} */ (Hooks).on(hook, listener);
 
 /** @param {Loose} item */
 const usesOf = (item) => ({
