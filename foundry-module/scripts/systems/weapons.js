@@ -24,6 +24,8 @@ export function weaponUsed(item) {
 
 /** The same, for the item that a chat card names. @param {Loose} message */
 export function weaponOn(message) {
+  const named = message.flags.shadowdark?.rollConfig?.itemUuid;
+  if (named) return weaponUsed(fromUuidSync(named));
   const card = new DOMParser().parseFromString(message.content, "text/html");
   const idOf = (/** @type {string} */ what) =>
     card.querySelector(`[data-${what}-id]`)?.getAttribute(`data-${what}-id`);
@@ -35,13 +37,15 @@ export function weaponOn(message) {
 export const rememberType = (weapon, type, blow = "") =>
   weapon?.update({ [`${TYPES}.${rulesetId()}`]: { type, blow } }, ours());
 
+/** @param {Loose} weapon */
+export const forgetType = (weapon) => weapon?.update(removal(TYPES, String(rulesetId())), ours());
+
 /** A blow may be undone because its type was a slip, so the GM is asked again. @param {string} blow */
 export async function forgetTypeOf(blow) {
   const items = /** @type {Loose[]} */ (game.actors.contents).flatMap(
     ({ items }) => items.contents,
   );
-  const weapon = items.find((item) => memoryOf(item).blow === blow);
-  await weapon?.update(removal(TYPES, String(rulesetId())), ours());
+  await forgetType(items.find((item) => memoryOf(item).blow === blow));
 }
 
 /** A blank's choices, with the damage type that the GM last gave at the front. @param {Wire.Blank} blank */

@@ -10,7 +10,7 @@ import { blanksHtml, numberBlank, readBlanks } from "../forms/blanks.js";
 import { openForm } from "../forms/dialog.js";
 import { namesOf } from "../forms/names.js";
 import { isMaximum } from "../systems/blows.js";
-import { rememberType, weaponOn } from "../systems/weapons.js";
+import { forgetType, rememberType, weaponOn } from "../systems/weapons.js";
 
 /**
  * @param {"hit" | "heal"} kind @param {Figure[]} figures @param {Wire.Values} [known]
@@ -58,3 +58,10 @@ export function applyRoll(message) {
   };
   openApply("hit", figures, known, weapon);
 }
+
+/** @param {Loose} message */
+export const hasKnownWeapon = (message) =>
+  Boolean(game.user.isGM && message && weaponOn(message).type);
+
+/** @param {Loose} message */
+export const forgetWeapon = (message) => forgetType(fromUuidSync(String(weaponOn(message).weapon)));
