@@ -163,3 +163,24 @@ async def test_a_blow_that_crosses_a_commit_stays_on_the_sheet_while_a_question_
     await game.settle()
     assert game.state("Grom")["question"]
     assert game.world.actor("Grom")["system"]["damage"] == 16
+
+
+async def test_a_changed_score_is_one_refresh_and_a_restless_one_stops_no_turn(play):
+    game = await play()
+    await game.hit("Grom", 17, DYING)
+    await game.stop_daemon()
+    await game.update("Grom", {"system.dx.max": 12})
+    await game.step()
+    await game.restart_daemon()
+    # The fall, the refresh and the turn, as if the daemon had been there.
+    assert game.state("Grom")["count"] == 3
+    restless = """() => {
+      let dx = 12;
+      Hooks.on("updateActor", (actor) => (actor.system.dx.max = actor.system.dx.value = ++dx));
+    }"""
+    await game.run(restless)
+    await game.step()
+    await game.step()
+    assert game.standing("Grom") == (-6, "dying")
+    assert game.state("Grom")["count"] > 5
+    assert [each for each in await game.gm.notifications() if "Grom" in each["text"]] == []

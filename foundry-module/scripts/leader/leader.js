@@ -192,10 +192,14 @@ export class Leader {
     if (state && keys.length > 1) return this.#runner.persist(() => repair(actor));
     if (inbox(actor).damaged) warnOnce(t("notice.badEntry", { name: appearance(actor).name }));
     const clicks = this.#clicks.filter(({ click }) => click.uuid === uuid && !goesAhead(click));
-    const event = nextEvent(actor, Math.min(...clicks.map(({ click }) => click.turn)));
+    const refreshed = this.#refreshes.get(uuid) ?? 0;
+    // A score that never holds still must not keep the figure from its blows and turns.
+    const followsScores = refreshed < MOST_REFRESHES - 1;
+    const until = Math.min(...clicks.map(({ click }) => click.turn));
+    const event = nextEvent(actor, until, followsScores);
     const job = this.#catchUp.job(actor, event);
     const [refreshing, drifted] = [event?.kind === "refresh", !job && hasDrifted(actor)];
-    const refreshes = refreshing || drifted ? (this.#refreshes.get(uuid) ?? 0) + 1 : 0;
+    const refreshes = refreshing || drifted ? refreshed + 1 : 0;
     this.#refreshes.set(uuid, refreshes);
     if (refreshing && refreshes > MOST_REFRESHES) throw new Error(t("notice.sheetResists"));
     if (job) return this.#play(job);

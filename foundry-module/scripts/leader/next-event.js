@@ -23,17 +23,20 @@ import { halves, presentFor, presentTurn } from "../turns/clock.js";
 /**
  * An open question may yet hold it up.
  * @param {Figure} actor
- * @param {number} [until] A waiting click's turn: what came later waits behind it.
+ * @param {number} until A waiting click's turn: what came later waits behind it.
+ * @param {boolean} followsScores Whether to refresh a view that was drawn from other scores.
  * @returns {Wire.Event | null}
  */
-export function nextEvent(actor, until = Infinity) {
+export function nextEvent(actor, until, followsScores) {
   const [{ state }, present] = [kept(actor), presentFor(actor)];
-  if (needsRefresh(actor, state, present.turn)) return refresh(actor, state, present.turn);
+  const stale = followsScores && state && covers(actor) && viewIsStale(actor, state);
+  if (stale || needsRefresh(actor, state, present.turn)) {
+    const setsTurn = !state?.view.ticking || state.turn > present.turn;
+    return { id: "refresh", kind: "refresh", ...onWire(figureTime(actor)), sets_turn: setsTurn };
+  }
   if (!covers(actor)) return null;
   if (state?.question?.question.to === "helper" && state.turn < Math.min(present.turn, until))
     return { id: `lapse-${state.card}`, kind: "lapse", turn: state.turn };
-  // The event that asked would otherwise always be next, and hide this.
-  if (state?.question && viewIsStale(actor, state)) return refresh(actor, state, present.turn);
   const [entry] = inbox(actor).entries;
   const next = earlier(entry ?? present, present);
   const upTo = next.turn > until ? { turn: until } : next;
@@ -42,18 +45,8 @@ export function nextEvent(actor, until = Infinity) {
   if (state?.view.ticking && state.turn < upTo.turn)
     return turnEvent("end_turn", state, state.turn);
   if (next.turn > until) return null;
-  if (entry) return entryEvent(entry, present);
-  // This comes last, since any other event draws the view afresh.
-  return state && viewIsStale(actor, state) ? refresh(actor, state, present.turn) : null;
+  return entry ? entryEvent(entry, present) : null;
 }
-
-/** @param {Figure} actor @param {State | null} state @param {number} present @returns {Wire.Event} */
-const refresh = (actor, state, present) => ({
-  id: "refresh",
-  kind: "refresh",
-  ...onWire(figureTime(actor)),
-  sets_turn: !state?.view.ticking || state.turn > present,
-});
 
 /** The weapon is for the module alone. @param {Entry} entry @param {Time} present @returns {Wire.Event} */
 export function entryEvent(entry, present) {
