@@ -3,6 +3,7 @@
 from tests.browser.game import DYING
 
 DEADLY = (6, 6, 6)
+BADGE = "#party [data-name=Grom] img.sprite"
 # So that a slow machine can't end a wait, and the test needn't sit one out.
 KEEP_TIMEOUTS = """() => {
   const [real, kept] = [setTimeout, []];
@@ -35,8 +36,17 @@ async def test_the_skull_waits_for_the_dice_and_holds_nothing_up(play):
     assert marks("Shuren") == (["Dead"], True)
     assert "Shuren" in await game.chat(player)
 
-    # The figure's own next event doesn't wait, and an icon that is waiting doesn't stop it helping.
+    # Each viewer's countdown and prompt follow their own dice.
     await game.hit("Grom", 14, DYING)
+    await gm.land_dice()
+    await gm.page.wait_for_selector(BADGE)
+    await gm.page.wait_for_selector("#bleedout-prompt:has-text('Grom')")
+    await game.settle()
+    assert await player.page.locator(BADGE).count() == 0
+    await player.land_dice()
+    await player.page.wait_for_selector(BADGE)
+
+    # The figure's own next event doesn't wait, and an icon that is waiting doesn't stop it helping.
     await game.hit("Brunka", 15, DYING)
     await land()
     await game.hit("Brunka", 1, DYING)
