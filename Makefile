@@ -13,7 +13,7 @@ STANDALONE_TESTS := grom lorens gm_control field_faults rulesets turns races rec
 	standalone standalone_faults
 
 .PHONY: run check test lint lint-python lint-js bytecode quick-tests table soak bench chromium
-.PHONY: test-package test-standalone test-windows release publish
+.PHONY: test-package test-standalone test-firefox test-windows release publish
 
 run: .venv/.runs
 	$(BIN)/bleedout serve $(ARGS)
@@ -55,6 +55,10 @@ table: .venv/.tests node_modules/.installed
 
 test-standalone: bytecode chromium node_modules/.installed
 	$(BIN)/pytest -n 2 --standalone $(STANDALONE_TESTS:%=tests/browser/test_%.py) $(ARGS)
+
+test-firefox: bytecode node_modules/.installed
+	$(BIN)/python -m tools.get_firefox
+	$(BIN)/pytest --quiet tests/firefox $(ARGS)
 
 test-windows: chromium node_modules/.installed
 	$(BIN)/python -m tools.wine -m pytest --quiet -n 2 --timeout 900 -rfEs --no-fold-skipped \
