@@ -43,7 +43,7 @@ async def test_a_player_with_no_sidebar_saves_a_life_by_keyboard(play):
     await says(ally, "7 turns left")
     assert await ally.eval(FOCUSED) == "open-settings"
     assert await page.text_content("#bleedout-voice[role=status]") == (
-        "Grom, Dying, 7 turns left. Press Shift+B for the buttons."
+        "Grom, Dying, ST -4 of 13, 7 turns left. Press Shift+B for the buttons."
     )
     assert await misfits(ally) == []
 
@@ -106,6 +106,9 @@ async def test_owners_answer_exert_and_roll_in_the_prompt(play):
     await gone(owner)
     await game.step()
     await says(owner, "Death Di")
+    await gone(game.gm)
+    await owner.close()
+    await says(game.gm, "Exert")
 
 
 async def test_the_countdown_is_shown_to_those_who_may_see_it(play):

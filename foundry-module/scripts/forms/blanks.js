@@ -22,6 +22,7 @@ export function blanksHtml(
       ...blank,
       value,
       optional,
+      several: blank.dice > 1,
       unchosen: optional || !value,
       focus: index === 0 && focus,
       label: say(blank.label),

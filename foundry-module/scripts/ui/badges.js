@@ -8,7 +8,7 @@ const HEIGHT = 96;
 const HOURGLASS = "M22 22h40c0 14-14 20-14 26s14 12 14 26h-40c0-14 14-20 14-26s-14-12-14-26z";
 // For rules that count failures, which are no measure of time.
 const CROSS = "M30 24l12 14 12-14 10 9-13 15 13 15-10 9-12-14-12 14-10-9 13-15-13-15z";
-const SHARE_OF_TOKEN = 0.32;
+const MOST_OF_TOKEN = { height: 0.3, width: 0.6 };
 
 /** Those that this viewer may see, by the figure's uuid. @type {Map<string, Countdown | null>} */
 let countdowns = new Map();
@@ -46,8 +46,11 @@ function drawOnToken(token) {
   // As a child it moves with the token, and is unseen when the token is.
   badge ??= { sprite: token.addChild(PIXI.Sprite.from(picture)), picture };
   onTokens.set(token, badge);
-  const height = Math.min(token.w, token.h) * SHARE_OF_TOKEN;
-  const width = (height * picture.width) / picture.height;
+  const scale = Math.min(
+    (token.h * MOST_OF_TOKEN.height) / picture.height,
+    (token.w * MOST_OF_TOKEN.width) / picture.width,
+  );
+  const [width, height] = [picture.width * scale, picture.height * scale];
   Object.assign(badge.sprite, { width, height });
   // Foundry puts effects at the top left, and bars along the top and bottom edges.
   badge.sprite.position.set(token.w - width, token.h * 0.86 - height);
@@ -74,7 +77,7 @@ function drawInTracker({ app, html }) {
 
 /** An hourglass and a numeral, where Death Dice are a die with pips. @param {Countdown} countdown */
 function pictureOf({ turns, short, text }) {
-  const known = pictures.get(text);
+  const known = pictures.get(short + text);
   if (known) return known;
   const digits = 44 * short.length;
   const picture = Object.assign(document.createElement("canvas"), {
@@ -91,6 +94,6 @@ function pictureOf({ turns, short, text }) {
   Object.assign(pen, { fillStyle: ink, font: "bold 76px sans-serif", textAlign: "center" });
   pen.fill(new Path2D(turns === null ? CROSS : HOURGLASS));
   pen.fillText(short, 70 + digits / 2, 75, digits);
-  pictures.set(text, picture);
+  pictures.set(short + text, picture);
   return picture;
 }

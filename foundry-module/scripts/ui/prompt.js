@@ -1,4 +1,5 @@
 // The prompt outside the chat: who is in danger, how long they have, and this viewer's buttons.
+import { isSecret } from "../actors/secrecy.js";
 import { controlsHtml } from "../cards/controls.js";
 import { listenForPresses } from "../cards/presses.js";
 import { inDanger, onChange } from "../cards/sight.js";
@@ -30,6 +31,7 @@ let said = [];
 export function registerPrompt() {
   registerFrame(redraw);
   onChange(redraw);
+  Hooks.on("userConnected", redraw);
   Hooks.once("ready", async () => {
     await loadTemplates();
     buildFrame(drawn("prompt-frame", {}));
@@ -42,9 +44,19 @@ export function registerPrompt() {
 /** The dying and those whom this viewer can act for, or no one if there is nothing to do. */
 function wanted() {
   const sights = isSwitchedOn() ? inDanger() : [];
-  const all = sights.filter((sight) => sight.condition === "dying" || sight.canAct);
+  const all = sights.filter(
+    (sight) => sight.condition === "dying" || (!leftToPlayer(sight) && sight.canAct),
+  );
   return all.some((sight) => sight.canAct) ? all : [];
 }
+
+/** Death Dice last for hours, and the GM needn't look at a player's Exert all that time. @param {Sight} sight */
+const leftToPlayer = ({ actor, condition, question }) =>
+  game.user.isGM &&
+  condition === "up" &&
+  !question &&
+  !isSecret(actor) &&
+  game.users.some((user) => user.active && !user.isGM && actor.testUserPermission(user, "OWNER"));
 
 function redraw() {
   if (!frame.isConnected) return;
@@ -63,8 +75,8 @@ function redraw() {
 
 /** Says only what is new. @param {Sight[]} sights */
 function announce(sights) {
-  const lines = sights.map(({ name, label, countdown, question }) =>
-    [name, label, countdown?.text, question?.prompt].filter(Boolean).join(", "),
+  const lines = sights.map(({ name, label, standing, question }) =>
+    [name, label, ...standing, question?.prompt].filter(Boolean).join(", "),
   );
   const news = lines.filter((line) => !said.includes(line));
   const key = lines.length && !said.length && keyName();
