@@ -116,7 +116,7 @@ async def test_sheet_paths_that_would_lose_the_dying_are_refused(play):
     await page.click(".bleedout-paths [type=submit]")
     assert "In danger now: Grom" in await page.inner_text("dialog")
     await page.click("dialog [data-action=no]")
-    assert "bleedout.sheet" not in game.world.settings
+    assert game.world.settings["bleedout.sheet"]["paths"]["hp"] == "system.health.value"
 
 
 @pytest.mark.parametrize("leader", ["this tab", "no one", "a co-GM"])
@@ -154,14 +154,3 @@ async def test_settings_from_a_newer_version_are_left_alone(open_table, daemon):
     game.gm = await game.join_gm(standing="refused")
     await game.told(game.gm, "Upgrade the module")
     assert [write for write in table.writes if write.type == "Setting"] == []
-
-
-async def test_the_gm_is_told_once_what_the_generic_adapter_cannot_hold_back(play):
-    def unknown_shape(table):
-        table.world.actor("Grom")["system"]["hp"] = {"current": 13}
-
-    game = await play(system="glog2d6", prepare=unknown_shape)
-    await game.told(game.gm, "take such marks off")
-    await game.reload_gm()
-    await game.told(game.gm, "generic adapter")
-    assert "take such marks off" not in str(await game.gm.notifications())

@@ -1,6 +1,7 @@
 // Things for a person to fill in, on a card or in a dialog.
 import { say, t } from "../core/i18n.js";
 import { drawn } from "../core/templates.js";
+import { lastTypeFirst } from "../systems/weapons.js";
 import { facesIn, fieldsIn, isEdited } from "./fields.js";
 
 /**
@@ -28,7 +29,7 @@ export function blanksHtml(
       label: say(blank.label),
       fullLabel: whose && t("form.whose", { label: blank.label, name: whose }),
       is: { [blank.kind === "choice" && buttons ? "buttons" : blank.kind]: true },
-      choices: blank.choices.map((each) => ({
+      choices: lastTypeFirst(blank).map((each) => ({
         value: each.value,
         label: say(each.label),
         selected: each.value === value,

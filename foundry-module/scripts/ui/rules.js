@@ -8,6 +8,7 @@ import { drawn, loadTemplates } from "../core/templates.js";
 import * as fields from "../forms/fields.js";
 import { replaceHtml } from "../forms/redraw.js";
 import { openWindow, showWindow, windowCalled } from "../forms/window.js";
+import { whyIdle } from "../systems/current.js";
 import { drawTables } from "../tables/section.js";
 import { field, formulaHint, marked, optionFields, wordsOr } from "./rule-fields.js";
 import {
@@ -32,7 +33,7 @@ const TYPING_MS = 500;
 /** All that the window's own fields show. @param {object} [changes] */
 function shown(changes) {
   const { tables: _tables, files, ...rules } = { ...read("rules"), ...changes };
-  return JSON.stringify([rules, Object.keys(files), read("rulebooks").books]);
+  return JSON.stringify([rules, Object.keys(files), read("rulebooks").books, whyIdle()]);
 }
 
 export class RulesWindow extends windowCalled("rules", 660) {
@@ -55,6 +56,7 @@ export class RulesWindow extends windowCalled("rules", 660) {
     const offered = books.find((each) => each.offered_on?.includes(game.system.id));
     return {
       neverConnected: !books.length,
+      idle: book && whyIdle(),
       offer: !rules.chosen && offered && { ...named(offered.id), system: game.system.title },
       rulesets: marked(
         [{ value: "", label: t("rules.off") }, ...[...ids].map(named)],
