@@ -52,7 +52,7 @@ async def test_a_refused_dialog_stays_open_and_names_the_field(play):
     await game.screenshot(game.gm, "refused", "dialog")
     await page.fill("dialog [name=amount]", "14")
     await game.stop_daemon()
-    assert "No GM is connected" in await refusal(page)
+    assert "No GM has Bleedout running" in await refusal(page)
     await game.restart_daemon()
     await game.submit(dice=DYING)
     assert game.standing("Grom") == (-1, "dying")

@@ -18,8 +18,10 @@ async def test_a_number_typed_again_is_one_click_from_correcting_the_blow(
     for number in typed:
         await game.update("Grom", {path: number})
     assert game.standing("Grom")[1] == "dead"
-    first = game.gm.page.locator("#chat .bleedout-card").first
-    assert await first.locator("[data-press=undo], [data-press=correct]").count() == 0
+    undos = await game.gm.page.locator("#chat [data-press=undo]").all()
+    assert [await each.get_attribute("data-revision") for each in undos] == [
+        game.state("Grom")["undo"]["revision"]
+    ]
     await game.screenshot(game.gm, "retyped")
     await game.press(game.gm, "#chat [data-press=retype]")
     assert (game.standing("Grom"), game.effects("Grom")) == ((9, "up"), [])
@@ -74,12 +76,13 @@ async def test_foes_left_from_the_last_fight_are_not_prompted_about(play):
     await game.fight("Goblin 1")
     await game.act("Goblin 1", "set_death_dice", death_dice=2)
     await game.step()
-    assert "Does Goblin 1 press on?" in await game.chat()
+    await game.gm.page.wait_for_selector("#bleedout-prompt:has-text('Goblin 1')")
     await game.run("game.combats.contents[0].endCombat().then(() => null)")
     await game.fight("Grom")
     cards = len(game.cards())
     await game.run("game.combats.contents[0].nextRound().then(() => null)")
     assert len(game.cards()) == cards
+    await game.gm.page.wait_for_selector("#bleedout-prompt", state="hidden")
 
 
 async def test_a_secret_death_can_be_shown_and_its_undo_takes_the_status_off(play):

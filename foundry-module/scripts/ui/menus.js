@@ -6,7 +6,7 @@ import { MODULE } from "../core/module.js";
 import { rulesetId } from "../core/rulebook.js";
 import { launcher, showWindow } from "../forms/window.js";
 import { stepTurn } from "../turns/clock.js";
-import { applyRoll, openApply } from "./apply.js";
+import { applyRoll, forgetWeapon, hasKnownWeapon, openApply } from "./apply.js";
 import { openConnection } from "./connection.js";
 import { openFigure } from "./figure.js";
 import { PathsWindow } from "./paths.js";
@@ -116,6 +116,12 @@ export function addChatEntry(_log, entries) {
       "fa-droplet",
       (item) => isDamage(message(item)),
       (item) => applyRoll(message(item)),
+    ),
+    contextEntry(
+      "BLEEDOUT.apply.forget",
+      "fa-eraser",
+      (item) => hasKnownWeapon(message(item)),
+      (item) => forgetWeapon(message(item)),
     ),
   );
 }
