@@ -25,7 +25,8 @@ export function weaponUsed(item) {
 /** The same, for the item that a chat card names. @param {Loose} message */
 export function weaponOn(message) {
   const named = message.flags.shadowdark?.rollConfig?.itemUuid;
-  if (named) return weaponUsed(fromUuidSync(named));
+  // A scroll's spell may be in a compendium, where nothing can be remembered.
+  if (named) return /^(Actor|Scene)\./.test(named) ? weaponUsed(fromUuidSync(named)) : {};
   const card = new DOMParser().parseFromString(message.content, "text/html");
   const idOf = (/** @type {string} */ what) =>
     card.querySelector(`[data-${what}-id]`)?.getAttribute(`data-${what}-id`);
