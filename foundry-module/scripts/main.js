@@ -79,6 +79,7 @@ const WHEN_SETTING_CHANGES = {
   clock: turnMayHaveEnded,
   sheet() {
     refreshPaths();
+    redrawRules();
     connection.leader?.lookAtEveryone();
   },
 };
