@@ -126,6 +126,9 @@ async def test_f49_after_a_reload_the_log_is_at_its_newest_card(play):
         await game.hit(name, amount, DYING)
     await ally.reload()
     await ally.until(f"document.querySelectorAll('{WAY}').length === 3 && ui.chat.isAtBottom")
+    await game.rescue("Lorens", "Shuren", FAILS, tab=ally)
+    await ally.page.click("#chat .story > summary")
+    await ally.until("ui.chat.isAtBottom")
 
 
 async def test_f50_the_live_card_follows_secrecy_and_a_hidden_token(play):

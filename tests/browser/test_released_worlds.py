@@ -54,3 +54,13 @@ async def test_the_cards_of_1_1_0_fold_and_the_newest_is_live(open_table, daemon
     await game.press(game.gm, "#chat [data-value=slashing]", (1,))
     await game.press(ally, f"{WAY}[data-helper*=Brunka]", (1,))
     assert game.standing("Lorens")[1] == "stable"
+
+
+async def test_a_live_card_of_1_2_0_keeps_its_notes_and_takes_more(open_table, daemon):
+    game = await open_world("world-1.2.0.json", open_table, daemon)
+    posted = len(game.messages())
+    await game.step()
+    chat = await game.chat(game.players[1])
+    assert (chat.count("Grom bleeds"), chat.count("Lorens bleeds")) == (2, 2)
+    assert "ST -4 of 4 6 turns left" in chat
+    assert len(game.messages()) == posted

@@ -38,8 +38,15 @@ export async function drawCard(message, html) {
   if (backlog) return drawCatchUp(content, backlog);
   const card = { place: new WeakRef(content), message };
   listenForPresses(content);
+  content.addEventListener("click", showOpened);
   shown.add(card);
   redraw([card]);
+}
+
+/** The last line of the log would open out of sight. @param {Event} event */
+function showOpened({ target }) {
+  const fold = /** @type {HTMLElement} */ (target).closest("summary")?.parentElement;
+  if (fold) requestAnimationFrame(() => fold.scrollIntoView({ block: "nearest" }));
 }
 
 export function redrawCards() {
