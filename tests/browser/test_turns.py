@@ -53,6 +53,7 @@ async def test_an_attempt_that_is_never_rolled_lapses_with_its_turn(play):
     game = await play(players=2, rules=OWNERS)
     await game.hit("Grom", 17)
     await game.press(game.players[0], ROLL, DYING)
+    await game.use_real_dice(game.players[1])
     await game.press(game.players[1], f"{WAY}[data-dose]")
     await steps(game, 4)
     assert "lapsed with its turn" in await game.chat(game.players[1])
