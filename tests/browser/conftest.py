@@ -7,7 +7,7 @@ from tests.browser.chromium import launch
 from tests.browser.game import Game, rules_setting
 from tests.daemon_process import DaemonProcess
 from tests.standalone.module import unzipped_module
-from tests.standalone.rig import rigged
+from tests.standalone.rig import CHEAP_START, rigged
 from tests.standin import Table
 
 # These reach into the daemon itself. tests/standalone has the like of each for the browser.
@@ -33,7 +33,7 @@ def standalone_module(tmp_path_factory):
 @pytest.fixture(scope="session")
 async def browser():
     async with async_playwright() as playwright:
-        browser = await launch(playwright)
+        browser = await launch(playwright, CHEAP_START)
         yield browser
         await browser.close()
 

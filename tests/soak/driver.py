@@ -5,25 +5,29 @@ from contextlib import asynccontextmanager, suppress
 
 from playwright.async_api import Error as PageError
 
+from tests.standalone.rig import Rig
 from tests.standin import Table
 
 from .acts import SEND, WRITES, plain_answer
 from .faults import Saboteur
 from .outcome import catching_up, left_behind, outcome, turn_of
 from .points import kind_of
-from .proxy import Proxy
 from .room import PATIENCE, Dice, Room, until
+from .standalone import BrowserRoom
 
 MOST_TRIES = 5
 
 
 @asynccontextmanager
 async def seated(browser, daemon, setting):
-    """A driver at a new table, with everyone in their seats."""
-    table = await Table.open(browser, **setting.table_options)
+    """A driver at a new table, with everyone in their seats. `daemon` may be a `Rig`."""
+    opener, kind = (
+        (daemon.open_table, BrowserRoom) if isinstance(daemon, Rig) else (Table.open, Room)
+    )
+    table = await opener(browser, **setting.table_options)
     setting.furnish(table)
     saboteur, dice = Saboteur(), Dice(daemon)
-    room = Room(table, daemon, Proxy(daemon, saboteur.reach, dice.load))
+    room = kind(table, daemon, saboteur.reach, dice)
     saboteur.watch(room)
     await room.proxy.start()
     try:
@@ -68,8 +72,9 @@ class Driver:
         raise TimeoutError("A catching-up card won't go away")
 
     async def _quiet(self):
-        deadline = asyncio.get_running_loop().time() + PATIENCE
-        while asyncio.get_running_loop().time() < deadline:
+        now = asyncio.get_running_loop().time
+        began = now()
+        while now() < began + PATIENCE:
             await self.saboteur.recover()
             fired = len(self.saboteur.fired)
             # A fault may take a tab away in mid-question.
@@ -77,7 +82,8 @@ class Driver:
                 quiet = await self.room.is_quiet()
                 if quiet and not self.saboteur.busy and fired == len(self.saboteur.fired):
                     return
-            await asyncio.sleep(0.01)
+            # Asking often would take the time that Python needs to start.
+            await asyncio.sleep(min(0.01 + (now() - began) / 10, 0.25))
         raise TimeoutError(f"The table wasn't quiet after {PATIENCE} s")
 
     async def _begin(self, by, js, arg):

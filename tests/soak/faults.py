@@ -13,10 +13,15 @@ LATE = ("late write", "deposed")
 AT_A_WRITE = (*ANYWHERE, "fail", *LATE)
 # The daemon is killed, and stays away for all of a long step.
 AWAY = "away"
-KINDS = (*AT_A_WRITE, AWAY)
+# The browser fails to store the next entry of its journal.
+STORAGE = "storage"
+KINDS = (*AT_A_WRITE, AWAY, STORAGE)
 
 
-def kinds_at(point):
+def kinds_at(point, standalone):
+    if standalone and point in (points.SENT, points.DONE):
+        # It has only these two points, and would else be rare.
+        return (*ANYWHERE, *[STORAGE] * 4)
     if point in points.BEFORE_WRITES:
         return AT_A_WRITE
     return (*ANYWHERE, "deposed") if point == points.JOURNALED else ANYWHERE
@@ -124,13 +129,14 @@ class Saboteur:
 
     async def _strike(self, fault, seat):
         room = self.room
+        # Dice thrown but never journaled would be gone from the script.
+        await until(lambda: not any(x.thinking for x in room.proxy.links), "an answer")
         match fault.kind:
             case "kill" | "away":
-                # Dice thrown but never journaled would be gone from the script.
-                await until(lambda: not any(x.thinking for x in room.proxy.links), "an answer")
-                await room.daemon.kill()
-                self._repairs.append(room.daemon.start)
-                await until(lambda: all(x.stranded for x in room.proxy.links), "the links to drop")
+                if restart := await (room.kill_all() if fault.kind == AWAY else room.kill(seat)):
+                    self._repairs.append(restart)
+            case "storage":
+                await room.fail_storage(seat)
             case "cut":
                 for link in room.proxy.links_of(seat):
                     link.cut()
@@ -163,12 +169,13 @@ class Saboteur:
             self._repairs.append(lambda: room.join_gm("GM"))
 
     async def _depose(self, seat):
-        """The daemon gives the lead to another tab, and this one carries on unaware."""
+        """The lead goes to another tab, and this one carries on unaware."""
         room = self.room
         self.held.stranded[seat] = room.gms.pop(seat)
         room.proxy.barred.add(seat)
         for link in room.proxy.links_of(seat):
-            link.strand()
+            room.proxy.strand(link)
+        await room.isolate(self.held.stranded[seat], True)
         if not room.gms:
             await room.join_gm("GM")
 
@@ -195,6 +202,7 @@ class Saboteur:
         await room.table.settled(ignore_held=True)
         for link in room.proxy.links_of(seat):
             link.cut()
+        await room.isolate(tab, False)
         room.proxy.barred.remove(seat)
         room.gms[seat] = tab
         if len(room.gms) > 2:

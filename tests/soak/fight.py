@@ -72,7 +72,7 @@ async def replay(browser, daemon, setting, clean, faults, most=None):
     return result
 
 
-def plan(random, clean):
+def plan(random, clean, standalone):
     """A fault for each step, at a point that the step is known to pass. Rare points go first."""
     seen = Counter()
     for index, played in enumerate(clean):
@@ -87,8 +87,9 @@ def plan(random, clean):
         # Each step has its own seed, so a shorter fight has the same faults as far as it goes.
         chance = Random(random.random())
         names = sorted(passed)
-        (point,) = chance.choices(names, [len(kinds_at(name)) / seen[name] for name in names])
-        kind, nth = chance.choice(kinds_at(point)), chance.randint(1, passed[point])
+        kinds = {name: kinds_at(name, standalone) for name in names}
+        (point,) = chance.choices(names, [len(kinds[name]) / seen[name] for name in names])
+        kind, nth = chance.choice(kinds[point]), chance.randint(1, passed[point])
         if kind not in LATE:
             yield Fault(kind, point, nth)
             continue
@@ -104,7 +105,8 @@ async def scripted_fight(browser, daemon, setting, script):
     return await replay(browser, daemon, setting, clean, [fault for _, fault in script])
 
 
-async def random_fight(browser, daemon, seed, most):
+async def random_fight(browser, daemon, seed, most, rig=None):
+    """With a rig, the faults strike the standalone host. The clean fight is still a daemon's."""
     setting = Setting.of(seed)
 
     def steps(world):
@@ -112,5 +114,5 @@ async def random_fight(browser, daemon, seed, most):
         return (chooser.step() for _ in range(min(STEPS, most + 5)))
 
     clean = await play_clean(browser, daemon, setting, steps)
-    faults = list(plan(Random(f"faults {seed}"), clean))
-    return await replay(browser, daemon, setting, clean, faults, most)
+    faults = list(plan(Random(f"faults {seed}"), clean, bool(rig)))
+    return await replay(browser, rig or daemon, setting, clean, faults, most)

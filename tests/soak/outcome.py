@@ -82,6 +82,7 @@ def cards(world):
         if "card" in ours(message):
             yield json.loads(ours(message)["card"]) | {
                 "struck": ours(message).get("struck", False),
+                **{key: ours(message).get(key, {}) for key in ("notes", "struckNotes")},
                 **{key: message[key] for key in ("content", "whisper", "rolls", "speaker")},
             }
 

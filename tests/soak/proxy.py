@@ -10,12 +10,18 @@ from websockets.exceptions import ConnectionClosed, InvalidHandshake
 
 from . import points
 
+JOURNALED = ("result", "held")
+
 
 class Link:
     def __init__(self, seat, tab, daemon):
         self.seat, self.tab, self.daemon = seat, tab, daemon
+        self.welcomed = False
         self.leads = False
-        self.thinking = False
+        # The `ref` of the event that the engine has. It is `free` once the answer is passed on.
+        self.thinking = None
+        self.free = asyncio.Event()
+        self.free.set()
         # The revisions that the tab has yet to call done.
         self.owes_done = set()
         # The daemon has dropped it, and the tab hasn't noticed.
@@ -27,17 +33,18 @@ class Link:
         self.daemon.transport.abort()
 
     def strand(self):
-        self.stranded, self.leads, self.thinking = True, False, False
-        self.daemon.transport.abort()
+        self.stranded, self.leads, self.thinking = True, False, None
+        self.free.set()
 
 
 class Proxy:
     """A tab's address ends in its seat. `reach(point, seat)` is awaited at each point."""
 
-    def __init__(self, daemon, reach, on_request):
+    def __init__(self, daemon, reach, dice):
         self.links = []
+        self.errors = []
         self.barred = set()
-        self._daemon, self._reach, self._on_request = daemon, reach, on_request
+        self._daemon, self._reach, self._dice = daemon, reach, dice
 
     async def start(self):
         self._server = await serve(
@@ -50,8 +57,9 @@ class Proxy:
         self._server.close()
         await self._server.wait_closed()
 
-    def address(self, seat):
-        return f"ws://127.0.0.1:{next(iter(self._server.sockets)).getsockname()[1]}/{seat}"
+    @property
+    def authority(self):
+        return f"127.0.0.1:{next(iter(self._server.sockets)).getsockname()[1]}"
 
     @property
     def leader(self):
@@ -59,6 +67,10 @@ class Proxy:
 
     def links_of(self, seat):
         return [link for link in self.links if link.seat == seat]
+
+    def strand(self, link):
+        link.strand()
+        link.daemon.transport.abort()
 
     async def _relay(self, tab):
         seat = int(tab.request.path.strip("/"))
@@ -68,6 +80,9 @@ class Proxy:
             daemon = await connect(self._daemon.address, ping_interval=None, proxy=None)
         except (OSError, InvalidHandshake):
             return
+        await self._join(seat, tab, daemon)
+
+    async def _join(self, seat, tab, daemon):
         link = Link(seat, tab, daemon)
         self.links.append(link)
         pumps = [asyncio.create_task(pump) for pump in (self._up(link), self._down(link))]
@@ -80,43 +95,60 @@ class Proxy:
         for pump in pumps:
             pump.cancel()
 
+    async def _carries_stranded(self):
+        return False
+
     async def _up(self, link):
         with suppress(ConnectionClosed):
             async for frame in link.tab:
                 message = json.loads(frame)
-                if link.stranded:
-                    continue
                 if message["type"] == "event":
-                    # The dice are loaded for one figure at a time.
-                    while link.thinking:
-                        await asyncio.sleep(0.001)
-                    await self._reach(points.SENT, link.seat)
-                    if not link.leads:
-                        continue
-                    self._on_request(message["uuid"])
-                    link.thinking = True
+                    await self._before_event(link, message)
                 elif message["type"] == "done":
                     await self._reach(points.DONE, link.seat)
+                if link.stranded and not await self._carries_stranded():
+                    continue
                 await link.daemon.send(frame)
                 if message["type"] == "done":
                     link.owes_done.discard(message["revision"])
+
+    async def _before_event(self, link, message):
+        # The dice are loaded for one figure at a time.
+        await link.free.wait()
+        await self._reach(points.SENT, link.seat)
+        if link.leads:
+            self._dice.load(message["uuid"])
+            link.thinking = message["ref"]
+            link.free.clear()
 
     async def _down(self, link):
         with suppress(ConnectionClosed):
             async for frame in link.daemon:
                 message = json.loads(frame)
                 kind = message["type"]
-                link.leads |= kind == "lead"
-                link.thinking &= kind not in ("result", "refused", "held", "error")
-                for each in (
-                    message,
-                    message.get("unfinished"),
-                    *message.get("also_unfinished", ()),
-                ):
-                    if each and "result" in each:
-                        link.owes_done.add(each["result"]["state"]["revision"])
-                if kind in ("result", "held"):
-                    await self._reach(points.JOURNALED, link.seat)
+                link.welcomed |= kind == "welcome"
+                link.leads |= kind == "lead" and not link.stranded
+                link.owes_done |= set(revisions_in(message))
+                if link.thinking and link.thinking == message.get("ref"):
+                    await self._pass_answer(link, frame, kind)
+                    continue
+                if link.stranded and kind in JOURNALED:
+                    self.errors.append(f"Seat {link.seat} stored dice after it lost the lead")
                 await link.tab.send(frame)
-                if kind == "result":
-                    await self._reach(points.ANSWERED, link.seat)
+
+    async def _pass_answer(self, link, frame, kind):
+        link.thinking = None
+        if kind == "error":
+            self._dice.take_back()
+        if kind in JOURNALED:
+            await self._reach(points.JOURNALED, link.seat)
+        await link.tab.send(frame)
+        if kind == "result":
+            await self._reach(points.ANSWERED, link.seat)
+        link.free.set()
+
+
+def revisions_in(message):
+    for each in (message, message.get("unfinished"), *message.get("also_unfinished", ())):
+        if each and "result" in each:
+            yield each["result"]["state"]["revision"]

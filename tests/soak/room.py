@@ -6,6 +6,7 @@ from itertools import count
 
 from tests.browser.game import SCRIPTS
 
+from .proxy import Proxy
 from .setting import PLAYER, UUIDS
 
 PATIENCE = 60
@@ -52,14 +53,21 @@ class Dice:
         self._loaded = uuid
         self._daemon.load(*self._left.get(uuid, []))
 
+    def take_back(self):
+        """Dice that couldn't be stored were never seen, and are thrown again."""
+        self._daemon.load(*self._left.get(self._loaded, []))
+
     def thrown(self):
         self.load(None)
         return {name: len(self._scripted[u]) - len(self._left[u]) for name, u in UUIDS.items()}
 
 
 class Room:
-    def __init__(self, table, daemon, proxy):
-        self.table, self.daemon, self.proxy = table, daemon, proxy
+    proxy_type = Proxy
+
+    def __init__(self, table, daemon, reach, dice):
+        self.table, self.daemon = table, daemon
+        self.proxy = self.proxy_type(daemon, reach, dice)
         # The GM tabs that have the token and are in working order, by seat.
         self.gms = {}
         self.player = None
@@ -85,8 +93,24 @@ class Room:
                 self.gms[seat] = tab
                 return
         seat = next(self._seats)
-        storage = self.daemon.storage | {"bleedout.address": self.proxy.address(seat)}
-        self.gms[seat] = await self.join(user, storage)
+        self.gms[seat] = await self._seat(user, seat)
+
+    async def _seat(self, user, seat):
+        address = f"ws://{self.proxy.authority}/{seat}"
+        return await self.join(user, self.daemon.storage | {"bleedout.address": address})
+
+    async def kill(self, seat):
+        """Kill the engine that serves this seat. Returns what restarts it, if anything must."""
+        return await self.kill_all()
+
+    async def kill_all(self):
+        links = [link for link in self.proxy.links if link.welcomed and not link.stranded]
+        await self.daemon.kill()
+        await until(lambda: not set(links) & set(self.proxy.links), "the links to drop")
+        return self.daemon.start
+
+    async def isolate(self, tab, isolated):
+        """A daemon's tabs never talk to each other."""
 
     async def close_gm(self, seat):
         tab = self._closed[seat] = self.gms.pop(seat)
@@ -125,6 +149,7 @@ class Room:
 
     def take_errors(self):
         errors = [f"{tab}: {error}" for tab in self.table.tabs for error in tab.errors]
-        for tab in self.table.tabs:
-            tab.errors.clear()
+        errors += self.proxy.errors
+        for each in (*self.table.tabs, self.proxy):
+            each.errors.clear()
         return [error for error in errors if not EXPECTED_ERRORS.search(error)]

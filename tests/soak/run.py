@@ -2,10 +2,12 @@
 
 import asyncio
 from collections import Counter
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from itertools import count
 
 from tests.daemon_process import DaemonProcess
+from tests.standalone.rig import rigged
 
 from .faults import KINDS
 from .fight import STEPS, Result, random_fight
@@ -42,8 +44,13 @@ class Summary:
         return "\n".join([*table, *self.mismatches, totals])
 
 
-async def soak(browser, folder, faults, seed, jobs=1, most_each=STEPS, report=lambda _: None):
-    """Fights take the seeds from `seed` upwards. Each job has a daemon of its own."""
+async def soak(
+    browser, folder, faults, seed, jobs=1, most_each=STEPS, report=lambda _: None, module=None
+):
+    """Fights take the seeds from `seed` upwards. Each job has a daemon of its own.
+
+    `module` is the standalone module's folder, if its host is to have the faults.
+    """
     summary, seeds, unclaimed = Summary(), count(seed), faults
 
     async def work(job):
@@ -53,7 +60,10 @@ async def soak(browser, folder, faults, seed, jobs=1, most_each=STEPS, report=la
             most, seed = min(most_each, unclaimed), next(seeds)
             unclaimed -= most
             try:
-                result = await random_fight(browser, await daemon.start(), seed, most)
+                async with (
+                    rigged(module, folder / f"rig-{job}") if module else nullcontext() as rig
+                ):
+                    result = await random_fight(browser, await daemon.start(), seed, most, rig)
             except Exception as error:
                 # One fight's breakdown fails the run, but mustn't lose the rest of it.
                 result = Result(mismatch=[repr(error)])

@@ -15,6 +15,8 @@ from tests.standin.pages import Page
 from tests.standin.table import Tab
 
 HERE = Path(__file__).parent
+# Chromium would optimise Python in the background, which more than doubles the cost of each start.
+CHEAP_START = ["--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering"]
 ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
 
 
@@ -34,7 +36,8 @@ async def serving(*routes):
 
 @asynccontextmanager
 async def rigged(module, folder):
-    """A rig, with its own copy of the standalone module."""
+    """A rig that is running, with its own copy of the standalone module."""
+    shutil.rmtree(folder / "module", ignore_errors=True)
     rig = Rig(shutil.copytree(module, folder / "module"), folder / "dice.json")
     routes = web.post("/die/{sides}", rig.serve_die), web.get("/worker", rig.serve_worker)
     async with serving(*routes) as port:
@@ -48,7 +51,7 @@ class Rig:
         # Tabs that join with these client settings share one browser profile.
         self.storage = {"bleedout.browser": "rigged"}
         self._dice, self._throw = dice, loaded_dice(dice)
-        self._running = False
+        self._running = True
         self._workers = set()
         self.load()
 

@@ -2,6 +2,7 @@
 import * as real from "./real-pyodide.mjs";
 
 function throwDie(sides) {
+  if (self.ownDice) return 1 + Math.floor(Math.random() * sides);
   const request = new XMLHttpRequest();
   request.open("POST", `http://ADDRESS/die/${sides}`, false);
   request.send();

@@ -52,7 +52,12 @@ class Connection {
 
   /** The status in a few words. */
   get label() {
-    return t(`${this.host === "browser" ? "standalone." : ""}status.${this.status.standing}`);
+    return this.words(this.status.standing);
+  }
+
+  /** Each kind of host has its own. @param {Standing | "nowConnected"} key */
+  words(key) {
+    return t(`${this.host === "browser" ? "standalone." : ""}status.${key}`);
   }
 
   get #wantedHost() {

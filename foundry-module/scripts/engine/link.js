@@ -67,7 +67,7 @@ export class Link {
   async ask(message) {
     if (this.closed) throw new LinkClosed();
     const sent = { ...message, ref: ++this.#refs };
-    if (new Blob([JSON.stringify(sent)]).size > MAX_MESSAGE_BYTES) {
+    if (new TextEncoder().encode(JSON.stringify(sent)).length > MAX_MESSAGE_BYTES) {
       throw new TooLarge("malformed", "A message may be 1 MB at most.");
     }
     return new Promise((resolve, reject) => {

@@ -37,7 +37,7 @@ export function showStatus() {
   ui.players?.render();
   const { status } = connection;
   if (connection.connected) {
-    if (announce || troubleTold) notify("info", t("status.nowConnected"));
+    if (announce || troubleTold) notify("info", connection.words("nowConnected"));
     [troubleTold, waitingTold, announce] = ["", false, false];
     return;
   }

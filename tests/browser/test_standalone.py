@@ -1,0 +1,199 @@
+"""The standalone module, in three long stories. `make test-standalone` has the rest."""
+
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from aiohttp import web
+from playwright.async_api import async_playwright
+
+from tests.browser.chromium import launch
+from tests.browser.game import API, DYING, WAY, Game, eventually, is_commit
+from tests.daemon_process import DaemonProcess
+from tests.standalone.clicks import undo
+from tests.standalone.rig import ANY_ORIGIN, CHEAP_START, serving
+from tests.standin import Table
+
+MUTABLE = """() => {
+  const { postMessage } = BroadcastChannel.prototype;
+  BroadcastChannel.prototype.postMessage = function (news) {
+    if (!window.muted) postMessage.call(this, news);
+  };
+  window.muted = true;
+}"""
+FILL_STORAGE = """async () => {
+  const request = indexedDB.open("filler");
+  request.onupgradeneeded = () => request.result.createObjectStore("all", { autoIncrement: true });
+  await new Promise((done) => (request.onsuccess = done));
+  for (let size = 65536; size > 256; ) {
+    const writing = request.result.transaction("all", "readwrite");
+    writing.objectStore("all").add(crypto.getRandomValues(new Uint8Array(size)));
+    const { type } = await new Promise((end) => (writing.oncomplete = writing.onabort = end));
+    if (type === "abort") size /= 4;
+  }
+  request.result.close();
+}"""
+
+
+@pytest.fixture
+def module_to_rig(standalone_module):
+    return standalone_module
+
+
+async def test_a_fresh_browser_plays_a_fall_a_rescue_a_reload_and_an_undo(
+    standalone_module, tmp_path
+):
+    """Over plain http, with the scripts on another origin, under a prefix, with no wasm type."""
+
+    async def serve_asset(request):
+        kind = "text/javascript" if request.path.endswith("js") else "application/octet-stream"
+        body = (standalone_module / request.match_info["name"]).read_bytes()
+        return web.Response(body=body, content_type=kind, headers=ANY_ORIGIN)
+
+    async with (
+        serving(web.get("/our/game/modules/bleedout/{name:.+}", serve_asset)) as port,
+        async_playwright() as playwright,
+    ):
+        # The world's own server has no script but this one, and no engine.
+        module = tmp_path / "on-the-server"
+        shutil.copytree(standalone_module, module, ignore=shutil.ignore_patterns("standalone"))
+        main = f"http://assets.test:{port}/our/game/modules/bleedout/scripts/main.js"
+        (module / "scripts" / "main.js").write_text(f"import '{main}';")
+        browser = await launch(
+            playwright, ["--host-resolver-rules=MAP *.test 127.0.0.1", *CHEAP_START]
+        )
+        table = await Table.open(browser, module_dir=module)
+        table.server.url = table.url.replace("127.0.0.1", "table.test")
+        try:
+            await play_with_real_dice(Game(table, None))
+        finally:
+            await table.close()
+
+
+async def play_with_real_dice(game):
+    game.world.actor("Grom")["system"]["st"]["max"] = 18
+    game.world.actor("Brunka")["system"]["iq"]["max"] = 30
+    gm, ally = await game.table.join("GM"), await game.table.join("Player 2")
+    await game.until_status(gm, "leading")
+    await gm.until(f"{API}.read(standin.actor('Grom'))")
+    assert await gm.eval("[isSecureContext, document.querySelector('dialog')]") == [False, None]
+    # A roll of 3 to 5 needs no rescue, so the blow is struck again.
+    for amount in (19, *[1] * 8):
+        await gm.eval(f"{API}.hit(standin.actor('Grom'), {amount})")
+        await gm.until(f"!{API}.read(standin.actor('Grom')).waiting")
+        if game.standing("Grom")[1] == "dying":
+            break
+    await ally.page.locator(f"{WAY}[data-helper*=Brunka]:enabled").first.click()
+    await eventually(lambda: game.effects("Grom") == ["Stable"])
+
+    fetched = []
+    gm.page.context.on("request", lambda request: fetched.append(urlsplit(request.url)))
+    await gm.reload()
+    await game.until_status(gm, "leading")
+    await gm.page.locator("#chat [data-press=undo]:enabled").last.dispatch_event("click")
+    await eventually(lambda: game.effects("Grom") == ["Dying"])
+    await game.screenshot(gm, "standalone")
+    assert {url.hostname for url in fetched if url.scheme == "http"} == {
+        "table.test",
+        "assets.test",
+    }
+    assert any(url.path.endswith("engine.zip") for url in fetched)
+    seen = await ally.eval("performance.getEntriesByType('resource').map(({ name }) => name)")
+    assert [url for url in seen if "/standalone/" in url or "/browser/" in url] == []
+    assert ally.page.workers == []
+
+
+async def test_a_second_tab_and_storage_that_is_full_or_cleared(play):
+    game = await play()
+    first, second = game.gm, await game.join_gm("Co-GM", "standby")
+    await game.hit("Grom", 17, DYING)
+
+    # Neither tab hears the other, so both think that they lead, and only the lease says which does.
+    for tab in (second, first):
+        await tab.eval(MUTABLE)
+    await game.until_status(second, "leading")
+    assert await first.eval(f"{API}.status()") == "leading"
+    held = game.hold(is_commit)
+    await first.eval(f"{API}.hit(standin.actor('Brunka'), 14)")
+    await first.until(f"{API}.status() !== 'leading'")
+    for tab in (second, first):
+        await tab.eval("window.muted = false")
+    held.released.set()
+    await game.until_status(first, "standby")
+    await game.settle()
+    assert [write.user for write in game.table.writes if is_commit(write)] == ["GM", "Co-GM"]
+
+    # The tab that takes over reads what the other stored.
+    await second.close()
+    await game.until_status(first, "leading")
+    assert (await undo(game, "Brunka"))["ok"]
+    assert game.standing("Brunka") == (14, "up")
+
+    devtools = await first.page.context.new_cdp_session(first.page.real)
+    site = {"origin": game.table.url}
+    await devtools.send("Storage.overrideQuotaForOrigin", site | {"quotaSize": 500_000})
+    await devtools.send("Storage.clearDataForOrigin", site | {"storageTypes": "indexeddb"})
+    await first.until("indexedDB.databases().then((all) => all.length > 0)")
+    await game.until_status(first, "leading")
+    assert "Use an override" in (await undo(game, "Grom"))["message"]
+
+    await first.eval(FILL_STORAGE)
+    await first.eval(f"{API}.hit(standin.actor('Brunka'), 14)")
+    await game.told(first, "storage is full")
+    assert (game.standing("Brunka"), len(game.flags("Brunka")["inbox"])) == ((14, "up"), 1)
+    await devtools.send("Storage.overrideQuotaForOrigin", site)
+    await game.settle()
+    assert (game.standing("Brunka"), game.standing("Grom")) == ((0, "unconscious"), (-4, "dying"))
+
+
+async def test_a_fight_moves_to_a_daemon_and_back_and_to_another_browser(play, tmp_path):
+    game = await play()
+    gm = game.gm
+    await game.hit("Grom", 17, DYING)
+    await game.step()
+
+    def host():
+        return game.world.settings["bleedout.world"]["daemon"]
+
+    async def still_bleeds_to(health):
+        await game.step()
+        assert (game.standing("Grom"), game.effects("Grom")) == ((health, "dying"), ["Dying"])
+
+    daemon = await DaemonProcess(tmp_path / "daemon").start()
+    try:
+        await gm.page.click(".bleedout-light")
+        await gm.page.wait_for_selector("dialog [name=token]", state="hidden")
+        await gm.page.select_option("dialog [name=host]", "daemon")
+        await gm.page.fill("dialog [name=address]", daemon.address)
+        await gm.page.fill("dialog [name=token]", "wrong")
+        await gm.page.click("dialog [data-action=ok]")
+        await gm.page.wait_for_selector("dialog :text('refused the token')")
+        await game.screenshot(gm, "standalone-moving")
+        await game.until_status(gm, "leading")
+        assert host() == "browser:rigged"
+        await game.submit(token=daemon.token)
+        await game.until_status(gm, "leading")
+        assert host() == daemon.folder.daemon_id()
+        await still_bleeds_to(-5)
+    finally:
+        await daemon.kill()
+
+    # It has a daemon now, so it waits for that one, whoever comes.
+    await game.until_status(gm, "offline")
+    co_gm = await game.table.join("Co-GM", storage={"bleedout.greeted": True})
+    assert (await co_gm.eval(f"{API}.status()"), co_gm.page.workers) == ("unset", [])
+    await gm.page.click(".bleedout-light")
+    await game.submit(host="browser")
+    await game.until_status(gm, "leading")
+    await still_bleeds_to(-6)
+
+    await game.until_status(co_gm, "otherDaemon")
+    await co_gm.page.click(".bleedout-light")
+    await co_gm.page.wait_for_selector("dialog :text('overridden, but not undone')")
+    await game.screenshot(co_gm, "standalone-take-over")
+    await game.changing(co_gm.page.click("dialog button:has-text('Take over')"))
+    await game.until_status(co_gm, "leading")
+    await game.until_status(gm, "otherDaemon")
+    assert "Use an override" in (await undo(game, "Grom"))["message"]
+    await still_bleeds_to(-7)
+    assert host().startswith("browser:") and host() != "browser:rigged"

@@ -1,0 +1,12 @@
+"""Clicks that need no card."""
+
+from tests.browser.game import SCRIPTS
+
+SEND = f"async (click) => (await import('{SCRIPTS}/engine/clicks.js')).send(click)"
+
+
+async def undo(game, name):
+    """The leader's reply."""
+    state = game.state(name)
+    click = {"kind": "undo", "uuid": state["uuid"], "revision": state["undo"]["revision"]}
+    return await game.run(SEND, click)
