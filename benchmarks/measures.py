@@ -1,7 +1,6 @@
 """Each measure alternates with what it is compared to, so that both meet the same machine."""
 
 import asyncio
-import compileall
 from collections.abc import Awaitable, Callable
 from contextlib import closing
 from functools import partial
@@ -11,7 +10,6 @@ from random import Random
 from statistics import median
 from uuid import uuid4
 
-import bleedout
 from benchmarks import fights, servers
 from benchmarks.servers import Server, Tab
 from bleedout.engine import events
@@ -88,7 +86,6 @@ async def start_time(folder: Path) -> float:
 
 
 async def journal_sizes(large: Path, small: Path) -> dict[str, Pair]:
-    compileall.compile_dir(Path(bleedout.__file__).parent, quiet=1)
     start = await medians(partial(start_time, large), partial(start_time, small), STARTS, 1)
     ruleset = fights.RULESETS[0]
     with servers.daemon(large) as one, servers.daemon(small) as other:

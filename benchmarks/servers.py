@@ -1,5 +1,6 @@
 """The two servers, each in a process of its own, and a tab that talks to either."""
 
+import compileall
 import json
 import re
 import subprocess
@@ -7,8 +8,10 @@ import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import psutil  # type: ignore[import-untyped,unused-ignore]
@@ -18,6 +21,9 @@ from benchmarks import fights
 from bleedout import VERSION
 from bleedout.engine.protocol import PROTOCOL, Done, Hello, World
 from bleedout.storage.data_folder import DataFolder
+from tests.install.wheel import ROOT, install
+
+_SCRATCH = TemporaryDirectory()
 
 
 @dataclass
@@ -30,9 +36,9 @@ class Server:
 
 
 @contextmanager
-def running(folder: Path, token: str | None, *arguments: str) -> Iterator[Server]:
+def running(folder: Path, token: str | None, *program: str) -> Iterator[Server]:
     folder.mkdir(exist_ok=True)
-    command, started = [sys.executable, "-m", *arguments, str(folder)], perf_counter()
+    command, started = [*program, str(folder)], perf_counter()
     with (
         (folder / "log").open("w") as log,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as process,
@@ -51,16 +57,25 @@ def listening_address(process: "subprocess.Popen[str]") -> str:
     raise SystemExit(f"{process.args!r} stopped before it listened.")
 
 
+@cache
+def installed() -> list[str]:
+    """As a user installs it, since libraries load some of the test tools if they find them."""
+    folder = Path(_SCRATCH.name)
+    command: list[str] = install(ROOT, folder)
+    compileall.compile_dir(folder, quiet=2)
+    return command
+
+
 @contextmanager
 def daemon(folder: Path) -> Iterator[Server]:
     token = DataFolder(folder).token()
-    with running(folder, token, "bleedout", "serve", "--port", "0", "--data-dir") as server:
+    with running(folder, token, *installed(), "serve", "--port", "0", "--data-dir") as server:
         yield server
 
 
 @contextmanager
 def floor(folder: Path) -> Iterator[Server]:
-    with running(folder, None, "benchmarks.floor") as server:
+    with running(folder, None, sys.executable, "-m", "benchmarks.floor") as server:
         yield server
 
 

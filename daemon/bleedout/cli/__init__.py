@@ -1,5 +1,6 @@
 """The `bleedout` command."""
 
+import gc
 import sys
 from importlib import import_module
 from io import TextIOWrapper
@@ -34,6 +35,8 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        # Imports make many objects and little garbage, and looking for it slows the start.
+        gc.set_threshold(50_000)
         command: click.Command = getattr(
             import_module(f"{__name__}.{COMMANDS[cmd_name]}"), cmd_name
         )
