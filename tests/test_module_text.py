@@ -12,11 +12,7 @@ from bleedout.rules import cards, figure, questions, view
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.plain import Mutable, Plain
 
-WORDS = {
-    section: words
-    for file in MODULE.glob("lang/en*.json")
-    for section, words in json.loads(file.read_bytes())["BLEEDOUT"].items()
-}
+WORDS = json.loads((MODULE / "lang" / "en.json").read_bytes())["BLEEDOUT"]
 WIRE = (MODULE / "scripts" / "core" / "protocol.d.ts").read_text(encoding="utf-8")
 INTERFACES = re.findall(r"^    interface (\w+) \{\n(.*?)^    \}", WIRE, re.M | re.S)
 MODELS = {

@@ -69,7 +69,6 @@ class Setting:
             "generation": self.generation,
             "duplicate_id": self.duplicate_id,
             "party": False,
-            "cached": True,
         }
 
     def furnish(self, table):

@@ -33,7 +33,6 @@ class Server:
         world_id="the-ford",
         clean_first=False,
         client_settings=None,
-        cached=False,
     ):
         if generation not in (13, 14) or duplicate_id not in ("replace", "reject"):
             raise ValueError("generation is 13 or 14, and duplicate_id is replace or reject")
@@ -44,7 +43,7 @@ class Server:
         self.system = systems.load(system)
         self.client_settings = client_settings or {}
         # Files kept by the browser make a reload three times as cheap.
-        self.cached = cached
+        self.cached = False
         self.config = {
             "generation": generation,
             "manifest": manifest,
