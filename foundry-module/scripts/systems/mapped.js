@@ -1,6 +1,8 @@
 import { ACTOR, Adapter, numberAt, numberUpdate, SIX_SCORES } from "./adapter.js";
 import { dealt } from "./blows.js";
+import { clickedCard, watchClicks } from "./clicked-card.js";
 import { withHint } from "./hints.js";
+import { weaponOn } from "./weapons.js";
 import { wrap } from "./wrap.js";
 
 const APPLY_DAMAGE = `${ACTOR}.applyDamage`;
@@ -107,14 +109,27 @@ export class Mapped extends Adapter {
    * Run the system's method of this name for a covered actor, with the true blow as its hint.
    * @param {Figure} actor @param {Loose[]} args @param {() => unknown} route
    */
-  applyDamage(actor, [amount, multiplier], route) {
-    return withHint(actor, { change: dealt(amount, multiplier) }, route);
+  applyDamage(actor, args, route) {
+    return withHint(actor, { change: this.changeAskedFor(args) }, route);
+  }
+
+  /** @param {Loose[]} args @returns {Change} */
+  changeAskedFor([amount, multiplier]) {
+    const change = dealt(amount, multiplier);
+    const card = change.kind === "wound" && clickedCard(amount);
+    return card ? { ...change, ...this.readCard(card) } : change;
+  }
+
+  /** What a card tells of its blow. @param {{ message: Loose, html: HTMLElement }} card @returns {Partial<Change>} */
+  readCard({ message }) {
+    return weaponOn(message);
   }
 
   /** @param {import("./adapter.js").Covers} covers */
   install(covers) {
     super.install(covers);
     if (!this.entry.applyDamage) return;
+    watchClicks();
     wrap(APPLY_DAMAGE, (actor, wrapped, ...args) =>
       covers(actor) ? this.applyDamage(actor, args, () => wrapped(...args)) : wrapped(...args),
     );

@@ -2,7 +2,7 @@ import { ACTOR } from "./adapter.js";
 import { dealt, isMaximum } from "./blows.js";
 import { leaveHint } from "./hints.js";
 import { Mapped } from "./mapped.js";
-import { weaponUsed } from "./weapons.js";
+import { weaponOn } from "./weapons.js";
 import { wrap, wrapIfPresent } from "./wrap.js";
 
 const APPLY_CARD = "CONFIG.ChatMessage.documentClass.prototype._onApplyDamage";
@@ -48,12 +48,8 @@ function watchCards() {
     if (!card) return {};
     // Only a spell's card can heal.
     if (amount < 0) return { magical: true };
-    const [roll, item] = [card.getRoll("damage"), card.rollConfig?.itemUuid ?? ""];
-    return {
-      critical: Boolean(roll.options.criticalHit),
-      maximum: isMaximum([roll]),
-      // A scroll's spell may be in a compendium, where nothing can be remembered.
-      ...(/^(Actor|Scene)\./.test(item) && weaponUsed(fromUuidSync(item))),
-    };
+    const roll = card.getRoll("damage");
+    const critical = Boolean(roll.options.criticalHit);
+    return { critical, maximum: isMaximum([roll]), ...weaponOn(card) };
   };
 }

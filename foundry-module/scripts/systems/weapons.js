@@ -12,7 +12,7 @@ const MOST_LETTERS = 64;
 const memoryOf = (item) => Object(foundry.utils.getProperty(item, `${TYPES}.${rulesetId()}`));
 
 /** What a blow of this item is known to be. @param {Loose} item @returns {Partial<Change>} */
-export function weaponUsed(item) {
+function weaponUsed(item) {
   // The world's actor has the weapon for all of its tokens.
   const shared = /** @type {Loose} */ (game.actors.get(item?.parent?.id))?.items.get(item.id);
   const weapon = shared ?? item;
@@ -30,8 +30,10 @@ export function weaponOn(message) {
   const card = new DOMParser().parseFromString(message.content, "text/html");
   const idOf = (/** @type {string} */ what) =>
     card.querySelector(`[data-${what}-id]`)?.getAttribute(`data-${what}-id`);
-  const attacker = /** @type {Loose} */ (game.actors.get(idOf("actor") || message.speaker.actor));
-  return weaponUsed(attacker?.items.get(idOf("item")));
+  // Dungeon Crawl Classics keeps these in the message, and others in its HTML.
+  const { actorId = idOf("actor"), weaponId = idOf("item") } = message.system ?? {};
+  const attacker = /** @type {Loose} */ (game.actors.get(actorId || message.speaker.actor));
+  return weaponUsed(attacker?.items.get(weaponId));
 }
 
 /** @param {Loose} weapon @param {string} type @param {string} [blow] The blow that was asked about. */

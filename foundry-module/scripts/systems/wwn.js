@@ -1,7 +1,6 @@
 import { t } from "../core/i18n.js";
 import { notify } from "../core/notices.js";
 import { ACTOR, movedBy, numberAt } from "./adapter.js";
-import { dealt } from "./blows.js";
 import { withHint } from "./hints.js";
 import { keepInFight, Mapped } from "./mapped.js";
 import { six } from "./table.js";
@@ -39,9 +38,10 @@ export class Wwn extends Mapped {
         if (who === actor) offered ??= blow;
       },
     );
+    const asked = this.changeAskedFor(args);
     const hint = {
       get change() {
-        return offered ? movedBy(-offered.amount) : dealt(args[0], args[1]);
+        return offered ? movedBy(-offered.amount) : asked;
       },
     };
     try {

@@ -1,6 +1,16 @@
 """Where a system passes no damage type, the GM is asked once for each weapon."""
 
-from tests.browser.systems.cases import OSE, answer, card, do, recorded, undo
+from tests.browser.systems.cases import (
+    OSE,
+    SHADOWDARK,
+    System,
+    answer,
+    card,
+    do,
+    over,
+    recorded,
+    undo,
+)
 
 CHOICES = """() => [...[...document.querySelectorAll("#chat .choices")].at(-1).children]
     .map((button) => button.dataset.value)"""
@@ -47,4 +57,19 @@ async def test_a_weapon_keeps_its_damage_type_and_the_last_one_comes_first(play)
     await game.gm.page.locator("#chat .damage-roll").last.click(button="right")
     await game.changing(game.gm.page.get_by_text("Forget this weapon's damage type").click())
     await card(game, "Brunka", 1, **spear)
+    assert "type" not in recorded(game)[-1]
+
+
+@over(SHADOWDARK, System("dcc", "0.70.46", generation=14), System("wwn", "1.6.1"))
+async def test_other_cards_name_their_weapon_too(play, system):
+    game = await play("glog", prepare=armed, **system.table)
+    spear = {"attacker": "Goblin 1", "weapon": "Spear"}
+    await card(game, "Grom", 13, **spear)
+    await answer(game, (1,), "piercing")
+    await card(game, "Brunka", 1, **spear)
+    assert recorded(game)[-1]["type"] == "piercing"
+
+    # The same amount, dealt later with no click, is another's blow.
+    await game.gm.page.wait_for_timeout(2100)
+    await do(game, "await standin.actor('Brunka').applyDamage(1, 1)")
     assert "type" not in recorded(game)[-1]

@@ -55,10 +55,10 @@ export const damageCard = (apply) => ({
     });
     html.append(button);
   },
-  async use(actor, amount) {
+  async use(actor, amount, content = "") {
     const flags = { [game.system.id]: { amount: Number(amount) } };
     select(actor);
-    await press(await ChatMessage.create({ flags }), ".apply");
+    await press(await ChatMessage.create({ flags, content }), ".apply");
   },
 });
 

@@ -6,9 +6,17 @@
 import { SchemaField, TypeDataModel } from "../fields.js";
 import { status } from "../statuses.js";
 import { menuEntry } from "../ui/context-menu.js";
-import { $ } from "../ui/dom.js";
+import { $, markup } from "../ui/dom.js";
 import { getProperty } from "../utils.js";
-import { basicModifier, healthAt, scoresCalled, select, selected, whole } from "./common.js";
+import {
+  basicModifier,
+  healthAt,
+  scoresCalled,
+  select,
+  selected,
+  weaponOf,
+  whole,
+} from "./common.js";
 
 const HP = "system.attributes.hp.value";
 const ABILITIES = ["str", "agl", "sta", "per", "int", "lck"];
@@ -79,20 +87,31 @@ async function countDown(combat, changed) {
 }
 
 function addMenuEntries(_chat, entries) {
-  const total = (li) => li.querySelector(".dice-total")?.textContent;
+  const total = (li) =>
+    li.querySelector(".damage-applyable")?.dataset.damage ??
+    li.querySelector(".dice-total")?.textContent;
   for (const [name, multiplier] of Object.entries({ "Apply Damage": 1, "Apply Healing": -1 })) {
     const apply = (li) => selected().forEach((actor) => actor.applyDamage(total(li), multiplier));
     entries.push(menuEntry(name, (li) => Boolean(total(li)) && selected().length > 0, apply));
   }
 }
 
+/** From `module/actor/rolls-weapon-mixin.mjs`. */
+async function attackCard(formula, weapon) {
+  const { total } = await new Roll(formula).evaluate();
+  const content = markup`<a class="damage-applyable" data-damage="${total}">${total}</a>`.text;
+  const system = { actorId: weapon.parent.id, weaponId: weapon.id };
+  return ChatMessage.create({ content, system });
+}
+
 /** Its damage button is in a roll's context menu. */
-async function useCard(actor, { formula, healing }) {
-  const message = await new Roll(formula).toMessage();
+async function useCard(actor, { formula, healing, ...details }) {
+  const weapon = weaponOf(details);
+  const message = await (weapon ? attackCard(formula, weapon) : new Roll(formula).toMessage());
   await ui.chat.updateMessage(message);
   select(actor);
   const rightClick = new MouseEvent("contextmenu", { bubbles: true });
-  $(`#chat [data-message-id="${message.id}"] .dice-total`).dispatchEvent(rightClick);
+  $(`#chat [data-message-id="${message.id}"] .message-content`).dispatchEvent(rightClick);
   const label = healing ? "Apply Healing" : "Apply Damage";
   [...$("#context-menu").children].find((item) => item.textContent === label).click();
 }

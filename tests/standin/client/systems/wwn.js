@@ -6,7 +6,7 @@
 import { Field, SchemaField, TypeDataModel } from "../fields.js";
 import { config } from "../strict.js";
 import { markup } from "../ui/dom.js";
-import { damageCard, healthAt, narrowModifier, sixScores, whole } from "./common.js";
+import { damageCard, healthAt, narrowModifier, sixScores, weaponOf, whole } from "./common.js";
 
 const early = config.system.version.startsWith("1.");
 const SCORES = early ? "scores" : "abilities";
@@ -68,6 +68,15 @@ class WwnCombatant extends CONFIG.Combatant.documentClass {
 
 const card = damageCard((actor, amount) => actor.applyDamage(amount, 1));
 
+/** Version 1 names the weapon, in `templates/chat/roll-attack.html`. */
+function useCard(actor, { formula, ...details }) {
+  const item = early && weaponOf(details);
+  const content = markup`<div class="wwn chat-card item-card"
+    data-actor-id="${item?.parent?.id ?? ""}" data-item-id="${item?.id ?? ""}">
+    <div class="damage-roll"><h4 class="dice-total">${formula}</h4></div></div>`;
+  return card.use(actor, formula, content.text);
+}
+
 export default {
   title: "Worlds Without Number",
   ...healthAt("hp"),
@@ -79,5 +88,6 @@ export default {
     CONFIG.Combatant.documentClass = WwnCombatant;
     Hooks.on("renderChatMessageHTML", card.addButton);
   },
+  useCard,
   applyDamage: card.use,
 };
