@@ -83,11 +83,11 @@ async def test_f15_the_status_on_a_hosted_page(open_table, daemon, https):
         f"--ip-address-space-overrides=127.0.0.1:{port}=public",
     ]
     async with async_playwright() as playwright:
-        table.browser = await launch(playwright, flags)
+        table.pages.browser = await launch(playwright, flags)
         table.server.url = f"https://table.test:{port}"
         gm = await table.join("GM", storage=daemon.storage)
         why = await explanation(gm, "offline")
-        assert "may not be running" in why and "allow local network access" in why
+        assert "may not be running" in why and "Apps on device" in why
         await gm.close()
 
 

@@ -88,7 +88,7 @@ async def test_a_bad_formula_is_named_and_never_stored(play):
     await page.wait_for_selector(".bleedout-problem:text('another field depends on it')")
     await game.stop_daemon()
     await type_option(game, "clock", "5")
-    await page.wait_for_selector(".bleedout-problem:text('Rounds to live: That needs the')")
+    await page.wait_for_selector(".bleedout-problem:text('Rounds to live: Bleedout isn')")
     assert stored(game) == {"dies_at": "-con", "bleed": "1"}
     await game.changing(page.click("[data-press=asWritten]"))
     await page.wait_for_selector(".bleedout-problem", state="detached")

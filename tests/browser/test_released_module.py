@@ -76,6 +76,8 @@ def start(open_table, daemon, tmp_path):
         table = await open_table(module_dir=tmp_path / "module", **options)
         rules = {"format": 1, "chosen": True, "ruleset": ruleset, "options": {}}
         table.world.settings["bleedout.rules"] = rules
+        # That module plays by its own guess at the sheet.
+        table.world.settings.pop("bleedout.sheet", None)
         gm = await table.join("GM", storage=daemon.storage)
         await gm.until(f"{API}.status() === 'leading'")
         await gm.until("game.settings.get('bleedout', 'rulebooks').format")

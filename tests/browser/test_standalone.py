@@ -8,13 +8,14 @@ from aiohttp import web
 from playwright.async_api import async_playwright
 
 from tests.browser.chromium import launch
-from tests.browser.game import API, DYING, WAY, Game, eventually, is_commit
+from tests.browser.game import API, DYING, SCRIPTS, WAY, Game, eventually, is_commit
 from tests.daemon_process import DaemonProcess
 from tests.standalone.clicks import undo
 from tests.standalone.rig import ANY_ORIGIN, CHEAP_START, serving
 from tests.standin import Table
 
-MUTABLE = """() => {
+LEADER = f"import('{SCRIPTS}/engine/connection.js').then(({{ connection }}) => connection.leader)"
+DEAFEN = """() => {
   const { postMessage } = BroadcastChannel.prototype;
   BroadcastChannel.prototype.postMessage = function (news) {
     if (!window.muted) postMessage.call(this, news);
@@ -110,7 +111,7 @@ async def test_a_second_tab_and_storage_that_is_full_or_cleared(play):
 
     # Neither tab hears the other, so both think that they lead, and only the lease says which does.
     for tab in (second, first):
-        await tab.eval(MUTABLE)
+        await tab.eval(DEAFEN)
     await game.until_status(second, "leading")
     assert await first.eval(f"{API}.status()") == "leading"
     held = game.hold(is_commit)
@@ -132,9 +133,9 @@ async def test_a_second_tab_and_storage_that_is_full_or_cleared(play):
     devtools = await first.page.context.new_cdp_session(first.page.real)
     site = {"origin": game.table.url}
     await devtools.send("Storage.overrideQuotaForOrigin", site | {"quotaSize": 500_000})
+    await first.eval(f"{LEADER}.then((leader) => void (window.oldLeader = leader))")
     await devtools.send("Storage.clearDataForOrigin", site | {"storageTypes": "indexeddb"})
-    await first.until("indexedDB.databases().then((all) => all.length > 0)")
-    await game.until_status(first, "leading")
+    await first.until(f"{LEADER}.then((leader) => Boolean(leader) && leader !== oldLeader)")
     assert "Use an override" in (await undo(game, "Grom"))["message"]
 
     await first.eval(FILL_STORAGE)

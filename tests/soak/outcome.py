@@ -80,9 +80,15 @@ def comparable(state):
 def cards(world):
     for message in world.messages.values():
         if "card" in ours(message):
-            yield json.loads(ours(message)["card"]) | {
-                "struck": ours(message).get("struck", False),
-                **{key: ours(message).get(key, {}) for key in ("notes", "struckNotes")},
+            flags = ours(message)
+            # A note's key is made from its revision, hash and all.
+            notes = [
+                json.loads(note) | {"struck": key in flags.get("struckNotes", {})}
+                for key, note in flags.get("notes", {}).items()
+            ]
+            yield json.loads(flags["card"]) | {
+                "struck": flags.get("struck", False),
+                "notes": notes,
                 **{key: message[key] for key in ("content", "whisper", "rolls", "speaker")},
             }
 

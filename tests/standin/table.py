@@ -129,8 +129,7 @@ class Tab:
 
 class Table:
     def __init__(self, pages, server):
-        self.browser = pages.browser
-        self._pages = pages
+        self.pages = pages
         self.server = server
         self.world = server.world
         self.system = server.system
@@ -164,7 +163,7 @@ class Table:
 
     async def join(self, user, storage=None, viewport=(1280, 800)):
         """Open a tab in a browser profile of its own, with these client settings."""
-        page = await self._pages.take(self.url, storage or {}, viewport)
+        page = await self.pages.take(self.url, storage or {}, viewport)
         key = str(len(self.tabs))
         tab = Tab(user, page, f"{self.url}/game?{urlencode({'user': user, 'tab': key})}")
         self.tabs.append(tab)
@@ -214,21 +213,21 @@ class Table:
         errors = [f"{tab}: {error}" for tab in self.tabs for error in tab.errors]
         await asyncio.gather(*map(self._let_go, self.open_tabs))
         await self.server.stop()
-        self._pages.in_use = False
+        self.pages.in_use = False
         if not self._shares_pages:
-            self._pages.socket.close()
+            self.pages.socket.close()
         errors += self.server.hub.faults
         if errors:
             raise AssertionError("Unexpected errors:\n" + "\n".join(errors))
 
     @property
     def _shares_pages(self):
-        return self._pages is shared_pages(self.browser)
+        return self.pages is shared_pages(self.pages.browser)
 
     async def _let_go(self, tab):
         tab.unwatch()
         if tab.page.reusable and self._shares_pages:
-            await self._pages.keep(tab.page, self.url)
+            await self.pages.keep(tab.page, self.url)
         else:
             await tab.close()
 
