@@ -43,8 +43,8 @@ async def in_the_browser(scratch: Path) -> None:
 async def beside_the_floor(scratch: Path) -> None:
     with servers.daemon(scratch / "daemon") as daemon, servers.floor(scratch / "floor") as floor:
         for ruleset in fights.RULESETS:
-            times = await measures.event_times(daemon, floor, ruleset)
-            compared(f"Event to result, `{ruleset}`", times, "floor", 4)
+            for pace, times in (await measures.event_times(daemon, floor, ruleset)).items():
+                compared(f"Event to result, `{ruleset}`, {pace}", times, "floor", 4)
         size = daemon.process.memory_info().rss
     row("Idle memory", f"{size / 1e6:.0f} MB", "", "", "under 70 MB", verdict(size < 70e6))
 

@@ -46,10 +46,13 @@ async def warm(*tabs: Tab) -> None:
             await tab.timed()
 
 
-async def event_times(daemon: Server, floor: Server, ruleset: str) -> Pair:
+async def event_times(daemon: Server, floor: Server, ruleset: str) -> dict[str, Pair]:
     async with servers.tab(daemon, ruleset) as ours, servers.tab(floor, ruleset) as bare:
         await warm(ours, bare)
-        return await medians(ours.timed, bare.timed, EVENTS)
+        return {
+            "one at a time": await medians(ours.timed, bare.timed, EVENTS // 2, batch=1),
+            "back to back": await medians(ours.timed, bare.timed, EVENTS),
+        }
 
 
 def fill_journal(folder: Path, size: int) -> None:

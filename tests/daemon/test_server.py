@@ -291,22 +291,24 @@ class TestSlowWork:
         ids=lambda message: message["type"],
     )
     def test_it_holds_up_no_other_world(self, host, stall, message):
-        slow = host.leader()
+        slow, other = host.leader(), host.leader("other")
         released = stall(slow, message)
-        assert host.leader("other").ask(blow())["type"] == "result"
+        assert other.ask(blow())["type"] == "result"
+        assert host.leader("newcomer").ask(blow())["type"] == "result"
         released.set()
         assert slow.next()["type"] != "error"
 
     def test_it_does_not_cost_the_leader_its_lead(self, tmp_path, stall):
         with Host(tmp_path, patience=0.2) as host:
             first = host.leader()
+            second = host.tab()
             released = stall(first, blow())
-            host.candidate()
+            second.ask(rules())
             assert [first.next(), first.next()] == [{"type": "ping"}] * 2
             released.set()
 
     def test_nothing_is_stored_for_a_tab_that_lost_the_lead_meanwhile(self, host, stall):
-        first = host.leader()
+        first, _bystander = host.leader(), host.tab()
         released = stall(first, blow())
         host.inside(lambda daemon: daemon.worlds.elections["campaign/key"].tabs.clear())
         released.set()

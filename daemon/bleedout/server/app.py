@@ -48,7 +48,6 @@ class Daemon:
         self.worlds = Worlds(self.journal, patience)
         self._router = Router(self.journal, self.worlds, check_folder)
         self._limits = ConnectionLimits()
-        self._tabs: set[Tab] = set()
 
     def listen(self, host: str, port: int, tls: ssl.SSLContext | None = None) -> Server:
         return serve(
@@ -86,7 +85,7 @@ class Daemon:
         hello = auth.authenticate(frame, self._folder.token())
         self._limits.authenticated(connection)
         # This is the present token, so any other has been replaced.
-        for other in self._tabs:
+        for other in self._router.tabs:
             if other.hello.token != hello.token:
                 other.connection.transport.abort()
         address = hello.world.address if hello.world else ""
@@ -107,12 +106,12 @@ class Daemon:
 
     async def _serve(self, tab: Tab) -> None:
         structlog.contextvars.bind_contextvars(world=tab.hello.world and tab.hello.world.id)
-        self._tabs.add(tab)
+        self._router.tabs.add(tab)
         try:
             async for frame in tab.connection:
                 await self._router.receive(tab, frame)
         finally:
-            self._tabs.discard(tab)
+            self._router.tabs.discard(tab)
             await self.worlds.leave(tab)
 
 

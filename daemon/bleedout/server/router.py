@@ -29,6 +29,7 @@ A = TypeVar("A")
 class Router:
     def __init__(self, journal: Journal, worlds: Worlds, check_folder: Callable[[], None]) -> None:
         self._journal, self._worlds, self._check_folder = journal, worlds, check_folder
+        self.tabs: set[Tab] = set()
         self._threads = ThreadPoolExecutor(MOST_THREADS)
 
     def close(self) -> None:
@@ -70,7 +71,11 @@ class Router:
                 await self._ask_engine(tab, message)
 
     async def _ask_engine(self, tab: Tab, message: ForEngine) -> Outgoing:
-        answer = await self._in_thread(tab, tab.engine.receive, message)
+        # A thread costs as much as the event itself, and a tab that is alone holds up no other.
+        if isinstance(message, protocol.Request) and len(self.tabs) == 1:
+            answer = tab.engine.receive(message)
+        else:
+            answer = await self._in_thread(tab, tab.engine.receive, message)
         if answer.record:
             # Another tab may have taken the lead while the engine worked.
             self._journal.store(self._worlds.led_by(tab).address, answer.record, answer.stage)
