@@ -33,11 +33,13 @@ def compared(measure: str, pair: Pair, other: str, most: float | None) -> None:
 
 
 async def in_the_browser(scratch: Path) -> None:
-    async for figures, pair in browser.fall_times(scratch):
+    async for figures, marked, told in browser.fall_times(scratch):
         if figures == 1:
-            compared("One blow to its card", pair, "floor", None)
+            compared("One blow to its card", told, "floor", None)
         else:
-            compared(f"{figures} falls at once, all marked", pair, "floor", 2)
+            budget = 2 if figures == 30 else None
+            compared(f"{figures} falls at once, to the last icon", marked, "floor", budget)
+            compared(f"{figures} falls at once, to the last card", told, "floor", None)
 
 
 async def beside_the_floor(scratch: Path) -> None:

@@ -5,32 +5,34 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from playwright.async_api import Browser, async_playwright
 
 from benchmarks import servers
-from benchmarks.measures import Pair, medians
+from benchmarks.measures import Pair
 from tests.browser.chromium import launch
 from tests.browser.game import API, rules_setting
 from tests.standin import Table, party
 
 # How many figures fall at once, and how often that is timed.
-RUNS = {1: 15, 30: 9, 300: 3}
+RUNS = {1: 15, 30: 9, 300: 5}
 MODULE = Path(__file__).parents[1] / "foundry-module"
 HEALTH, BLOW = 12, 14
 
-# It ends with the first frame after the last message. Dice So Nice is off.
+# The seconds to the last icon, and to the first frame after the last message. Dice So Nice is off.
 TIMED = """async (names) => {
   const actors = names.map((name) => standin.actor(name));
-  let left = actors.length;
+  let [left, marked] = [actors.length, 0];
+  Hooks.on("createActiveEffect", () => (marked = performance.now()));
   const posted = new Promise((done) => Hooks.on("createChatMessage", () => --left || done()));
   const started = performance.now();
   await Promise.all([posted, ...actors.map(FALL)]);
   await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
-  const seconds = (performance.now() - started) / 1000;
+  const told = performance.now();
   if (!actors.every((actor) => actor.effects.size)) throw new Error("A figure has no icon");
-  return seconds;
+  return [marked, told].map((time) => (time - started) / 1000);
 }"""
 STRUCK = f"(actor) => actor.update({{ 'system.damage': {BLOW} }})"
 BY_HAND = f"""async (actor) => {{
@@ -49,14 +51,13 @@ class Side:
     daemon: servers.Server | None
     names: list[str]
 
-    async def __call__(self) -> float:
+    async def __call__(self) -> list[float]:
         async with self.seated() as gm:
             return await self.fall(gm, self.names)
 
-    async def fall(self, gm: Any, names: list[str]) -> float:
-        return float(
-            await gm.eval(TIMED.replace("FALL", STRUCK if self.daemon else BY_HAND), names)
-        )
+    async def fall(self, gm: Any, names: list[str]) -> list[float]:
+        script = TIMED.replace("FALL", STRUCK if self.daemon else BY_HAND)
+        return list(await gm.eval(script, names))
 
     @asynccontextmanager
     async def seated(self) -> AsyncIterator[Any]:
@@ -99,14 +100,19 @@ def empty_module(folder: Path) -> Path:
     return folder
 
 
-async def fall_times(scratch: Path, runs: dict[int, int] = RUNS) -> AsyncIterator[tuple[int, Pair]]:
-    """For each number of figures, the median seconds with Bleedout and for the floor."""
+async def fall_times(scratch: Path) -> AsyncIterator[tuple[int, Pair, Pair]]:
+    """For each number of figures, the seconds to the last icon and to the last card.
+
+    Each is beside the seconds for all three of the floor's writes.
+    """
     empty = empty_module(scratch / "empty")
     with servers.daemon(scratch / "falls") as daemon:
         async with async_playwright() as playwright, await launch(playwright) as browser:
-            for figures, times in runs.items():
+            for figures, times in RUNS.items():
                 async with (
                     side(browser, figures, daemon) as ours,
                     side(browser, figures, None, empty) as bare,
                 ):
-                    yield figures, await medians(ours, bare, times, batch=1)
+                    runs = [(*await ours(), *await bare()) for _ in range(times)]
+                marked, told, _, floor = map(median, zip(*runs, strict=True))
+                yield figures, (marked, floor), (told, floor)

@@ -61,6 +61,38 @@ async def test_a_plain_fall_is_four_writes_and_waits_for_no_other(play):
     assert written == {"Actor": 2 * len(ORCS), "ActiveEffect": len(ORCS), "ChatMessage": len(ORCS)}
 
 
+async def test_a_crowds_cards_are_lines_that_open_and_the_partys_are_not(play):
+    game, first = await fireball(play)
+    first.released.set()
+    await game.settle()
+    await game.hit("Grom", 14, DYING)
+    # He has more time left than any of them.
+    await game.gm.page.wait_for_selector("#bleedout-prompt [data-uuid*=Grom]")
+    live = """() => [...document.querySelectorAll("#chat .bleedout-card.live")]
+        .map((card) => fromUuidSync(card.dataset.uuid).name).join()"""
+    await game.gm.until(f"({live})() === 'Grom'")
+    await game.gm.page.click("#chat summary:has-text('Orc 35')")
+    await game.gm.until(f"({live})() === 'Orc 35,Grom'")
+    await game.screenshot(game.gm, "crowd")
+    await game.gm.page.click("#chat [data-uuid*=Orc35] .helpers summary")
+    await game.press(game.gm, "#chat [data-uuid*=Orc35] button.way[data-helper*=Shuren]", (1,) * 4)
+    assert game.standing("Orc 35") == (-2, "stable")
+
+
+async def test_a_blow_does_not_wait_for_another_figures_slow_write(play):
+    game = await play()
+    slow = game.hold(is_commit)
+    game.daemon.load(*DYING * 2)
+    await game.gm.eval(f"{API}.hit(standin.actor('Grom'), 17)")
+    await slow.reached.wait()
+    ally = await game.table.join("Player 2")
+    await ally.eval(f"{API}.hit(standin.actor('Brunka'), 17)")
+    await eventually(lambda: game.daemon.unthrown == [])
+    slow.released.set()
+    await game.settle()
+    assert [game.standing(name)[1] for name in ("Grom", "Brunka")] == ["dying", "dying"]
+
+
 async def test_a_crowd_falls_once_though_its_leader_goes_with_half_of_it_committed(play):
     game, first = await fireball(play)
     await game.gm.close()

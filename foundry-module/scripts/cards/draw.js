@@ -1,7 +1,9 @@
 // Draws our cards for this viewer, and keeps the live ones true.
+import { everyFigure, inParty } from "../actors/coverage.js";
 import { figureAt } from "../actors/lookup.js";
 import { forgetHelpers } from "../actors/rescuers.js";
 import { accessTo } from "../actors/secrecy.js";
+import { stateOf } from "../actors/state.js";
 import { cardId } from "../core/ids.js";
 import { loadTemplates, templatesLoaded } from "../core/templates.js";
 import { replaceHtml } from "../forms/redraw.js";
@@ -20,9 +22,12 @@ import { sightOf, tellOfChange } from "./sight.js";
  * @property {WeakRef<HTMLElement>} place
  * @property {Loose} message
  * @property {boolean} [placed] It has been seen in the page.
+ * @property {boolean} [opened] This viewer has asked to see it.
  * @property {string} [html]
  * @property {string} [foldedFor] All that a folded card depends on, so that a long log costs little.
  */
+
+const MOST_LIVE = 8;
 
 /** A message is drawn in several places, perhaps in other windows. @type {Set<Shown>} */
 const shown = new Set();
@@ -38,15 +43,21 @@ export async function drawCard(message, html) {
   if (backlog) return drawCatchUp(content, backlog);
   const card = { place: new WeakRef(content), message };
   listenForPresses(content);
-  content.addEventListener("click", showOpened);
+  content.addEventListener("click", (event) => open(card, event));
   shown.add(card);
   redraw([card]);
 }
 
-/** The last line of the log would open out of sight. @param {Event} event */
-function showOpened({ target }) {
+/** @param {Shown} card @param {Event} event */
+function open(card, { target }) {
   const fold = /** @type {HTMLElement} */ (target).closest("summary")?.parentElement;
-  if (fold) requestAnimationFrame(() => fold.scrollIntoView({ block: "nearest" }));
+  if (!fold) return;
+  card.opened = true;
+  requestAnimationFrame(() => {
+    redraw([card]);
+    // The last line of the log would open out of sight.
+    (fold.isConnected ? fold : card.place.deref())?.scrollIntoView({ block: "nearest" });
+  });
 }
 
 export function redrawCards() {
@@ -86,7 +97,8 @@ function redraw(cards) {
 /** @param {Shown} card @param {ReturnType<typeof lookAt>} figure */
 function update(card, { access, sight, ...ids }) {
   const { message } = card;
-  const [asks, live] = [message.id === ids.asks, message.id === ids.live];
+  const asks = message.id === ids.asks;
+  const live = message.id === ids.live && (card.opened || !inCrowd(sight));
   const undo = message.id === ids.undoes ? sight?.state?.undo : null;
   const foldedFor = asks || live ? undefined : `${access} ${undo?.revision}`;
   if (foldedFor && foldedFor === card.foldedFor) return;
@@ -99,6 +111,17 @@ function update(card, { access, sight, ...ids }) {
     notes: notesOn(message),
     sight: live ? sight : null,
     controls: controlsHtml(buttons, undo),
+  });
+}
+
+/** A fireball's worth of monsters would bury the party's cards. @param {ReturnType<typeof sightOf>} sight */
+function inCrowd(sight) {
+  if (!sight || inParty(sight.actor)) return false;
+  let room = MOST_LIVE;
+  return everyFigure().some((actor) => {
+    const state = actor.flags.bleedout && stateOf(actor);
+    const down = state?.view.in_danger && (goesOn(state) || state.turn >= presentTurn());
+    return down && room-- === 0;
   });
 }
 
@@ -116,13 +139,15 @@ function lookAt(uuid) {
   };
 }
 
+/** @param {State} state */
+const goesOn = ({ view, figure }) =>
+  (view.in_danger || view.ticking) && figure.condition !== "dead";
+
 /** Once the danger is over, the last card stays open for the rest of its turn. @param {State} state */
 function liveId(state) {
-  const { view, figure } = state;
   const message = liveMessage(state);
-  if (!message || dataOn(message, "card").condition !== figure.condition) return null;
-  const goesOn = (view.in_danger || view.ticking) && figure.condition !== "dead";
-  return goesOn || Number(latestOn(message).turn) >= presentTurn() ? message.id : null;
+  if (!message || dataOn(message, "card").condition !== state.figure.condition) return null;
+  return goesOn(state) || Number(latestOn(message).turn) >= presentTurn() ? message.id : null;
 }
 
 /** An undo's own card shows no event, so it goes on back through those that had no card. @param {State} state */

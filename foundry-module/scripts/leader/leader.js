@@ -50,6 +50,8 @@ export class Leader {
   #refreshes = new Map();
   /** @type {Waiting[]} */
   #clicks = [];
+  /** The figures that are being played now, each once. @type {Map<string, Promise<unknown>> | null} */
+  #batch = null;
   #sideBySide;
   #working;
   #wanted = false;
@@ -100,6 +102,8 @@ export class Leader {
   lookAt(actor) {
     if (!actor.flags.bleedout && !covers(actor) && !lateDoses(actor).length) return;
     this.#changed.add(actor.uuid);
+    // A fireball's blows land one by one, and the rest needn't wait for the first to be played.
+    if (!this.#clicks.length) this.#addToBatch(actor.uuid);
     this.wake();
   }
 
@@ -162,7 +166,10 @@ export class Leader {
       // Figures take turns, in a fixed order, so a fight doesn't depend on which hook fired first.
       const figures = startingAfter(served, [...this.#changed].sort()).slice(0, this.#sideBySide);
       served = figures.at(-1) ?? served;
-      await Promise.all(figures.map((uuid) => this.#guarded(() => this.#settle(uuid), uuid)));
+      this.#batch = new Map();
+      for (const uuid of figures) this.#addToBatch(uuid);
+      for (const settling of this.#batch.values()) await settling;
+      this.#batch = null;
     }
     await this.#guarded(() => this.#runner.persist(repairCards));
     await this.#guarded(() =>
@@ -171,6 +178,14 @@ export class Leader {
     await this.#guarded(() => this.#runner.persist(dropSpentVerdicts));
     this.#roster.tell(this.#link);
     if (!this.#wanted) this.#busySince = null;
+  }
+
+  /** @param {string} uuid */
+  #addToBatch(uuid) {
+    if (!this.#batch || this.#batch.has(uuid) || this.#batch.size >= this.#sideBySide) return;
+    // It starts once the hook that brought it has finished.
+    const settling = Promise.resolve().then(() => this.#guarded(() => this.#settle(uuid), uuid));
+    this.#batch.set(uuid, settling);
   }
 
   /** An action waits for what came before it, but only for its own figures. @param {Click} click */

@@ -1,4 +1,5 @@
 // The prompt outside the chat: who is in danger, how long they have, and this viewer's buttons.
+import { inParty } from "../actors/coverage.js";
 import { isSecret } from "../actors/secrecy.js";
 import { controlsHtml } from "../cards/controls.js";
 import { listenForPresses } from "../cards/presses.js";
@@ -61,9 +62,10 @@ const leftToPlayer = ({ actor, condition, question }) =>
 function redraw() {
   if (!frame.isConnected) return;
   const all = wanted();
-  // A question holds its figure up, so it is the last thing to be left out.
+  // Monsters are left out first, and last a question, which holds its figure up.
   const asking = all.filter(({ question }) => question?.mine);
-  const fitting = [...new Set([...asking, ...all])].slice(0, MOST_FIGURES);
+  const party = all.filter(({ actor }) => inParty(actor));
+  const fitting = [...new Set([...asking, ...party, ...all])].slice(0, MOST_FIGURES);
   const shown = all.filter((sight) => fitting.includes(sight));
   const html = drawn("prompt", {
     figures: shown.map((sight) => ({ ...sight, controls: controlsHtml(sight) })),
