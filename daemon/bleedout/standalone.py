@@ -74,7 +74,10 @@ class Host:
         match message:
             case protocol.Done():
                 return None, Entry(1, Stage.DONE, revision=message.revision)
-            case protocol.Pong() | protocol.Roster() | protocol.AskStatus():
+            case protocol.AskStatus():
+                # A leader asks only to learn that it is still answered.
+                return protocol.Status(ref=message.ref, worlds=()), None
+            case protocol.Pong() | protocol.Roster():
                 # These are for the daemon's election and its command line.
                 return None, None
             case _:

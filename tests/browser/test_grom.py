@@ -6,14 +6,15 @@ from tests.browser.game import WAY, Game
 
 
 @pytest.mark.parametrize(("generation", "version"), [(13, "1.2.0"), (14, "1.3.0")])
-async def test_grom_from_first_run_to_rescue(open_table, daemon, generation, version):
+async def test_grom_from_first_run_to_rescue(open_table, daemon, rig, generation, version):
     table = await open_table(generation=generation, system_version=version)
     game = Game(table, daemon)
     gm = game.gm = await table.join("GM")
-    await gm.page.fill("dialog [name=address]", daemon.address)
-    await gm.page.fill("dialog [name=token]", f" {daemon.token} ")
-    await game.screenshot(gm, "first-run")
-    await gm.page.click("dialog [data-action=ok]")
+    if not rig:  # The standalone module asks for nothing.
+        await gm.page.fill("dialog [name=address]", daemon.address)
+        await gm.page.fill("dialog [name=token]", f" {daemon.token} ")
+        await game.screenshot(gm, "first-run")
+        await gm.page.click("dialog [data-action=ok]")
     await gm.page.wait_for_selector(".bleedout-light[data-standing=leading]")
     await gm.until("game.settings.get('bleedout', 'rules').ruleset === 'tft'")
     owner, ally = await table.join("Player 1"), await table.join("Player 2")

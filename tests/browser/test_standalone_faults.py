@@ -14,6 +14,7 @@ from bleedout.scenario.dice import ScriptedDice
 from bleedout.scenario.fight import Fight
 from bleedout.scenario.file import Scenario
 from tests.browser.game import API, DYING, SCRIPTS, Game
+from tests.daemon.test_wild_messages import samples
 from tests.soak.run import soak
 from tests.standalone.clicks import undo
 
@@ -98,7 +99,7 @@ async def test_the_small_module_says_what_a_standalone_world_needs(open_table):
 
 
 def conversation(monkeypatch):
-    """Calls that use every ruleset and library, with this Python's answers and the dice thrown."""
+    """Calls that use every ruleset, message and library, with this Python's answers and dice."""
     calls, answers, faces, dice = [], [], [], ScriptedDice()
     monkeypatch.setattr(standalone, "roller", lambda sides: faces.append(dice(sides)) or faces[-1])
 
@@ -121,6 +122,10 @@ def conversation(monkeypatch):
         send(scenario.rules_message)
         assert not any(step.mismatches for step in Fight(scenario, send, dice).play())
     call("welcome", "browser:b")
+    for *_, (chosen, message) in samples().values():
+        if "ref" in message:
+            send(chosen)
+            send(message)
     send({"type": "export_rule_file", "ref": 1, "ruleset": "5e"})
     send({"type": "rules", "ref": 1, "ruleset": "glog", "stamp": "s"})
     tables = [(TESTS / "daemon/tables" / name).read_bytes() for name in TABLES]

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from bleedout import standalone
 from bleedout.engine import events
 from bleedout.engine.messages import Incoming
 from bleedout.engine.protocol import Resolved
@@ -206,3 +207,13 @@ def test_a_forecast_for_an_absurd_figure_is_answered(tab, ruleset, extreme):
     tab.ask(rules(ruleset))
     asked = {"type": "forecast", "ref": 1, "patients": [{"state": state, "sheet": sheet}]}
     assert game.uuid in tab.ask(asked | {"helpers": helpers})["chances"]
+
+
+@pytest.mark.parametrize("kind", samples())
+def test_the_browsers_host_answers_whatever_asks(kind):
+    """The module takes silence for a host that has hung."""
+    chosen, message = samples()[kind][-1]
+    host = standalone.Host("world/key")
+    host.receive(json.dumps(chosen))
+    reply = json.loads(host.receive(json.dumps(message))[0] or "{}")
+    assert (reply.get("ref"), reply.get("code")) == (message.get("ref"), None)

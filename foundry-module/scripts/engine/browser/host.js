@@ -78,6 +78,9 @@ export class BrowserHost {
         const refusal = { type: "error", ref, code: "journal", message: storageFault(error) };
         return this.#deliver(JSON.stringify(refusal));
       }
+    } else if (reply) {
+      // As with a daemon, a tab that has lost the lead gets no answer of any kind.
+      await this.#lease?.check();
     }
     if (reply) this.#deliver(reply);
     if (entry) await this.#call("remember", entry);

@@ -23,7 +23,7 @@ export class Lease {
     this.#channel.onmessage = ({ data: [news, tab] }) => {
       if (!this.#held) this.#hear(news, tab);
       else if (news === "asking") listeners.asked();
-      else if (news === "leading") this.#check();
+      else if (news === "leading") this.check();
     };
   }
 
@@ -51,14 +51,15 @@ export class Lease {
     if (!(await this.#store.append(TAB, entry, durability))) this.#listeners.lost();
   }
 
+  async check() {
+    if (this.#held && (await this.#store.holder().catch(() => null)) !== TAB)
+      this.#listeners.lost();
+  }
+
   close() {
     if (this.#held) this.#tell("leaving");
     this.#closed = true;
     this.#channel.close();
-  }
-
-  async #check() {
-    if ((await this.#store.holder().catch(() => null)) !== TAB) this.#listeners.lost();
   }
 
   /** @param {string} holder @returns {Promise<boolean>} */
