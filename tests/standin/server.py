@@ -87,7 +87,7 @@ class Server:
                 web.get(f"/modules/{module}/{{name:.+}}", serve_folder(self.module_dir)),
             ]
         )
-        app.on_response_prepare.append(partial(set_headers, cached=self.cached))
+        app.on_response_prepare.append(partial(set_headers, server=self))
         return app
 
     def _user(self, request):
@@ -137,8 +137,8 @@ def serve_art(draw):
     return handler
 
 
-async def set_headers(request, response, cached):
-    cached = cached and request.path != "/game"
+async def set_headers(request, response, server):
+    cached = server.cached and request.path != "/game"
     response.headers["Cache-Control"] = "max-age=3600" if cached else "no-cache"
     # Some Windows machines register .js as plain text, which browsers won't import.
     if request.path.endswith((".js", ".mjs")) and response.status == 200:
