@@ -5,7 +5,7 @@ from random import Random
 
 from bleedout.rules.catalogue import RULESETS
 from tests.browser.game import rules_setting
-from tests.standin.party import Figure, build
+from tests.standin.party import Figure, add_settings, build
 from tests.standin.world import SCENE_ID, fixed_id
 
 PLAYER = "Player 1"
@@ -28,7 +28,10 @@ SYSTEMS = {
     "5e": ["dnd5e"],
     "shadowdark": ["shadowdark"],
     "deaths_door": ["ose"],
+    **{home: [home] for home in ("wwn", "cairn", "morkborg", "dcc")},
 }
+# The stand-in has these only as they are on one generation.
+GENERATIONS = {"ose": 13, "dcc": 14, "wwn": 14}
 # These two cross the most features, so they come round twice as often.
 IN_TURN = [*RULESETS, "tft", "glog"]
 
@@ -50,8 +53,7 @@ class Setting:
         return cls(
             ruleset=ruleset,
             system=system,
-            # The stand-in has OSE only as it is on v13.
-            generation=13 if system == "ose" else (13, 14)[(seed + seed // 2) % 2],
+            generation=GENERATIONS.get(system, (13, 14)[(seed + seed // 2) % 2]),
             duplicate_id=("replace", "reject")[(seed + seed // 4) % 2],
             rolls=random.choice(["daemon", "owner"]),
             gms=random.choice([("GM",), ("GM",), ("GM", "GM"), ("GM", "Co-GM")]),
@@ -73,6 +75,7 @@ class Setting:
 
     def furnish(self, table):
         world = table.world
+        add_settings(world, table.system)
         options = {"reach": "remind"} if self.ruleset == "tft" else {}
         world.settings["bleedout.rules"] = rules_setting(
             self.ruleset, options, rolls=self.rolls, covers="everyone"

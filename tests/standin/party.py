@@ -30,8 +30,13 @@ def build(system, figure):
     return {"name": figure.name, "img": f"portraits/{figure.name}.svg", **system.actor(figure)}
 
 
-def add_party(world, system):
+def add_settings(world, system):
+    """What a GM of this system has had to confirm."""
     world.settings |= copy.deepcopy(getattr(system, "SETTINGS", {}))
+
+
+def add_party(world, system):
+    add_settings(world, system)
     for figure, owner, square in PARTY:
         world.add_actor(build(system, figure), owner=owner, at=square)
     goblin = world.add_actor(build(system, GOBLIN), linked=False)
