@@ -127,7 +127,8 @@ class Chooser:
         )
         if random.random() < 0.15 or not amount:
             amount = random.randint(1, 4)
-        if random.random() < 0.25:
+        # A token's first bar in Cairn is STR.
+        if random.random() < 0.25 and self.setting.system != "cairn":
             return act("bar", self._owner(name), figure=name, amount=amount)
         details = {"type": random.choice(TYPES)} if random.random() < 0.8 else {}
         return act("hit", self._owner(name), figure=name, amount=amount, details=details)
