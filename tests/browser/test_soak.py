@@ -6,10 +6,11 @@ import pytest
 
 from tests.daemon_process import DaemonProcess
 from tests.soak import points
+from tests.soak.acts import act
 from tests.soak.faults import Fault
 from tests.soak.fight import play_clean, replay, scripted_fight
 from tests.soak.run import DAEMON_PATIENCE, soak
-from tests.soak.scripts import DEAD, DYING, hit, rescue, undo
+from tests.soak.scripts import DEAD, DYING, hit, rescue, step, undo
 from tests.soak.setting import Setting
 
 pytestmark = pytest.mark.timeout(900)
@@ -49,6 +50,17 @@ async def test_a_dosed_rescue_survives_at_every_point(browser, daemon, kind, set
     result = await scripted_fight(browser, daemon, setting, script)
     assert result.mismatch == []
     assert [fault.point for fault in result.fired] == [points.ENTRY, *WAY_OF_A_RESCUE]
+
+
+async def test_time_that_is_cut_off_half_way_through_the_party_reaches_the_rest(browser, daemon):
+    party = ["Grom", "Brunka"]
+    script = [(hit(name, 20), None) for name in party]
+    script += [(step(act("override", figure=name, action="kill")), None) for name in party]
+    hours = act("party", action="wait", figures=party, values={"minutes": 0, "hours": 2, "days": 0})
+    script.append((step(hours), Fault("reload", "after commit")))
+    setting = Setting("dcc", "dcc", generation=14)
+    result = await scripted_fight(browser, daemon, setting, script)
+    assert (result.mismatch, len(result.fired)) == ([], 1)
 
 
 async def test_a_blow_that_lands_twice_is_caught(browser, daemon):

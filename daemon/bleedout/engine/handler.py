@@ -7,7 +7,7 @@ from bleedout.engine.draft import UPKEEP, Draft
 from bleedout.engine.permissions import allow
 from bleedout.engine.play import play
 from bleedout.engine.protocol import Held, Refused, Resolved
-from bleedout.engine.records import Record
+from bleedout.engine.records import Record, Stage
 from bleedout.engine.results import record_of
 from bleedout.rules.questions import Refusal
 
@@ -17,7 +17,9 @@ def handle(draft: Draft) -> tuple[Resolved | Refused | Held, Record | None]:
     try:
         _route(draft, request.event)
     except Refusal as refusal:
-        return Refused(ref=request.ref, reason=refusal.reason), None
+        attempts = draft.past.attempts(draft.world, request.uuid, request.event.id)
+        repeated = any(stage > Stage.HELD for stage, _ in attempts)
+        return Refused(ref=request.ref, reason=refusal.reason, repeated=repeated), None
     record = record_of(draft)
     kills = draft.moment.figure.condition == "dead" and draft.before.figure.condition != "dead"
     if request.mode == "rehearse" or (request.mode == "backlog" and kills):

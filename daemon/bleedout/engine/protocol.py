@@ -213,6 +213,8 @@ class Resolved(Plain, kw_only=True):
 class Refused(Asks):
     type: Literal["refused"] = "refused"
     reason: Text
+    # This very event has had its result already.
+    repeated: bool = False
 
 
 class Held(Asks):

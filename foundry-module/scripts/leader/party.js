@@ -19,10 +19,10 @@ export async function actForParty(click, user, run) {
   const shared = { ...click.values };
   const messages = [];
   let halts = "";
-  // Time passes for everyone or for no one.
+  // Time passes for everyone or for no one, but a click that was cut off must reach the rest.
   for (const job of action.passes_time ? jobs(shared) : []) {
-    const { reason } = await run({ ...job, mode: "rehearse" });
-    if (reason) return { ok: false, message: say(reason, namesIn(job)) };
+    const { reason, repeated } = await run({ ...job, mode: "rehearse" });
+    if (reason && !repeated) return { ok: false, message: say(reason, namesIn(job)) };
   }
   if (action.span && jobs(shared).length > 1) {
     // Rehearsing fixes each figure's dice, so all can stop where the first one halts.
