@@ -47,6 +47,19 @@ REPLAY = f"""async (calls) => {{
   return answers;
 }}"""
 
+HOLD_LEAD = f"""async () => {{
+  const {{ Python }} = await import("{SCRIPTS}/engine/browser/python.js");
+  const {{ call }} = Python.prototype;
+  const released = new Promise((release) => Object.assign(window, {{ release, leads: 0, asked: 0 }}));
+  Python.prototype.call = async function (method, argument) {{
+    if (method === "lead" && ++window.leads) await released;
+    return call.call(this, method, argument);
+  }};
+  const {{ key }} = game.settings.get("bleedout", "world");
+  window.channel = new BroadcastChannel(`bleedout/${{game.world.id}}/${{key}}`);
+  channel.onmessage = ({{ data: [news] }}) => (window.asked += news === "asking");
+}}"""
+
 
 async def trouble(tab, words):
     await tab.page.wait_for_selector(f".bleedout-light[title*='{words}']")
@@ -77,6 +90,18 @@ async def test_a_worker_that_dies_without_a_word_is_replaced(play):
     await game.gm.until(f"{API}.status() === 'offline'", timeout=40)
     await game.restart_daemon(DYING)
     assert (game.standing("Grom"), len(game.gm.page.workers)) == ((-4, "dying"), 1)
+
+
+async def test_a_tab_that_is_slow_to_read_the_journal_keeps_the_lease(play):
+    game = await play()
+    first, second = game.gm, await game.join_gm("Co-GM", "standby")
+    await second.eval(HOLD_LEAD)
+    await first.reload()
+    await game.until_status(first, "standby")
+    await second.until("asked >= 3", timeout=40)
+    await second.eval("release()")
+    await game.until_status(second, "leading")
+    assert (await first.eval(f"{API}.status()"), await second.eval("leads")) == ("standby", 1)
 
 
 async def test_a_broken_download_is_named_and_tried_again(open_table, daemon):

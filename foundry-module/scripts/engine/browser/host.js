@@ -56,11 +56,19 @@ export class BrowserHost {
   async #greet(world) {
     const store = (this.#store = await Store.open(world, this.#leave));
     if (this.#closed) return store.close();
-    const asked = () => this.#deliver(JSON.stringify({ type: "ping" }));
+    let leads = false;
+    // Reading a long journal takes seconds, and until it is read there is no leader to answer.
+    const asked = () =>
+      leads ? this.#deliver(JSON.stringify({ type: "ping" })) : this.#lease?.answer();
+    /** @param {string[] | null} entries */
+    const lead = async (entries) => {
+      this.#deliver(await this.#call("lead", entries));
+      leads = true;
+    };
     this.#lease = new Lease(world, store, { asked, lost: this.#leave });
     // Finding that the last holder has gone takes seconds, which pass while Python starts.
     this.#lease.take(new Promise((offer) => (this.#offer = offer))).then(
-      (entries) => this.#inTurn(async () => this.#deliver(await this.#call("lead", entries))),
+      (entries) => this.#inTurn(() => lead(entries)),
       (error) => this.#fail(error),
     );
     await this.#call("open", world);

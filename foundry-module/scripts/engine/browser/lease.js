@@ -31,7 +31,7 @@ export class Lease {
   async take(ready) {
     while (!this.#closed) {
       const holder = await this.#store.holder();
-      if (holder && holder !== TAB && (await this.#answers(holder))) continue;
+      if (holder && holder !== TAB && (await this.#answers(holder, ready))) continue;
       await ready;
       const entries = !this.#closed && (await this.#store.passLease(holder, TAB));
       if (!entries || this.#closed) continue;
@@ -62,11 +62,11 @@ export class Lease {
     this.#channel.close();
   }
 
-  /** @param {string} holder @returns {Promise<boolean>} */
-  #answers(holder) {
+  /** A late answer counts, until this tab is ready. @param {string} holder @param {Promise<void>} ready @returns {Promise<boolean>} */
+  #answers(holder, ready) {
     return new Promise((resolve) => {
       let answered = false;
-      setTimeout(() => resolve(answered), PATIENCE_MS);
+      setTimeout(() => ready.then(() => resolve(answered)), PATIENCE_MS);
       this.#hear = (news, tab) => {
         answered ||= tab === holder && news === "leading";
         if (tab === holder && news === "leaving") resolve(false);
