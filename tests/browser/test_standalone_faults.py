@@ -50,7 +50,8 @@ REPLAY = f"""async (calls) => {{
 HOLD_LEAD = f"""async () => {{
   const {{ Python }} = await import("{SCRIPTS}/engine/browser/python.js");
   const {{ call }} = Python.prototype;
-  const released = new Promise((release) => Object.assign(window, {{ release, leads: 0, asked: 0 }}));
+  const released = new Promise((release) => (window.release = release));
+  window.leads = window.asked = 0;
   Python.prototype.call = async function (method, argument) {{
     if (method === "lead" && ++window.leads) await released;
     return call.call(this, method, argument);
