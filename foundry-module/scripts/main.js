@@ -15,6 +15,7 @@ import { registerSettings } from "./core/settings.js";
 import { loadTemplates } from "./core/templates.js";
 import { listenForClicks } from "./engine/clicks.js";
 import { connection } from "./engine/connection.js";
+import { rememberNotes } from "./leader/late-cards.js";
 import { Leader } from "./leader/leader.js";
 import { answerEchoes } from "./self-test/echo.js";
 import { adviseGM, chooseAdapter, openWorld, refreshPaths } from "./systems/current.js";
@@ -153,6 +154,7 @@ on("ready", () => {
     connection.leader?.noticeEffect(effect, options, false),
   );
   on("createChatMessage", followDice);
+  on("updateChatMessage", rememberNotes);
   on("createChatMessage deleteChatMessage", (message) => {
     if (!message.flags.bleedout) return;
     connection.leader?.wake();

@@ -63,6 +63,14 @@ async def test_time_that_is_cut_off_half_way_through_the_party_reaches_the_rest(
     assert (result.mismatch, len(result.fired)) == ([], 1)
 
 
+async def test_a_late_card_loses_nothing_that_was_noted_on_it_since(browser, daemon):
+    late = Fault("deposed", "before card", lands_after=2)
+    turn = step(act("hand step"))
+    script = [(hit("Grom", 14, DYING), late), (turn, None), (turn, Fault("close", points.DONE))]
+    result = await scripted_fight(browser, daemon, Setting(), script)
+    assert (result.mismatch, len(result.fired)) == ([], 2)
+
+
 async def test_a_blow_that_lands_twice_is_caught(browser, daemon):
     (clean,) = await play_clean(browser, daemon, Setting(), lambda _: [hit("Grom", 2)])
     twice = replace(clean, step=replace(clean.step, acts=clean.step.acts * 2))
