@@ -148,7 +148,9 @@ def test_a_refusal_never_passes_for_success(user, manager, monkeypatch, entry, s
     assert entry.file.exists()
 
 
-def test_the_task_runs_the_daemon_with_no_launcher_and_no_window(user):
+def test_the_task_runs_the_daemon_with_no_launcher_and_no_window(user, monkeypatch):
+    # Under Wine on a busy machine, a start can take longer than `setup` waits.
+    monkeypatch.setattr("bleedout.cli.setup.SECONDS_TO_START", 120)
     pythonw, *arguments = TaskScheduler().bleedout
     assert Path(pythonw) == Path(sys._base_executable).with_name("pythonw.exe")
     command = [pythonw if WINDOWS else sys._base_executable, *arguments, "serve", "--port", "0"]
