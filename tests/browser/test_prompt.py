@@ -48,7 +48,7 @@ async def test_a_player_with_no_sidebar_saves_a_life_by_keyboard(play):
     assert await misfits(ally) == []
 
     # A click leaves the focus alone, and the turn's one attempt leaves nothing to do.
-    await game.press(ally, f"{PROMPT} .way[data-helper*=Brunka]:not([data-dose])", (6, 6, 6, 6))
+    await game.press(ally, f"{PROMPT} .way[data-helper*=Brunka]:not([data-dose])", (6,) * 5)
     await gone(ally)
     assert await ally.eval(FOCUSED) == "open-settings"
     await game.step()
@@ -84,7 +84,7 @@ async def test_a_player_with_no_sidebar_saves_a_life_by_keyboard(play):
     await page.wait_for_selector(f"{PROMPT} .way:focus")
     await keys.press("Tab")
     await page.wait_for_selector(f"{PROMPT} .way[data-dose]:focus")
-    await game.changing(keys.press("Space"), (1, 1, 2))
+    await game.changing(keys.press("Space"), (1, 1, 2, 2))
     assert game.standing("Grom")[1] == "stable"
     await gone(ally)
     assert await ally.eval(FOCUSED) == "open-settings"

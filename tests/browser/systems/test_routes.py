@@ -228,7 +228,8 @@ async def test_ose_context_menu(play):
         await game.gm.page.click("#chat .dice-total", button="right")
         await game.gm.page.click(f"#context-menu :text-is('{entry}')")
         await game.settle()
-    await do(game, f"await {GROM}.applyDamage(6, 0.5)")
+    # Not the card's number, which would be put down to it so soon after a click.
+    await do(game, f"await {GROM}.applyDamage(7, 0.5)")
     assert recorded(game) == [*[wound(6, maximum=True)] * 2, healing(6), wound(3)]
 
 
