@@ -1,4 +1,5 @@
 // No one dies unseen: blows and turns that piled up go to the GM before they are played.
+import { handedClock } from "../actors/hand-over.js";
 import { inbox, stateOf } from "../actors/state.js";
 import { halves, presentFor } from "../turns/clock.js";
 import { turnEvent } from "./next-event.js";
@@ -37,7 +38,8 @@ export class CatchUp {
 
   /** How a figure's next event is to be sent, or null if it must wait. @param {Figure} actor @param {Wire.Event | null} event @returns {Job | null} */
   job(actor, event) {
-    if (event?.kind === "refresh" || event?.kind === "lapse") return { actor, event };
+    if (event?.kind === "refresh") return { actor, event, present: handedClock(actor)?.turn };
+    if (event?.kind === "lapse") return { actor, event };
     const [state, verdict] = [stateOf(actor), verdictOn(actor.uuid)];
     const covered = event && verdict && isCovered(event, verdict);
     if (covered && verdict.mode === "waive") return waiver(actor, event, verdict);

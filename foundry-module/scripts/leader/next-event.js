@@ -1,6 +1,7 @@
 // Which event is next for one figure.
 import { countersDiffer } from "../actors/counters.js";
 import { covers } from "../actors/coverage.js";
+import { handedClock } from "../actors/hand-over.js";
 import { healthOf } from "../actors/sheet.js";
 import { viewIsStale } from "../actors/stale-view.js";
 import { atHome, ENTRY_KINDS, inbox, kept, stateOf } from "../actors/state.js";
@@ -32,7 +33,8 @@ export function nextEvent(actor, until, followsScores) {
   const stale = followsScores && state && covers(actor) && viewIsStale(actor, state);
   if (stale || needsRefresh(actor, state, present.turn)) {
     const setsTurn = !state?.view.ticking || state.turn > present.turn;
-    return { id: "refresh", kind: "refresh", ...onWire(figureTime(actor)), sets_turn: setsTurn };
+    const time = onWire(handedClock(actor) ?? figureTime(actor));
+    return { id: "refresh", kind: "refresh", ...time, sets_turn: setsTurn };
   }
   if (!covers(actor)) return null;
   if (state?.question?.question.to === "helper" && state.turn < Math.min(present.turn, until))

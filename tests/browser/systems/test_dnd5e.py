@@ -97,6 +97,85 @@ async def test_a_blow_that_waits_comes_back_with_a_disguise(play):
     assert (game.state("Grom")["undo"]["amount"], len(game.cards())) == (14, 1)
 
 
+async def test_an_unlinked_token_changes_form_and_comes_back_as_a_new_token(play):
+    def unlinked(table):
+        with_bear(table)
+        table.world.token("Grom").update(actorLink=False, name="Druid")
+
+    async def change(*keep):
+        settings = json.dumps({"keep": keep})
+        await do(
+            game, f"await standin.actor('Druid').transformInto(standin.actor('Bear'), {settings})"
+        )
+
+    form = "Grom (Bear)"
+    game = await play("5e", prepare=unlinked, **DND5E.table)
+    await game.fight("Druid", "Brunka")
+    await bar(game, "Druid", "-3")
+    await change("class")
+    await bar(game, form, "-70")
+    assert game.effects(form) == []
+    await revert(game)
+    assert (game.standing("Druid"), game.cards()) == ((10, "up"), [])
+
+    await change("hp")
+    await bar(game, form, "-12")
+    await next_round(game, (3,))
+    await revert(game)
+    assert (game.standing("Druid"), game.effects("Druid")) == ((0, "dying"), ["Dying"])
+    await next_round(game, (12,))
+    death = await read(game, "Druid", DEATH)
+    assert (death["success"], death["failure"], game.dice()) == (1, 1, [[3], [12]])
+
+    # The copy that it comes back from is dying, and it no longer is.
+    await change("hp")
+    await bar(game, form, "+5")
+    await revert(game)
+    await next_round(game)
+    assert (game.standing("Druid"), game.effects("Druid")) == ((5, "up"), [])
+
+
+async def test_a_save_that_its_owner_has_yet_to_roll_follows_a_change_of_form(play):
+    game = await play("5e", prepare=with_bear, players=1, rules={"rolls": "owner"}, **DND5E.table)
+    (owner,) = game.players
+    await game.fight("Grom", "Brunka")
+    await transform(game, "hp")
+    await bar(game, FORM, "-15")
+    await next_round(game)
+    await revert(game, owner)
+    await game.screenshot(owner, "form-reverted-owner")
+    await game.press(owner, "#chat [data-value=roll]", (3,))
+    assert await read(game, "Grom", f"{DEATH}.failure") == 1
+    await do(game, f"await standin.actor({FORM!r}).delete()")
+    # One that is already rolled isn't asked for again.
+    await transform(game, "hp")
+    await revert(game)
+    assert (game.state("Grom")["question"], game.dice()) == (None, [[3]])
+
+
+async def test_an_injury_that_its_owner_has_yet_to_roll_follows_a_change_of_form(play):
+    game = await play("glog", prepare=with_bear, players=1, rules={"rolls": "owner"}, **DND5E.table)
+    (owner,) = game.players
+    await transform(game, "hp")
+    await game.hit(FORM, 15, type="slashing", critical=False, maximum=False)
+    asked = game.state(FORM)["question"]
+    await revert(game, owner)
+    assert game.state("Grom")["question"] == asked
+    assert asked["event"]["amount"] == 15
+
+
+async def test_a_turn_that_waits_for_the_daemon_follows_a_change_of_form(play):
+    game = await play("5e", prepare=with_bear, **DND5E.table)
+    await game.fight("Grom", "Brunka")
+    await transform(game, "hp")
+    await bar(game, FORM, "-15")
+    await game.stop_daemon()
+    await next_round(game)
+    await revert(game)
+    await game.restart_daemon((3,))
+    assert await read(game, "Grom", f"{DEATH}.failure") == 1
+
+
 def with_midi(**settings):
     return lambda table: table.world.settings.update({"midi-qol.ConfigSettings": settings})
 

@@ -1,7 +1,7 @@
 /** D&D 5e 5.3.3's other forms and summons. Nothing reverts a form at 0 HP: a person does. */
 
 import { merge } from "../changes.js";
-import { unmodelled } from "../strict.js";
+import { expandObject } from "../utils.js";
 
 const HP = "system.attributes.hp";
 
@@ -10,7 +10,6 @@ const HP = "system.attributes.hp";
  * The 2024 presets keep "hp", the 2014 ones don't, and a change of appearance keeps "self".
  */
 export async function transform(host, beast, { keep }, options) {
-  if (host.isToken) unmodelled("transforming an unlinked token");
   const { _id, ...own } = host.toObject();
   const { system, items } = keep.includes("self") ? own : beast.toObject();
   const data = { ...own, name: `${own.name} (${beast.name})`, system, items };
@@ -20,8 +19,30 @@ export async function transform(host, beast, { keep }, options) {
   const { originalActor = _id, previousActorIds = [] } = own.flags.dnd5e ?? {};
   const marks = { isPolymorphed: true, originalActor, transformOptions: { keep } };
   merge(data.flags, { dnd5e: { ...marks, previousActorIds: [...previousActorIds, _id] } });
+  if (host.isToken) return transformToken(host.token, data);
   Hooks.callAll("dnd5e.transformActorV2", host, beast, data, { keep: new Set(keep) }, options);
   return moveTokens(host, await Actor.create(data, options));
+}
+
+/** An unlinked token is changed in place, with no hook, and keeps a copy of what it was. */
+async function transformToken(token, { name, system, flags }) {
+  const { delta: previousActorData, name: old } = token.toObject();
+  const dnd5e = { previousActorData, previousTokenData: { name: old } };
+  await token.update({ name, ...(!token.flags.dnd5e?.previousActorData && { flags: { dnd5e } }) });
+  await token.actor.update({ name, system, flags });
+  return token;
+}
+
+/** It comes back as a new token, made from that copy, which takes the old one's place in the tracker. */
+async function revertToken(token, update) {
+  const { _id, flags, ...data } = token.toObject();
+  const { previousActorData, previousTokenData } = flags.dnd5e;
+  const source = { ...data, ...previousTokenData, delta: merge(previousActorData, update) };
+  const [back] = await token.parent.createEmbeddedDocuments("Token", [source]);
+  const places = game.combat?.getCombatantsByActor(token.actor) ?? [];
+  await token.delete();
+  for (const combatant of places) await combatant.update({ tokenId: back.id });
+  return back;
 }
 
 /** Only hit points go back. A player can't delete the form, which stays behind unmarked. */
@@ -31,11 +52,14 @@ export async function revert(form) {
   Hooks.callAll("dnd5e.revertOriginalForm", form, {});
   const original = game.actors.get(originalActor);
   const { value } = form.system.attributes.hp;
+  const update = transformOptions.keep.includes("hp")
+    ? expandObject({ [`${HP}.value`]: value })
+    : {};
+  if (form.isToken) return revertToken(form.token, update);
   await moveTokens(form, original);
   if (game.user.isGM) await form.delete();
   else for (const key of ["isPolymorphed", "previousActorIds"]) await form.unsetFlag("dnd5e", key);
-  if (transformOptions.keep.includes("hp"))
-    await original.update({ [`${HP}.value`]: value }, { dnd5e: { concentrationCheck: false } });
+  if (update.system) await original.update(update, { dnd5e: { concentrationCheck: false } });
   return original;
 }
 
