@@ -71,8 +71,9 @@ async def test_a_crowds_cards_are_lines_that_open_and_the_partys_are_not(play):
     live = """() => [...document.querySelectorAll("#chat .bleedout-card.live")]
         .map((card) => fromUuidSync(card.dataset.uuid).name).join()"""
     await game.gm.until(f"({live})() === 'Grom'")
-    await game.gm.page.click("#chat summary:has-text('Orc 35')")
+    await game.gm.page.press("#chat summary:has-text('Orc 35')", "Enter")
     await game.gm.until(f"({live})() === 'Orc 35,Grom'")
+    assert await game.gm.page.locator("#chat :focus > [data-uuid*=Orc35]").count() == 1
     await game.screenshot(game.gm, "crowd")
     await game.gm.page.click("#chat [data-uuid*=Orc35] .helpers summary")
     await game.press(game.gm, "#chat [data-uuid*=Orc35] button.way[data-helper*=Shuren]", (1,) * 4)

@@ -55,8 +55,13 @@ function open(card, { target }) {
   card.opened = true;
   requestAnimationFrame(() => {
     redraw([card]);
+    const opened = fold.isConnected ? fold : card.place.deref();
     // The last line of the log would open out of sight.
-    (fold.isConnected ? fold : card.place.deref())?.scrollIntoView({ block: "nearest" });
+    opened?.scrollIntoView({ block: "nearest" });
+    if (!opened || opened === fold) return;
+    // The line that had the focus is gone. A button would be pressed by a key that is still down.
+    opened.tabIndex = -1;
+    opened.focus();
   });
 }
 
