@@ -189,6 +189,7 @@ async def test_a_fight_moves_to_a_daemon_and_back_and_to_another_browser(play, t
     await still_bleeds_to(-6)
 
     await game.until_status(co_gm, "otherDaemon")
+    await game.told(co_gm, "while that one is closed. To run it from here instead, click the")
     await co_gm.page.click(".bleedout-light")
     await co_gm.page.wait_for_selector("dialog :text('overridden, but not undone')")
     await game.screenshot(co_gm, "standalone-take-over")

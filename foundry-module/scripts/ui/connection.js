@@ -47,7 +47,8 @@ export function showStatus() {
 
 /** @param {{ standing: string, causes: string[] }} status */
 function tellTrouble(status) {
-  const words = [connection.label, ...status.causes].join(". ").replaceAll("..", ".");
+  const hint = status.standing === "otherDaemon" ? [t("connection.takeOverHere")] : [];
+  const words = [connection.label, ...status.causes, ...hint].join(". ").replaceAll("..", ".");
   if (status !== connection.status || !status.causes.length || words === troubleTold) return;
   troubleTold = words;
   notify("warn", words);
