@@ -175,3 +175,15 @@ async def test_pf2e_is_refused_plainly(open_table, daemon):
     assert "can't work in Pathfinder Second Edition" in notice["text"]
     assert await gm.eval(HIT) == notice["text"]
     assert await gm.eval(f"{API}.status()") == "unset"
+
+
+async def test_a_world_that_played_in_pf2e_goes_on_without_its_effects(play):
+    def played_by_1_1_0(table):
+        table.world.settings["bleedout.world"] = {"format": 1, "key": "oldWorld"}
+
+    game = await play(system="pf2e", options={"st_score": "max_hp"}, prepare=played_by_1_1_0)
+    await game.told(game.gm, "can't work in Pathfinder Second Edition")
+    await game.hit("Grom", 15, DYING)
+    await game.step()
+    await game.step()
+    assert (game.standing("Grom"), game.effects("Grom")) == ((-3, "dying"), [])
