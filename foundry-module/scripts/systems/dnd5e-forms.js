@@ -3,8 +3,8 @@ import { ACTOR } from "./adapter.js";
 import { on } from "./hooks.js";
 import { wrapIfPresent } from "./wrap.js";
 
-/** The ids of the actors whose form is being reverted in this tab. @type {Set<string>} */
-const returning = new Set();
+/** The actors whose form this tab is changing. @type {Set<Figure>} */
+const changing = new Set();
 
 /** @param {Figure} actor @returns {Loose} */
 const flagsOf = (actor) => actor.flags.dnd5e ?? {};
@@ -35,7 +35,9 @@ export function isLeftToSystem(actor, optedIn, hp) {
 }
 
 /** Whether the system is about to copy a form's hit points to it, which is no blow. @param {Figure} actor */
-export const isReturning = (actor) => returning.has(String(actor.id));
+export const isReturning = (actor) =>
+  !actor.isToken &&
+  [...changing].some((form) => !form.isToken && flagsOf(form).originalActor === actor.id);
 
 /** @param {import("./adapter.js").Covers} covers @param {import("./adapter.js").SheetButtons} buttons */
 export function watchForms(covers, buttons) {
@@ -43,20 +45,31 @@ export function watchForms(covers, buttons) {
     for (const group of ["state", "inbox"]) delete flags.bleedout?.[group];
   });
   // Both wait until the tokens have changed hands, since the tracker tells whose turn has come.
-  wrapIfPresent(`${ACTOR}.transformInto`, async (host, wrapped, ...args) => {
-    const [covered, before] = [covers(host), formsOf(host)];
-    const result = await wrapped(...args);
+  wrapChange("transformInto", covers, async (host, change) => {
+    const before = formsOf(host);
+    const result = await change();
     const form = formsOf(host).find((each) => !before.includes(each));
-    if (covered && form) await buttons.handOver?.(host, form);
+    if (form) await buttons.handOver?.(host, form);
     return result;
   });
-  wrapIfPresent(`${ACTOR}.revertOriginalForm`, async (form, wrapped, ...args) => {
-    const { isPolymorphed, originalActor } = flagsOf(form);
-    if (!isPolymorphed || !covers(form)) return wrapped(...args);
-    returning.add(originalActor);
-    const back = await wrapped(...args).finally(() => returning.delete(originalActor));
+  wrapChange("revertOriginalForm", covers, async (form, change) => {
+    const back = await change();
     // An unlinked token comes back as a new token.
     if (back) await buttons.handOver?.(form, back.documentName === "Token" ? back.actor : back);
     return back;
+  });
+}
+
+/**
+ * A double click would change a figure twice at once, and leave it on the wrong actor.
+ * @param {string} method @param {import("./adapter.js").Covers} covers
+ * @param {(actor: Figure, change: () => Promise<Loose>) => Promise<Loose>} around
+ */
+function wrapChange(method, covers, around) {
+  wrapIfPresent(`${ACTOR}.${method}`, async (actor, wrapped, ...args) => {
+    if (changing.has(actor)) return null;
+    if (!covers(actor)) return wrapped(...args);
+    changing.add(actor);
+    return around(actor, () => wrapped(...args)).finally(() => changing.delete(actor));
   });
 }

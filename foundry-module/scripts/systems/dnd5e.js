@@ -180,11 +180,12 @@ function holdBack(covers, buttons) {
     return null;
   });
   // Healing from 0 wipes the marks, which undo and any turns that still wait will need.
-  wrap(`${ACTOR}._preUpdate`, async (actor, wrapped, changed, ...rest) => {
-    if (isReturning(actor)) delete changed.system?.attributes?.hp?.value;
+  wrap(`${ACTOR}._preUpdate`, async (actor, wrapped, changed, options, ...rest) => {
+    if (isReturning(actor) && !options.bleedout?.commit)
+      delete changed.system?.attributes?.hp?.value;
     const marks = () => /** @type {Loose} */ (foundry.utils.getProperty(changed, DEATH));
     const sent = { ...marks() };
-    const allowed = await wrapped(changed, ...rest);
+    const allowed = await wrapped(changed, options, ...rest);
     const death = covers(actor) && rulebook()?.counters?.includes("failures") && marks();
     for (const mark of death ? ["success", "failure"] : []) {
       if (mark in sent) death[mark] = sent[mark];

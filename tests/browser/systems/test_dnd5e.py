@@ -176,6 +176,22 @@ async def test_a_turn_that_waits_for_the_daemon_follows_a_change_of_form(play):
     assert await read(game, "Grom", f"{DEATH}.failure") == 1
 
 
+async def test_a_double_click_changes_form_once(play):
+    game = await play("5e", prepare=with_bear, players=1, **DND5E.table)
+    await game.fight("Grom", "Brunka")
+
+    async def twice(name, call, tab=None):
+        press = f"standin.actor({name!r}).{call}"
+        await do(game, f"await Promise.all([{press}, {press}])", tab=tab)
+
+    await twice("Grom", "transformInto(standin.actor('Bear'), { keep: ['hp'] })")
+    assert [each["name"] for each in game.world.actors.values()].count(FORM) == 1
+    await bar(game, FORM, "-15")
+    await twice(FORM, "revertOriginalForm()", *game.players)
+    await next_round(game, (3,))
+    assert (recorded(game), await read(game, "Grom", f"{DEATH}.failure")) == ([wound(15)], 1)
+
+
 def with_midi(**settings):
     return lambda table: table.world.settings.update({"midi-qol.ConfigSettings": settings})
 
