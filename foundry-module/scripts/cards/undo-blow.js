@@ -5,16 +5,15 @@ import { sendAndTell } from "../engine/clicks.js";
 /**
  * Undo a blow of this much, or take back its question.
  * @param {Figure} actor @param {number} amount Healing is negative.
- * @returns {boolean} False if that blow isn't the figure's last event.
+ * @returns {Promise<Reply> | null} Null if that blow isn't the figure's last event.
  */
 export function undoBlow(actor, amount) {
   const [state, { entries }, { uuid }] = [stateOf(actor), inbox(actor), actor];
   const isIt = (/** @type {Loose} */ event) =>
     event?.kind === (amount < 0 ? "healing" : "wound") && event.amount === Math.abs(amount);
   if (entries.length === 1 && isIt(state?.question?.event))
-    sendAndTell({ kind: "withdraw", uuid, revision: state?.card });
-  else if (!entries.length && isIt(state?.undo))
-    sendAndTell({ kind: "undo", uuid, revision: state?.undo?.revision });
-  else return false;
-  return true;
+    return sendAndTell({ kind: "withdraw", uuid, revision: state?.card });
+  if (!entries.length && isIt(state?.undo))
+    return sendAndTell({ kind: "undo", uuid, revision: state?.undo?.revision });
+  return null;
 }

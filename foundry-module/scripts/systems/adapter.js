@@ -12,7 +12,7 @@ export const ACTOR = "CONFIG.Actor.documentClass.prototype";
  * @property {(actor: Figure) => boolean} mayRest Tells the user why, if it may not.
  * @property {(actor: Figure) => Promise<void>} deathSave Rolls what is due, or says when it is.
  * @property {(from: Figure, to: Figure) => Promise<void>} [handOver] Moves a figure to the actor that is its other form.
- * @property {(actor: Figure, amount: number) => boolean} [undoBlow] Undoes that blow, if it is the figure's last event.
+ * @property {(actor: Figure, amount: number) => Promise<Reply> | null} [undoBlow] Undoes that blow, if it is the figure's last event.
  */
 
 /**

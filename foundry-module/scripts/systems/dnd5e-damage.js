@@ -59,7 +59,10 @@ function followPress(actor, press, updates, options, buttons) {
   const change = blow(before, amount ?? before.value - after, after, amount === undefined);
   const now = actor.system.attributes.hp.value;
   const undone = () =>
-    now === after && buttons.undoBlow?.(actor, change.amount * (change.kind === "wound" ? 1 : -1));
+    now === after &&
+    buttons
+      .undoBlow?.(actor, change.amount * (change.kind === "wound" ? 1 : -1))
+      ?.then(({ ok }) => ok || press.stillApplied());
   if (repeats || (reverses && undone())) {
     for (const path of Object.keys(updates)) delete updates[path];
   } else if (reverses) {

@@ -5,6 +5,7 @@
  * @typedef {object} Press What one click means for one of the card's targets.
  * @property {boolean} reverses
  * @property {boolean} repeats Whether it has been done already.
+ * @property {() => void} stillApplied Tells that Reverse was refused, so that it can be pressed again.
  * @property {{ value: number, temp: number }} before Hit points, when the card was made.
  * @property {number} after
  * @property {number | undefined} amount The whole blow, if the card has it. Healing is negative.
@@ -52,7 +53,8 @@ export function watchMidiCards() {
     const shows = actor.system.attributes.hp.value === row.newHP;
     const done = reverses ? applied.get(key) === false : shows && (applied.get(key) ?? atOnce);
     applied.set(key, !reverses);
-    return { reverses, repeats: double || done, ...blowIn(row) };
+    const stillApplied = () => void applied.set(key, true);
+    return { reverses, repeats: double || done, stillApplied, ...blowIn(row) };
   };
 }
 

@@ -253,3 +253,16 @@ async def test_midi_qol_applying_by_itself(play):
     await press(game, "apply-")
     await answer(game, (1,), "fire")
     assert [change["amount"] for change in recorded(game)] == [3, 12, 12]
+
+
+async def test_a_reverse_that_the_daemon_missed_can_be_pressed_again(play):
+    game = await play("5e", prepare=with_midi(autoApplyDamage="noCard"), **DND5E.table)
+    await attack(game, "Lorens", "12")
+    await press(game, "apply-")
+    await game.stop_daemon()
+    await game.gm.page.click("#chat [id^=reverse-]")
+    await game.told(game.gm, "No GM has Bleedout running")
+    await game.restart_daemon()
+    assert game.standing("Lorens") == (0, "dead")
+    await press(game, "reverse-")
+    assert game.standing("Lorens") == (4, "up")
