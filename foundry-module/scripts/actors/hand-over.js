@@ -11,8 +11,9 @@ import { inbox, kept } from "./state.js";
  * The state arrives as a copied actor's would, so the rules take it up without a roll. Blows and
  * turns that still wait go with it.
  * @param {Figure} from It may have just been deleted. @param {Figure} to
+ * @param {boolean} keepsCopy Whether `from` keeps the state too, in case the form is just deleted.
  */
-export async function handOver(from, to) {
+export async function handOver(from, to, keepsCopy) {
   const [{ state, keys, raw }, { entries }] = [kept(from), inbox(from)];
   const waiting = entries.map(({ id, ...entry }) => [
     `flags.bleedout.inbox.${id}`,
@@ -31,9 +32,9 @@ export async function handOver(from, to) {
     ...adapter().healthUpdate(to, adapter().health(from).hp),
   };
   await to.update(update, { ...adapter().writeOptions, ...ours() });
-  // What would go on rolling must not stay behind. The rest does, in case the form is just deleted.
+  // What would go on rolling must not stay behind.
   const rolls = entries.length || state?.view.ticking || (state && state.figure.condition !== "up");
-  if (!rolls || !figureAt(from.uuid)) return;
+  if ((keepsCopy && !rolls) || !figureAt(from.uuid)) return;
   const gone = { ...removal("flags.bleedout", "state"), ...removal("flags.bleedout", "inbox") };
   await from.update(gone, ours());
 }

@@ -11,7 +11,7 @@ export const ACTOR = "CONFIG.Actor.documentClass.prototype";
  * @typedef {object} SheetButtons
  * @property {(actor: Figure) => boolean} mayRest Tells the user why, if it may not.
  * @property {(actor: Figure) => Promise<void>} deathSave Rolls what is due, or says when it is.
- * @property {(from: Figure, to: Figure) => Promise<void>} [handOver] Moves a figure to the actor that is its other form.
+ * @property {(from: Figure, to: Figure, keepsCopy: boolean) => Promise<void>} [handOver] Moves a figure to the actor that is its other form.
  * @property {(actor: Figure, amount: number) => Promise<Reply> | null} [undoBlow] Undoes that blow, if it is the figure's last event.
  */
 

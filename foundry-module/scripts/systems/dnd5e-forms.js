@@ -27,11 +27,13 @@ export function isLeftToSystem(actor, optedIn, hp) {
   if (isPolymorphed && !sharesHealth(actor)) return true;
   // At 0 with nothing of ours, it has handed its figure to its other self, or waits to be handed it.
   const { state, inbox } = actor.flags.bleedout ?? {};
-  const vacant = hp <= 0 && !Object.keys({ ...state, ...inbox }).length;
-  if (vacant && (originalActor || formsOf(actor).length)) return true;
+  const holdsFigure = Object.keys({ ...state, ...inbox }).length > 0;
+  if (hp <= 0 && !holdsFigure && (originalActor || formsOf(actor).length)) return true;
   // A player who reverts can't delete the form, and only takes its mark off.
   const castOff = !isPolymorphed && game.actors.has(originalActor);
-  return !optedIn && Boolean(summon?.origin || castOff);
+  // The rules would stop its clock if they let go of it before the figure is handed back.
+  const handingBack = holdsFigure && sharesHealth(actor);
+  return !optedIn && Boolean(summon?.origin || (castOff && !handingBack));
 }
 
 /** Whether the system is about to copy a form's hit points to it, which is no blow. @param {Figure} actor */
@@ -49,13 +51,14 @@ export function watchForms(covers, buttons) {
     const before = formsOf(host);
     const result = await change();
     const form = formsOf(host).find((each) => !before.includes(each));
-    if (form) await buttons.handOver?.(host, form);
+    if (form) await buttons.handOver?.(host, form, !flagsOf(host).isPolymorphed);
     return result;
   });
   wrapChange("revertOriginalForm", covers, async (form, change) => {
     const back = await change();
     // An unlinked token comes back as a new token.
-    if (back) await buttons.handOver?.(form, back.documentName === "Token" ? back.actor : back);
+    if (back)
+      await buttons.handOver?.(form, back.documentName === "Token" ? back.actor : back, false);
     return back;
   });
 }

@@ -2,6 +2,7 @@
 
 import json
 
+from tests.browser.game import IDLE
 from tests.browser.systems.cases import (
     DND5E,
     DND5E_6,
@@ -142,7 +143,14 @@ async def test_a_save_that_its_owner_has_yet_to_roll_follows_a_change_of_form(pl
     await transform(game, "hp")
     await bar(game, FORM, "-15")
     await next_round(game)
-    await revert(game, owner)
+    # The leader has time to see the form cast off before the figure is handed back.
+    unmarking = game.hold(lambda write: "-=previousActorIds" in str(write.data))
+    await owner.eval(f"void (window.reverting = standin.actor({FORM!r}).revertOriginalForm())")
+    await unmarking.reached.wait()
+    await game.gm.until(f"!standin.actor({FORM!r}).flags.dnd5e.isPolymorphed")
+    await game.gm.until(IDLE)
+    unmarking.released.set()
+    await do(game, "await window.reverting", tab=owner)
     await game.screenshot(owner, "form-reverted-owner")
     await game.press(owner, "#chat [data-value=roll]", (3,))
     assert await read(game, "Grom", f"{DEATH}.failure") == 1
