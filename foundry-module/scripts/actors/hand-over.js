@@ -4,6 +4,7 @@ import { rulesetId } from "../core/rulebook.js";
 import { removal } from "../core/versions.js";
 import { numberAt } from "../systems/adapter.js";
 import { adapter } from "../systems/current.js";
+import { timeOf } from "../turns/clock.js";
 import { figureAt } from "./lookup.js";
 import { inbox, kept } from "./state.js";
 
@@ -47,7 +48,7 @@ export function handedClock(actor) {
   const { state } = kept(actor);
   const ticks = state?.view.ticking && state.ruleset === rulesetId();
   if (!ticks || actor.flags.bleedout.handedOver !== receipt(actor, state)) return undefined;
-  return { turn: state.turn, hadTurn: state.had_turn };
+  return timeOf(state);
 }
 
 /** @param {Figure} actor @param {string} spared */

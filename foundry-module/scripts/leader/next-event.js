@@ -6,7 +6,7 @@ import { healthOf } from "../actors/sheet.js";
 import { viewIsStale } from "../actors/stale-view.js";
 import { atHome, ENTRY_KINDS, inbox, kept, stateOf } from "../actors/state.js";
 import { rulesetId, stamp } from "../core/rulebook.js";
-import { halves, presentFor, presentTurn } from "../turns/clock.js";
+import { halves, presentFor, presentTurn, timeOf } from "../turns/clock.js";
 
 /**
  * @typedef {object} Job
@@ -75,9 +75,6 @@ export function figureTime(actor) {
   if (!state?.view.ticking) return next;
   return earlier(state.view.own_turn ? timeOf(state) : { turn: state.turn, hadTurn: true }, next);
 }
-
-/** @param {State} state @returns {Time} */
-const timeOf = (state) => ({ turn: state.turn, hadTurn: state.had_turn });
 
 /** An entry of the present turn is believed about the tracker, which may have been rewound since. @param {Time} time @param {Time} present */
 const earlier = (time, present) => (time.turn > present.turn ? present : time);

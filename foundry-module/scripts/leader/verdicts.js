@@ -2,7 +2,7 @@
 import { figureAt } from "../actors/lookup.js";
 import { inbox, stateOf } from "../actors/state.js";
 import { read, write } from "../core/settings.js";
-import { halves, presentFor, presentTurn } from "../turns/clock.js";
+import { halves, presentFor, presentTurn, timeOf } from "../turns/clock.js";
 
 /** @import { Verdict } from "../core/settings.js" */
 
@@ -37,7 +37,7 @@ function coversSomething(verdict) {
   const actor = figureAt(verdict.uuid);
   if (!actor || verdict.turn > presentFor(actor).turn) return false;
   const state = stateOf(actor);
-  const behind = state && halves({ turn: state.turn, hadTurn: state.had_turn }) < halves(verdict);
+  const behind = state && halves(timeOf(state)) < halves(verdict);
   return (
     (behind &&
       (state.question ||

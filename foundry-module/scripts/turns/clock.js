@@ -57,6 +57,9 @@ export function presentFor(actor) {
   return { turn, hadTurn };
 }
 
+/** @param {State} state @returns {Time} */
+export const timeOf = (state) => ({ turn: state.turn, hadTurn: state.had_turn });
+
 /** Puts times in order: each turn is cut in two by the figure's own turn. @param {Time} time */
 export const halves = ({ turn, hadTurn }) => 2 * turn + Number(Boolean(hadTurn));
 
