@@ -26,9 +26,9 @@ def with_bear(table):
     table.world.add_actor(bear, owner="Player 1", linked=False)
 
 
-async def transform(game, *keep):
+async def transform(game, *keep, who="Grom"):
     settings = json.dumps({"keep": keep})
-    await do(game, f"await standin.actor('Grom').transformInto(standin.actor('Bear'), {settings})")
+    await do(game, f"await standin.actor({who!r}).transformInto(standin.actor('Bear'), {settings})")
 
 
 async def revert(game, tab=None):
@@ -103,23 +103,17 @@ async def test_an_unlinked_token_changes_form_and_comes_back_as_a_new_token(play
         with_bear(table)
         table.world.token("Grom").update(actorLink=False, name="Druid")
 
-    async def change(*keep):
-        settings = json.dumps({"keep": keep})
-        await do(
-            game, f"await standin.actor('Druid').transformInto(standin.actor('Bear'), {settings})"
-        )
-
     form = "Grom (Bear)"
     game = await play("5e", prepare=unlinked, **DND5E.table)
     await game.fight("Druid", "Brunka")
     await bar(game, "Druid", "-3")
-    await change("class")
+    await transform(game, "class", who="Druid")
     await bar(game, form, "-70")
     assert game.effects(form) == []
     await revert(game)
     assert (game.standing("Druid"), game.cards()) == ((10, "up"), [])
 
-    await change("hp")
+    await transform(game, "hp", who="Druid")
     await bar(game, form, "-12")
     await next_round(game, (3,))
     await revert(game)
@@ -129,7 +123,7 @@ async def test_an_unlinked_token_changes_form_and_comes_back_as_a_new_token(play
     assert (death["success"], death["failure"], game.dice()) == (1, 1, [[3], [12]])
 
     # The copy that it comes back from is dying, and it no longer is.
-    await change("hp")
+    await transform(game, "hp", who="Druid")
     await bar(game, form, "+5")
     await revert(game)
     await next_round(game)
