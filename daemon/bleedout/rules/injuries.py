@@ -67,7 +67,7 @@ class RollsOnTables(Ruleset[OptionsT, NotesT]):
 
     def come_round(self) -> None:
         """A row's rounds of unconsciousness have passed."""
-        if self.figure.condition == "unconscious" and self.figure.hp > 0:
+        if self.figure.condition == "unconscious" and self.can_stand():
             self.figure.condition = "up"
 
     def die(self) -> None:

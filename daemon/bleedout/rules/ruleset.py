@@ -1,8 +1,11 @@
 """What every ruleset has in common. Each replaces only the methods that are its own."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
+from copy import copy as shallow_copy
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 from bleedout.rules.cards import Line, Roll, Text, percent, text
 from bleedout.rules.chance import OddsTable as OddsTable
@@ -11,6 +14,7 @@ from bleedout.rules.model import MAX_AMOUNT, MAX_HEALTH, MAX_SCORE, Model
 from bleedout.rules.moment import Moment as Moment
 from bleedout.rules.odds.fall import odds_tables
 from bleedout.rules.odds.survival import NoOdds, survival
+from bleedout.rules.odds.trials import blow_can_leave, dies_next_turn
 from bleedout.rules.plain import Mutable, from_data, without_defaults
 from bleedout.rules.questions import Blank, Person, Question, Refusal, number
 from bleedout.rules.tables import SCORES, Table
@@ -19,6 +23,7 @@ from bleedout.rules.view import Action, Effect, Help, Offer, Score, View, Way
 OptionsT = TypeVar("OptionsT", bound=Model)
 NotesT = TypeVar("NotesT", bound=Mutable)
 SCORE_LIMITS = {"low", "high", "default"}
+ALIVE = ("up", "unconscious", "dying", "stable")
 
 
 def override(name: str, *blanks: Blank) -> Action:
@@ -104,6 +109,29 @@ class Ruleset(Generic[OptionsT, NotesT]):
         if hp > max(0, self.figure.hp) and self.figure.condition != "dead":
             self.figure.condition = "up"
         self.figure.hp = hp
+        self.drop_if_spent()
+
+    def can_stand(self) -> bool:
+        """Whether these rules let the figure be up at its present health. It asks no one."""
+        return self.figure.hp > 0 or blow_can_leave(self, self.figure.hp, ("up",))
+
+    def drop_if_spent(self) -> None:
+        """With no wound to blame, a figure that can't stand is down and safe."""
+        if self.figure.condition == "up" and not self.can_stand():
+            self.stabilised()
+
+    def waive(self, amount: int) -> None:
+        """Take a blow as no wound, and only as much of it as the figure can live through."""
+        figure, unharmed = self.figure, min(self.figure.hp, 0)
+        self.shift(figure.hp - amount)
+        if figure.condition == "dead" or figure.hp >= unharmed:
+            return
+        risk = dies_next_turn(self, unharmed)
+
+        def lives(hp: int) -> bool:
+            return blow_can_leave(self, hp, ALIVE) and dies_next_turn(self, hp) <= risk
+
+        figure.hp += bisect_left(range(figure.hp, unharmed), True, key=lives)
 
     def own_turn(self) -> None:
         """The start of the figure's turn. It comes once in each turn, before `end_turn`."""
@@ -114,6 +142,7 @@ class Ruleset(Generic[OptionsT, NotesT]):
     def take_over(self) -> None:
         """Make the notes fit a condition that was reached elsewhere, or under other rules."""
         self.notes = self.notes_type()
+        self.drop_if_spent()
 
     def stabilised(self) -> None:
         self.figure.condition = "stable"
@@ -278,6 +307,12 @@ class Ruleset(Generic[OptionsT, NotesT]):
 
     def show(self, shown: Line) -> None:
         self.moment.lines.append(shown)
+
+    def copy(self) -> Self:
+        """One whose figure and notes can be changed while this one's event goes on."""
+        other = shallow_copy(self)
+        other.figure, other.notes = replace(self.figure), replace(self.notes)
+        return other
 
     def settled(self) -> Figure:
         """The figure with its notes written back, fit to be stored."""

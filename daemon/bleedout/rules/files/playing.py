@@ -80,6 +80,12 @@ class FileRuleset(FileSteps):
         if hp > max(0, was) and self.figure.condition not in ("up", "dead"):
             self.figure.condition = "up"
             self.fit_notes()
+        self.drop_if_spent()
+
+    def drop_if_spent(self) -> None:
+        if self.figure.condition == "up" and not self.can_stand():
+            self.become("stable")
+            self.if_it_can(self.enter)
 
     # Time
 
@@ -240,17 +246,21 @@ class FileRuleset(FileSteps):
             if name in self.file.counters and self.during(name) in (None, self.figure.condition):
                 self.set_to(name, count)
         if self.notes.counters != before:
-            self.if_it_can(lambda: self._while_alive("always"))
+            self.if_it_can(lambda: self._while_alive("always"), may_kill=True)
 
     def take_over(self) -> None:
         notes, condition = self.notes, self.figure.condition
         notes.tried_in, notes.tried_by = None, ()
         if notes.condition != condition:
+            # Only the stable are sure to have a way back up.
+            if condition == "unconscious" and not (condition in self.file.on or self.can_stand()):
+                self.figure.condition = condition = "stable"
             self.fit_notes()
             # Getting up and dying have consequences only when these rules bring them about.
             notes.entering = condition not in ("up", "dead")
         notes.fell_in = self.moment.turn if condition in ("dying", "unconscious") else None
         self.if_it_can(self.enter)
+        self.drop_if_spent()
 
     # What is shown and reported
 

@@ -81,18 +81,21 @@ class FileSteps(FileValues):
                 return self.run([row.model_copy(update={"when": None})])
         return False
 
-    def if_it_can(self, play: Callable[[], None]) -> None:
+    def if_it_can(self, play: Callable[[], None], may_kill: bool = False) -> None:
         """For when nothing may be rolled or asked. If anything would be, nothing is done."""
-        moment, figure, notes = self.moment, replace(self.figure), replace(self.notes)
-        source, nested = moment.source, self._nested
+        moment, was = self.moment, self.copy()
+        source, said, title = moment.source, len(moment.lines), moment.title
         moment.source = Source(lambda sides: 1, people_roll=True)
         try:
             play()
+            done = may_kill or self.figure.condition != "dead" or was.figure.condition == "dead"
         except (Unanswered, Refusal):
-            vars(self.figure).update(vars(figure))
-            self.notes, self._nested = notes, nested
-        finally:
-            moment.source = source
+            done = False
+        moment.source = source
+        if not done:
+            vars(self.figure).update(vars(was.figure))
+            self.notes, self._nested = was.notes, was._nested
+            moment.lines[said:], moment.title = [], title
 
     # Dice and words
 
@@ -327,5 +330,5 @@ class FileSteps(FileValues):
             self._go("unconscious")
 
     def come_round(self) -> None:
-        if self.figure.condition == "unconscious" and self.figure.hp > 0:
+        if self.figure.condition == "unconscious" and self.can_stand():
             self._go("up")

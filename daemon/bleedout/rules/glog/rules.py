@@ -289,6 +289,9 @@ class DeathAndDismemberment(Facts):
         self.figure.hp = max(0, hp)
         self._wake()
 
+    def can_stand(self) -> bool:
+        return True
+
     def take_over(self) -> None:
         notes, dying = self.notes, self.figure.condition == "dying"
         notes.became_dying = self.moment.turn if dying else None

@@ -1,7 +1,6 @@
 """Each way that one thing can turn out for a figure, remembered from one event to the next."""
 
 from collections.abc import Mapping
-from copy import copy as shallow_copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from hashlib import blake2b
@@ -93,10 +92,7 @@ class Moves:
         self._losses = rules.figure.losses
         setting = to_json([self._sheet, self._losses, rules.options, dict(rules.tables)])
         self._setting = (type(rules), blake2b(setting).digest())
-        # Taking a position changes a figure and its notes, and their event may not be over.
-        copy = shallow_copy(rules)
-        copy.figure, copy.notes = replace(rules.figure), replace(rules.notes)
-        self.start = _position(copy, moment.turn, moment.had_turn)
+        self.start = _position(rules.copy(), moment.turn, moment.had_turn)
 
     def after(self, position: Position, move: Move) -> Mapping[Outcome, Fraction] | Refusal:
         found: Mapping[Outcome, Fraction] | Refusal = self._recall(position, move)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, Self
 
 from bleedout.rules.figure import Blow, Figure, Helper
 from bleedout.rules.moment import Moment
@@ -28,6 +28,10 @@ class Playable(Protocol):
     def own_turn(self) -> None: ...
 
     def end_turn(self) -> None: ...
+
+    def take_over(self) -> None: ...
+
+    def copy(self) -> Self: ...
 
     def act(self, action: str, values: Mapping[str, Any]) -> None: ...
 

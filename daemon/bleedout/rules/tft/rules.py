@@ -204,6 +204,9 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
         ):
             self._wake()
 
+    def can_stand(self) -> bool:
+        return self.figure.hp > 0
+
     def stabilised(self) -> None:
         if self.figure.condition == "dead":
             self.figure.hp = max(self.figure.hp, self.options.death_at + 1)
@@ -215,7 +218,9 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
     def take_over(self) -> None:
         dying = self.figure.condition == "dying"
         self.notes = Notes(became_dying=self.moment.turn if dying else None)
-        if self.figure.condition == "up":
+        if self.figure.condition == "up" or (
+            self.figure.condition == "stable" and self.figure.hp >= 0
+        ):
             self._wake()
 
     def _wake(self) -> None:
