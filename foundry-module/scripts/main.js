@@ -25,6 +25,7 @@ import { registerBadges } from "./ui/badges.js";
 import { drawLight, greet, showStatus, warnOfWaitingBlows } from "./ui/connection.js";
 import {
   afterCardDeleted,
+  afterTrackerMoved,
   beforeCombatantUpdated,
   beforeEffectDeleted,
   beforeEffectMade,
@@ -145,7 +146,7 @@ on("ready", () => {
     changed(ownData || "hidden" in changes ? token.actor : null);
   });
   on("createCombatant", (combatant) => changed(combatant.actor));
-  // A new initiative may bring its turn, and an old leader's mark may have landed late.
+  // An old leader's mark may have landed late.
   on("updateCombatant", (combatant) => changed(combatant.actor));
   on("createActiveEffect", (effect, options) =>
     connection.leader?.noticeEffect(effect, options, true),
@@ -161,12 +162,13 @@ on("ready", () => {
     redraw();
   });
   on(anyChangeOf("ActiveEffect Item"), (held) => changed(held.parent));
-  on("controlToken deleteCombatant", redraw);
+  on("controlToken", redraw);
   on("deleteActor deleteToken deleteScene", () => {
     connection.leader?.lookForTheDeleted();
     redraw();
   });
-  on(anyChangeOf("Combat"), turnMayHaveEnded);
+  on(`${anyChangeOf("Combat")} deleteCombatant`, turnMayHaveEnded);
+  on("updateCombat", afterTrackerMoved);
   on("updateWorldTime", worldTimeMoved);
   on("updateCombat", discountCombatTime);
   on("deleteChatMessage", afterCardDeleted);

@@ -200,16 +200,17 @@ class TestQuestions:
         assert (game.asked, game.state.turn) == (None, 0)
 
     @pytest.mark.parametrize(
-        ("close", "left"), [(lambda game: game.answer(dice0=[4]), 2), (Game.withdraw, 3)]
+        ("close", "left", "turn"),
+        [(lambda game: game.answer(dice0=[4]), 2, 2), (Game.withdraw, 3, 1)],
     )
-    def test_closing_a_turns_question_settles_that_turn_and_no_other(self, close, left):
+    def test_only_an_answer_settles_a_turn_and_it_settles_no_other(self, close, left, turn):
         game = dying_lorens(3)
         game.use("glog", rolls="owner")
         game.end_turn()
         game.end_turn()
         game.turn = 7
         close(game)
-        assert (game.notes.rounds_left, game.state.turn) == (left, 2)
+        assert (game.notes.rounds_left, game.state.turn) == (left, turn)
 
     def test_a_waiver_closes_it(self):
         game, _ = waiting_rescue()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bleedout.engine import events
 from bleedout.engine.protocol import HelperChange, Problem, Request, TakenBack
 from bleedout.engine.records import Before, Past, Record
-from bleedout.engine.state import State
+from bleedout.engine.state import State, halves
 from bleedout.engine.world_rules import WorldRules
 from bleedout.rules.cards import Line, Roll, Text, text
 from bleedout.rules.dice import Roller, Source
@@ -35,6 +35,7 @@ class Draft:
         self.ongoing = self.home if self.home and self.home.ruleset == self.ruleset else None
         self.question = self.ongoing.question if self.ongoing else None
         self.turn, self.had_turn = self._starting_turn()
+        self.played_to, self.retry = self._turns_played()
         self.played: events.Event = request.event
         self.answers: dict[str, Value] = {}
         self.source = Source(roller)
@@ -45,7 +46,7 @@ class Draft:
         self.dropped: Text | None = None
         self.taken_back: TakenBack | None = None
         self.refund: HelperChange | None = None
-        self.start_from(self._with_counters(self._adopted_figure()))
+        self.start_from(self._with_counters(self._as_found(self._adopted_figure())))
 
     def start_from(self, figure: Figure) -> None:
         self.before = Before(figure=figure, ruleset=self.ruleset, undo=self.undo)
@@ -83,11 +84,24 @@ class Draft:
         stored = (ongoing.turn, ongoing.had_turn)
         return stored if stays else max(stored, sent)
 
+    def _turns_played(self) -> tuple[int, str | None]:
+        ongoing, now = self.ongoing, halves(self.turn, self.had_turn)
+        if not ongoing:
+            return 0, None
+        was = halves(ongoing.turn, ongoing.had_turn)
+        played_to = was if ongoing.played_to is None else ongoing.played_to
+        return min(played_to, now), ongoing.retry if was == now else None
+
+    def move_to(self, turn: int, had_turn: bool, retry: str | None = None) -> None:
+        """Every turn before this time counts as played, and none after it."""
+        self.turn, self.had_turn = turn, had_turn
+        self.played_to, self.retry = halves(turn, had_turn), retry
+
     def go_ahead(self) -> None:
         """Close any question and move to the present, so that no earlier turn is played later."""
         self.question = None
         if self.request.present > self.turn:
-            self.turn, self.had_turn = self.request.present, False
+            self.turn, self.had_turn, self.retry = self.request.present, False, None
 
     def action(self, act: events.Act) -> Action:
         for action in self.rules.ruleset.actions if self.rules.ruleset else ():
@@ -122,6 +136,15 @@ class Draft:
         if seen is None or seen == figure.hp or (seen == 0 and figure.hp < 0):
             return figure
         return self._shifted(figure, seen)
+
+    def _as_found(self, figure: Figure) -> Figure:
+        """Its health stays as the sheet has it, and a figure that is marked dead is no news."""
+        event, seen = self.request.event, self.request.seen
+        if self.ruleset is None or not isinstance(event, events.Found) or seen is None:
+            return figure
+        figure = replace(figure, hp=seen)
+        dead = event.marked == "dead"
+        return self.taken_over(replace(figure, condition="dead")) if dead else figure
 
     def _with_counters(self, figure: Figure) -> Figure:
         if self.ruleset is None or not self.request.sheet.counters:

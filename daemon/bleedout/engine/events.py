@@ -41,6 +41,25 @@ class Lift(BaseEvent):
     effect: Id
 
 
+class Stabilised(BaseEvent):
+    """Someone has given the figure the game system's own status for that."""
+
+    kind: Literal["stabilised"] = "stabilised"
+
+
+# What an inbox entry holds.
+Change = Wound | Healing | Other | Lift | Stabilised
+Inbox = tuple[Annotated[Change, Field(discriminator="kind")], ...]
+
+
+class Found(BaseEvent):
+    """The sheet has no health left, and no blow that the rules saw explains it."""
+
+    kind: Literal["found"] = "found"
+    # What the sheet's own statuses say of it.
+    marked: Literal["stable", "dead"] | None = None
+
+
 class OwnTurn(BaseEvent):
     """The tracker has reached the figure. If it never does, `EndTurn` gives it its turn."""
 
@@ -49,6 +68,11 @@ class OwnTurn(BaseEvent):
 
 class EndTurn(BaseEvent):
     kind: Literal["end_turn"] = "end_turn"
+    # It ends because an encounter does, so whoever had yet to act has had no chance to help.
+    cut_short: bool = False
+
+
+Turn = OwnTurn | EndTurn
 
 
 class Refresh(BaseEvent):
@@ -66,9 +90,11 @@ class Mend(BaseEvent):
 
 
 class Lapse(BaseEvent):
-    """The turn of a helper's attempt has ended before its dice were rolled."""
+    """The open question's time has gone: its attempt's turn is over, or the tracker went back."""
 
     kind: Literal["lapse"] = "lapse"
+    # If there are any, it lapses only if these make it needless.
+    behind: Inbox = ()
 
 
 class Sender(Model):
@@ -102,7 +128,7 @@ class Answer(Click):
 
 
 class Withdraw(Click):
-    """Drop the event that is waiting on a question."""
+    """Drop the event that is waiting on a question. A turn is then asked for afresh."""
 
     kind: Literal["withdraw"] = "withdraw"
 
@@ -116,10 +142,8 @@ class Correct(Click):
     values: Values
 
 
-# What an inbox entry holds.
-Change = Wound | Healing | Other | Lift
 # The events that the rules play, and so the ones that can wait on a question.
-Play = Change | OwnTurn | EndTurn | Act
+Play = Change | Found | Turn | Act
 Event = Annotated[
     Play | Refresh | Mend | Lapse | Answer | Withdraw | Undo | Correct, Field(discriminator="kind")
 ]

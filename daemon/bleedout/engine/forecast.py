@@ -28,7 +28,7 @@ def forecast(message: AskForecast, rules: WorldRules) -> Forecast:
     found = {uuid: chances(lives, ()) for uuid, lives in patients.items()}
     for uuid, lives in patients.items():
         if found[uuid].why is None:
-            found[uuid] = chances(lives, message.helpers)
+            found[uuid] = chances(lives, [x for x in message.helpers if not x.hindrance])
     return Forecast(ref=message.ref, chances=found)
 
 

@@ -39,7 +39,7 @@ def _route(draft: Draft, event: events.Event) -> None:
         case events.Withdraw():
             questions.withdraw(draft, event)
         case events.Lapse():
-            questions.lapse(draft)
+            questions.lapse(draft, event)
         case events.Undo():
             undo.undo(draft, event)
         case events.Correct():

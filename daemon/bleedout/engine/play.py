@@ -5,15 +5,19 @@ from bleedout.engine.draft import Draft
 from bleedout.engine.state import OpenQuestion
 from bleedout.rules.cards import Roll, text
 from bleedout.rules.dice import Source
-from bleedout.rules.questions import Question, Unanswered
+from bleedout.rules.questions import Question, Refusal, Unanswered, choice
 from bleedout.rules.ruleset import AnyRuleset
+
+FOUND_AS = choice("found", "dying", "stable", "dead")
+ENDING = choice("ending", "spared", "dies")
 
 
 def play(draft: Draft, event: events.Play, inherited: tuple[Roll, ...] = ()) -> None:
     dice = draft.dice_of(event) or inherited
     draft.played, draft.question = event, None
     rolls_now = draft.action(event).by if isinstance(event, events.Act) and event.rolls else None
-    draft.source = Source(draft.roller, dice, draft.answers, draft.rules.people_roll, rolls_now)
+    people_roll = draft.rules.people_roll or bool(draft.retry and isinstance(event, events.Turn))
+    draft.source = Source(draft.roller, dice, draft.answers, people_roll, rolls_now)
     rules = draft.rules_for(draft.before.figure)
     draft.moment = rules.moment
     # A blow that is late or corrected belongs to the turn it was struck in, and gains no grace.
@@ -34,6 +38,8 @@ def _apply(draft: Draft, event: events.Play, rules: AnyRuleset) -> None:
             _pass_time(draft, event, rules)
         case events.Act():
             _act(draft, event, rules)
+        case events.Found():
+            _ask_what_it_is(event, rules)
         case _:
             apply_change(rules, event, waived=draft.request.mode == "waive")
 
@@ -51,6 +57,9 @@ def apply_change(rules: AnyRuleset, change: events.Change, waived: bool) -> None
             rules.shift(rules.figure.hp + change.amount)
         case events.Lift():
             rules.lift(change.effect)
+        case events.Stabilised() if rules.figure.condition == "dying":
+            rules.say("markedStable")
+            rules.stabilised()
 
 
 def apply_turn(rules: AnyRuleset, to_its_end: bool) -> None:
@@ -61,7 +70,7 @@ def apply_turn(rules: AnyRuleset, to_its_end: bool) -> None:
         rules.end_turn()
 
 
-def _pass_time(draft: Draft, event: events.OwnTurn | events.EndTurn, rules: AnyRuleset) -> None:
+def _pass_time(draft: Draft, event: events.Turn, rules: AnyRuleset) -> None:
     # A turn that is already settled must not tick again.
     if event.turn < draft.turn:
         return
@@ -70,13 +79,34 @@ def _pass_time(draft: Draft, event: events.OwnTurn | events.EndTurn, rules: AnyR
         rules.say("waivedTurns")
     else:
         apply_turn(rules, ends)
-    draft.turn, draft.had_turn = draft.turn + ends, not ends
+    kills = rules.figure.condition == "dead" and draft.before.figure.condition != "dead"
+    asks = kills and isinstance(event, events.EndTurn) and event.cut_short
+    if asks and rules.ask(text("ask.ending"), ENDING)[ENDING.name] == "spared":
+        draft.start_from(draft.before.figure)
+        draft.note("spared")
+    draft.move_to(draft.turn + ends, not ends)
+
+
+def _ask_what_it_is(found: events.Found, rules: AnyRuleset) -> None:
+    """Until the GM says, it is down and safe. So is a monster that lies outside any fight."""
+    sheet = rules.moment.sheet
+    if found.marked or sheet.offstage or rules.can_stand():
+        return
+    condition = rules.ask(text("ask.found"), FOUND_AS)[FOUND_AS.name]
+    rules.say(f"found.{condition}")
+    if condition != "stable":
+        rules.figure.condition = condition
+        rules.take_over()
+        rules.adopt(sheet.counters)
 
 
 def _act(draft: Draft, act: events.Act, rules: AnyRuleset) -> None:
     action = draft.action(act)
     values = {blank.name: blank.read(act.values.get(blank.name)) for blank in action.blanks}
     rules.moment.by_gm = act.by.gm
+    helper = draft.request.helper
+    if helper and helper.condition == "up" and helper.hindrance:
+        raise Refusal("refused.helperCannotAct", status=helper.hindrance)
     if action.kind == "override":
         rules.say("overridden", action=action.label)
     rules.act(action.name, values)

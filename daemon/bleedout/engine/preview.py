@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
-from typing import Annotated, Literal
-
-from pydantic import Field
+from typing import Literal
 
 from bleedout.engine import events
 from bleedout.engine.draft import Draft
@@ -17,10 +15,10 @@ from bleedout.rules.cards import Text, percent, text
 from bleedout.rules.chance import Budget, TooManyOutcomes, outcomes
 from bleedout.rules.dice import Source
 from bleedout.rules.figure import Figure
+from bleedout.rules.model import Count
 from bleedout.rules.plain import from_json, to_json
 from bleedout.rules.questions import Refusal, Unanswered
 
-Waiting = Annotated[events.Change, Field(discriminator="kind")]
 # Each figure that there may be, as JSON, with its chance.
 Chances = dict[bytes, Fraction]
 
@@ -29,9 +27,11 @@ class AskPreview(Asks):
     type: Literal["preview"] = "preview"
     # The figure's next event, as it would be sent, and its whole inbox.
     request: Request
-    inbox: tuple[Waiting, ...]
+    inbox: events.Inbox
     # Whether the tracker has reached the figure in the present turn.
     had_turn: bool = False
+    # The turns that an encounter's end cut short, before the tracker had reached the figure.
+    missed: tuple[Count, ...] = ()
 
 
 class Preview(Asks):
@@ -84,7 +84,7 @@ def _steps(message: AskPreview, draft: Draft) -> Iterator[Step]:
     stops = [(change.turn, change.had_turn, change) for change in message.inbox]
     for until, reached, change in [*stops, (message.request.present, message.had_turn, None)]:
         while turn < until:
-            yield Step(turn, had_turn, "end")
+            yield Step(turn, had_turn or turn in message.missed, "end")
             turn, had_turn = turn + 1, False
         if reached and not had_turn and turn == until:
             yield Step(turn, False, "own turn")

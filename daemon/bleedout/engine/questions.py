@@ -2,17 +2,19 @@
 
 from contextlib import suppress
 from copy import copy
+from dataclasses import replace
 
 from bleedout.engine import events
 from bleedout.engine.draft import Draft
 from bleedout.engine.permissions import must_be
-from bleedout.engine.play import play
+from bleedout.engine.play import apply_change, play
 from bleedout.engine.protocol import TakenBack
 from bleedout.engine.records import Stage
 from bleedout.engine.state import OpenQuestion
 from bleedout.rules.cards import Line, Text, text
 from bleedout.rules.dice import Source
-from bleedout.rules.questions import BadAnswer, Refusal
+from bleedout.rules.figure import Figure
+from bleedout.rules.questions import BadAnswer, Refusal, Unanswered
 
 
 def resume(draft: Draft, event: events.Play) -> None:
@@ -43,36 +45,80 @@ def answer(draft: Draft, click: events.Answer) -> None:
 def withdraw(draft: Draft, click: events.Withdraw) -> None:
     must_be("gm", click)
     asked = _open_question(draft, click)
-    # A turn that is taken back is skipped, or it would only ask again.
-    if isinstance(asked.event, events.OwnTurn):
-        draft.had_turn = True
-    elif isinstance(asked.event, events.EndTurn):
-        draft.turn, draft.had_turn = draft.turn + 1, False
-    _close(draft, asked, text("withdrawn"))
+    owed = isinstance(asked.event, events.Turn)
+    draft.retry = click.revision if owed else draft.retry
+    _close(draft, asked, text("askedAgain" if owed else "withdrawn"))
     draft.settles, draft.restore = asked.event.id, getattr(asked.event, "restore", {})
     if isinstance(asked.event, events.Wound):
         draft.taken_back = TakenBack(asked.event.id)
 
 
-def lapse(draft: Draft) -> None:
+def lapse(draft: Draft, event: events.Lapse) -> None:
+    """A change of health is never dropped: its own roll is owed whatever came after it."""
     asked = draft.question
-    if not (asked and asked.question.to == "helper"):
+    if asked is None or isinstance(asked.event, events.Change):
         raise Refusal("refused.answered")
-    _close(draft, asked, text("lapsed"))
+    if event.behind:
+        _give_way(draft, asked, event.behind)
+    else:
+        _close(draft, asked, None if isinstance(asked.event, events.Turn) else text("lapsed"))
 
 
-def reword(draft: Draft) -> None:
-    """Bring an open question's target and odds up to date. A helper's sheet isn't to hand."""
-    asked = draft.question
-    if asked is None or asked.helper:
-        return
+def _give_way(draft: Draft, asked: OpenQuestion, changes: events.Inbox) -> None:
+    figure = draft.before.figure
+    for change in changes:
+        figure = _surely_after(draft, figure, change)
+        if _asks(draft, asked, figure) is None:
+            _close(draft, asked, None)
+            # Otherwise the turns that it held up would be played before the changes.
+            first, now = changes[0], (draft.turn, draft.had_turn)
+            draft.move_to(*max(now, (first.turn, first.had_turn), _due(asked.event, now)))
+            return
+    raise Refusal("refused.question")
+
+
+def _due(event: events.Play, otherwise: tuple[int, bool]) -> tuple[int, bool]:
+    """The time that an event brings the figure to."""
+    if isinstance(event, events.OwnTurn):
+        return event.turn, True
+    return (event.turn + 1, False) if isinstance(event, events.EndTurn) else otherwise
+
+
+def _surely_after(draft: Draft, figure: Figure, change: events.Change) -> Figure:
+    """What isn't known of a change is taken at its kindest. A blow that rolls settles nothing."""
+    hurts = isinstance(change, events.Wound)
+    kindest = {"magical": True, "critical": False, "maximum": False}
+    answers = {**kindest, "amount": getattr(change, "amount", 0)}
+    source = Source(lambda sides: 1, answers=answers, people_roll=hurts)
+    rules = draft.rules.at(replace(draft.moment_for(replace(figure)), source=source))
+    with suppress(Refusal, Unanswered):
+        apply_change(rules, change, waived=False)
+        return rules.settled()
+    return figure
+
+
+def _asks(draft: Draft, asked: OpenQuestion, figure: Figure) -> OpenQuestion | None:
+    """What the waiting event would ask of a figure like this."""
     trial = copy(draft)
+    trial.start_from(figure)
     # Nothing of the trial is kept but words, so its dice needn't be real.
     trial.answers, trial.roller = asked.answers, lambda sides: 1
     with suppress(Refusal):
         play(trial, asked.event)
-    if trial.question and trial.question.is_same_as(asked):
-        draft.question = trial.question
+    return trial.question
+
+
+def reword(draft: Draft) -> None:
+    """Bring an open question up to date with the sheet. A helper's sheet isn't to hand."""
+    asked = draft.question
+    if asked is None or asked.helper:
+        return
+    now = _asks(draft, asked, draft.before.figure)
+    if now and now.is_same_as(asked):
+        draft.question = now
+    elif isinstance(asked.event, events.Turn):
+        # If the turn is still owed, it is sent again.
+        _close(draft, asked, None)
 
 
 def _open_question(draft: Draft, click: events.Click) -> OpenQuestion:
@@ -107,9 +153,10 @@ def _still_open(draft: Draft, asked: OpenQuestion) -> bool:
     return False
 
 
-def _close(draft: Draft, asked: OpenQuestion, reason: Text) -> None:
+def _close(draft: Draft, asked: OpenQuestion, reason: Text | None) -> None:
     # The dice are carried along, in case this is lost and the event is played after all.
     draft.source = Source(draft.roller, draft.dice_of(asked.event))
     draft.start_from(draft.before.figure)
     draft.played, draft.question = asked.event, None
-    draft.moment.lines.append(Line(text=reason))
+    if reason:
+        draft.moment.lines.append(Line(text=reason))

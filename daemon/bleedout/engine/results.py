@@ -11,7 +11,7 @@ from bleedout.engine.state import State, Undoable, next_revision
 from bleedout.rules.cards import Card, text
 from bleedout.rules.injuries import reroll_from
 from bleedout.rules.model import MAX_COUNT, Value
-from bleedout.rules.view import View
+from bleedout.rules.view import Offer, View
 
 
 def record_of(draft: Draft) -> Record:
@@ -40,6 +40,8 @@ def true_amount(played: events.Event, answers: Mapping[str, Value]) -> int | Non
 
 def _result(draft: Draft) -> Result:
     parent = draft.state.revision if draft.state else None
+    if _healed_when_dead(draft):
+        draft.note("healedWhenDead")
     card = _card(draft)
     return Result(
         parent=parent,
@@ -62,8 +64,20 @@ def _view(draft: Draft) -> View:
         return View()
     rules = draft.rules_for(draft.moment.figure)
     view = rules.view()
+    if draft.question and isinstance(draft.question.event, events.Found):
+        # The sheet's marks stay as they are until the GM has said what they mean.
+        view = replace(view, counters={})
+    if _healed_when_dead(draft):
+        view = replace(view, offers=(Offer(action="revive"), *view.offers))
     basis = {**rules.scores, "max_hp": draft.request.sheet.max_hp}
     return replace(view, basis=basis) if view.in_danger or draft.question else view
+
+
+def _healed_when_dead(draft: Draft) -> bool:
+    """A spell that raises the dead is only a healing to the game system."""
+    healing = draft.played
+    dead = draft.moment.figure.condition == draft.before.figure.condition == "dead"
+    return dead and isinstance(healing, events.Healing) and healing.amount > 0
 
 
 def _closed_question(draft: Draft) -> str | None:
@@ -92,6 +106,8 @@ def _state(draft: Draft, parent: str | None, card: Card | None) -> State:
         undo=_undoable(draft, revision),
         card=revision if card else live_card,
         had_turn=draft.had_turn,
+        played_to=draft.played_to,
+        retry=draft.retry,
     )
 
 

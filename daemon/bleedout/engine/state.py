@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from bleedout.engine.events import Play
 from bleedout.rules.cards import Roll
 from bleedout.rules.figure import Figure
-from bleedout.rules.model import MAX_VALUES, Count, Id, Model, Values, shallow
+from bleedout.rules.model import MAX_COUNT, MAX_VALUES, Count, Id, Model, Values, shallow
 from bleedout.rules.plain import Plain
 from bleedout.rules.questions import Question
 
@@ -63,6 +63,15 @@ class State(Plain, kw_only=True):
     card: Id | None = None
     # Whether the figure's own turn in `turn` is settled.
     had_turn: bool = False
+    # The time that its played turns reach, in halves. A rewound tracker takes it no further back.
+    played_to: Count | None = None
+    # Names the new try at a turn that was taken back. People roll its dice, whoever usually does.
+    retry: Id | None = None
+
+
+def halves(turn: int, had_turn: bool) -> int:
+    """Puts times in order: each turn is cut in two by the figure's own turn."""
+    return min(2 * turn + had_turn, MAX_COUNT)
 
 
 def next_revision(

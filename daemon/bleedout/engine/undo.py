@@ -11,7 +11,7 @@ from bleedout.engine.play import play
 from bleedout.engine.protocol import TakenBack
 from bleedout.engine.records import Record
 from bleedout.engine.results import true_amount
-from bleedout.rules.cards import Line, text
+from bleedout.rules.cards import Line, Roll, text
 from bleedout.rules.model import MAX_AMOUNT
 from bleedout.rules.questions import BadAnswer, Refusal
 
@@ -26,6 +26,34 @@ def undo(draft: Draft, click: events.Undo) -> None:
     amount = true_amount(record.played, record.answers) or 0
     label = draft.label_of(record.played) if isinstance(record.played, events.Act) else ""
     draft.note(f"undone.{record.played.kind}", amount=amount, action=label)
+    if isinstance(record.played, events.Turn):
+        _undo_turn(draft, record.played, record.dice, click)
+    elif isinstance(record.played, events.Found):
+        play(draft, record.played.model_copy(update={"id": click.id}))
+    elif dropped := _turn_dropped_for(draft, record):
+        _owe(draft, dropped)
+
+
+def _undo_turn(draft: Draft, turn: events.Turn, dice: tuple[Roll, ...], click: events.Undo) -> None:
+    """A save or a mistyped die is asked for again, and so is a turn that came too early."""
+    ends = isinstance(turn, events.EndTurn)
+    early = (click.turn, click.had_turn) <= (turn.turn, ends)
+    if early or any(roll.physical or not ends for roll in dice):
+        _owe(draft, turn, retry=click.revision if dice else None)
+
+
+def _turn_dropped_for(draft: Draft, record: Record) -> events.Turn | None:
+    """The turn whose waiting roll this event made needless."""
+    parent = record.result.parent
+    last = draft.past.by_revision(draft.world, draft.request.uuid, parent) if parent else None
+    if last and isinstance(last.sent, events.Lapse) and last.sent.behind:
+        return last.played if isinstance(last.played, events.Turn) else None
+    return None
+
+
+def _owe(draft: Draft, turn: events.Turn, retry: str | None = None) -> None:
+    """However long ago it was, only one turn is owed for it."""
+    draft.move_to(max(turn.turn, draft.turn - 1), isinstance(turn, events.EndTurn), retry)
 
 
 def correct(draft: Draft, click: events.Correct) -> None:

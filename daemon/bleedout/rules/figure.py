@@ -77,6 +77,8 @@ class Helper(Model):
     prone: bool = False
     hp: Health | None = None
     max_hp: Health | None = None
+    # The name of a status under which the game system says that it can't act.
+    hindrance: Name | None = None
 
 
 class Blow(Model):

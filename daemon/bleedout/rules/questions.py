@@ -78,6 +78,11 @@ def tick(name: str, default: bool = False) -> Blank:
     return Blank(name=name, kind="tick", label=text(f"blank.{name}"), default=default)
 
 
+def choice(name: str, *values: str) -> Blank:
+    choices = tuple(Choice(value=each, label=text(f"choice.{name}.{each}")) for each in values)
+    return Blank(name=name, kind="choice", label=text(f"blank.{name}"), choices=choices)
+
+
 class Question(Model):
     to: Person
     prompt: Text

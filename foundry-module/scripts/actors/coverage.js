@@ -1,4 +1,5 @@
 // Whom the rules cover, and the GM's other choices about one actor.
+import { isVacant } from "../core/identity.js";
 import { parsed } from "../core/json.js";
 import { ours } from "../core/module.js";
 import { declaredScores, rulesetId } from "../core/rulebook.js";
@@ -72,7 +73,7 @@ export async function learn(actor, score, value) {
 
 /** @param {Figure | null | undefined} actor */
 export function covers(actor) {
-  if (!actor || !hasAdapter() || !rulesetId() || actor.pack) return false;
+  if (!actor || !hasAdapter() || !rulesetId() || actor.pack || isVacant(actor)) return false;
   const { covered } = stored(actor);
   const wanted = covered ?? (read("rules").covers === "everyone" || actor.hasPlayerOwner);
   return wanted && adapter().hasHealth(actor) && !adapter().leavesAlone(actor, covered === true);
@@ -87,5 +88,9 @@ export function everyFigure() {
     (scene) => scene.tokens.contents,
   );
   const marked = tokens.filter((token) => !token.actorLink && token._source.delta?.flags?.bleedout);
-  return [...game.actors, ...marked.map((token) => token.actor).filter(Boolean)];
+  const actors = /** @type {Figure[]} */ (/** @type {Loose} */ (game.actors.contents));
+  return [
+    ...actors.filter((actor) => !isVacant(actor)),
+    ...marked.map((token) => token.actor).filter(Boolean),
+  ];
 }

@@ -1,58 +1,69 @@
 // Moves a figure from one actor to another, as when a character changes form.
+import { actorAt, idOf, uuidsIn } from "../core/identity.js";
 import { ours } from "../core/module.js";
-import { rulesetId } from "../core/rulebook.js";
 import { removal } from "../core/versions.js";
 import { numberAt } from "../systems/adapter.js";
 import { adapter } from "../systems/current.js";
-import { timeOf } from "../turns/clock.js";
-import { figureAt } from "./lookup.js";
+import { covers } from "./coverage.js";
 import { inbox, kept } from "./state.js";
 
+const [FORMS, FORM_OF] = ["flags.bleedout.forms", "flags.bleedout.formOf"];
+
 /**
- * The state arrives as a copied actor's would, so the rules take it up without a roll. Blows and
- * turns that still wait go with it.
- * @param {Figure} from It may have just been deleted. @param {Figure} to
- * @param {boolean} keepsCopy Whether `from` keeps the state too, in case the form is just deleted.
+ * Call it before the change, which may delete the actor.
+ * @param {Figure} from @returns {(to: Figure) => Promise<void>} Moves it, with all that waits.
  */
-export async function handOver(from, to, keepsCopy) {
-  const [{ state, keys, raw }, { entries }] = [kept(from), inbox(from)];
-  const waiting = entries.map(({ id, ...entry }) => [
-    `flags.bleedout.inbox.${id}`,
-    JSON.stringify({ ...entry, uuid: to.uuid }),
+export function handOver(from) {
+  const [id, holds] = [idOf(from), covers(from)];
+  return async (to) => {
+    const original = actorAt(id);
+    const known = original ? uuidsIn(original, "forms").filter(actorAt) : [];
+    const forms = [...known.filter((uuid) => uuid !== to.uuid), to.uuid].join(" ");
+    // The figure moves with the second write, all at once.
+    if (original && original !== to) await original.update({ [FORMS]: forms }, ours());
+    const identity = original === to ? { [FORMS]: forms } : { [FORM_OF]: `${to.uuid} ${id}` };
+    const update = { ...(holds && copied(from, to, id)), ...identity };
+    await to.update(update, { ...adapter().writeOptions, ...ours() });
+    if (actorAt(from.uuid) && (from !== original || goesOn(from))) await empty(from);
+  };
+}
+
+/** @param {Figure} from @param {Figure} to @param {string} id */
+function copied(from, to, id) {
+  const [{ state, keys, raw }, { entries }] = [kept(from), inbox(from, id)];
+  const waiting = entries.map(({ id: key, ...entry }) => [
+    `flags.bleedout.inbox.${key}`,
+    JSON.stringify(entry),
   ]);
   const counters = Object.values(adapter().counterPaths).map((path) => [
     path,
     numberAt(from._source, path) ?? 0,
   ]);
-  const update = {
-    ...(state && withoutStates(to, keys[0])),
+  const oldStates = kept(to).keys.filter((key) => state && key !== keys[0]);
+  const played = inbox(to, id).entries.filter((old) => entries.every((each) => each.id !== old.id));
+  return {
+    ...Object.assign(
+      {},
+      ...oldStates.map((key) => removal("flags.bleedout.state", key)),
+      ...played.map((old) => removal("flags.bleedout.inbox", old.id)),
+    ),
     ...(state && { [`flags.bleedout.state.${keys[0]}`]: raw }),
-    ...(state && { "flags.bleedout.handedOver": receipt(to, state) }),
     ...Object.fromEntries([...waiting, ...counters]),
     "flags.bleedout.countersHidden": Boolean(from.flags.bleedout?.countersHidden),
     ...adapter().healthUpdate(to, adapter().health(from).hp),
   };
-  await to.update(update, { ...adapter().writeOptions, ...ours() });
-  // What would go on rolling must not stay behind.
-  const rolls = entries.length || state?.view.ticking || (state && state.figure.condition !== "up");
-  if ((keepsCopy && !rolls) || !figureAt(from.uuid)) return;
-  const gone = { ...removal("flags.bleedout", "state"), ...removal("flags.bleedout", "inbox") };
-  await from.update(gone, ours());
 }
 
-/** A copy of the actor has the same flags, and is owed no turn. @param {Figure} actor @param {State} state */
-const receipt = (actor, state) => `${actor.uuid} ${state.revision}`;
-
-/** Where the clock stood on a figure that has been handed over, and not yet taken up. @param {Figure} actor */
-export function handedClock(actor) {
+/** The first actor keeps a copy in case its form is just deleted, but not one that would go on rolling. @param {Figure} actor */
+function goesOn(actor) {
   const { state } = kept(actor);
-  const ticks = state?.view.ticking && state.ruleset === rulesetId();
-  if (!ticks || actor.flags.bleedout.handedOver !== receipt(actor, state)) return undefined;
-  return timeOf(state);
+  const down = state && (state.view.ticking || state.figure.condition !== "up");
+  return down || inbox(actor).entries.length > 0;
 }
 
-/** @param {Figure} actor @param {string} spared */
-function withoutStates(actor, spared) {
-  const keys = kept(actor).keys.filter((key) => key !== spared);
-  return Object.assign({}, ...keys.map((key) => removal("flags.bleedout.state", key)));
-}
+/** @param {Figure} actor */
+const empty = (actor) =>
+  actor.update(
+    { ...removal("flags.bleedout", "state"), ...removal("flags.bleedout", "inbox") },
+    ours(),
+  );

@@ -1,4 +1,5 @@
 // The client that changes health records the change in the same update.
+import { idOf } from "../core/identity.js";
 import { parsed } from "../core/json.js";
 import { ours } from "../core/module.js";
 import { FORMAT, read } from "../core/settings.js";
@@ -94,7 +95,7 @@ function entries(actor, changes) {
   const seen = {
     format: FORMAT,
     world: read("world").key,
-    uuid: actor.uuid,
+    uuid: idOf(actor),
     ...presentFor(actor),
     before: healthOf(actor).hp,
     // With two states on the actor, the sheet may be an old leader's late write.
@@ -127,3 +128,6 @@ export async function applyChange(actor, change) {
 /** @param {Figure} actor @param {string} effect */
 export const liftEffect = (actor, effect) =>
   actor.update(entries(actor, [{ kind: "lift", effect }]), ours());
+
+/** @param {Figure} actor */
+export const markStable = (actor) => actor.update(entries(actor, [{ kind: "stabilised" }]), ours());

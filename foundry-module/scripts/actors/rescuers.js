@@ -1,4 +1,5 @@
 // Whom a user can call on.
+import { isVacant } from "../core/identity.js";
 import { adapter } from "../systems/current.js";
 import { healthOf, helperOf } from "./sheet.js";
 import { inbox } from "./state.js";
@@ -29,6 +30,9 @@ export function ableHelpers(patient) {
     .map(({ actor, helper }) => ({ ...helper, adjacent: adjacent(actor, patient) }));
 }
 
+/** A character's other forms are not more helpers. @param {Figure} actor */
+const isFormer = (actor) => isVacant(actor) || adapter().isSpare(actor);
+
 /** @param {Loose} scene */
 function ableOn(scene) {
   const tokens = /** @type {Loose[]} */ (scene?.tokens.contents ?? []).filter(({ actor }) => actor);
@@ -42,7 +46,7 @@ function ableOn(scene) {
   const selected = game.user.isGM ? selectedFigures() : [];
   return [...new Set([...selected, ...own])]
     .slice(0, MOST_HELPERS)
-    .filter((actor) => adapter().hasHealth(actor) && !seemsFelled(actor))
+    .filter((actor) => adapter().hasHealth(actor) && !seemsFelled(actor) && !isFormer(actor))
     .map((actor) => ({ actor, helper: helperOf(actor) }))
     .filter(({ helper }) => helper.condition === "up");
 }

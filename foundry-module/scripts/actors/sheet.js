@@ -1,5 +1,6 @@
 // What the rules are told of an actor. It always comes from the sheet, never from a message.
 // A player can write anything on a sheet, so it is brought within the protocol's limits here.
+import { idOf } from "../core/identity.js";
 import { read } from "../core/settings.js";
 import { asNumber } from "../systems/adapter.js";
 import { adapter } from "../systems/current.js";
@@ -8,7 +9,7 @@ import { covers, inParty } from "./coverage.js";
 import { poolsOf } from "./pools.js";
 import { presentScores } from "./scores.js";
 import { stateOf } from "./state.js";
-import { hasStatus } from "./statuses.js";
+import { hasStatus, registered } from "./statuses.js";
 import { adjacent, appearance, combatantsOf, sendable } from "./tokens.js";
 
 const MAX_NUMBER = 1_000_000;
@@ -52,7 +53,7 @@ export function helperOf(actor, patient) {
   const talents = Object.entries(talentNames).filter(([, names]) => hasTalent(actor, names));
   const { hp, max } = healthOf(actor);
   return {
-    uuid: actor.uuid,
+    uuid: idOf(actor),
     name: appearance(actor).name,
     condition: conditionOf(actor),
     scores: numbers(presentScores(actor)),
@@ -62,7 +63,14 @@ export function helperOf(actor, patient) {
     dose: doseOf(actor, doseNames),
     adjacent: !patient || adjacent(actor, patient),
     prone: hasStatus(actor, "prone"),
+    hindrance: hindranceOf(actor),
   };
+}
+
+/** The name of a status under which the game system says that it can't act. @param {Figure} actor */
+function hindranceOf(actor) {
+  const status = adapter().cannotAct.find((id) => actor.statuses.has(id));
+  return status ? sendable(game.i18n.localize(registered(status)?.name ?? status)) : null;
 }
 
 /** @param {Figure} actor @returns {Wire.Condition} */

@@ -1,4 +1,5 @@
 // Reading what is stored on an actor: its state, and its inbox.
+import { idOf } from "../core/identity.js";
 import { parsed } from "../core/json.js";
 import { FORMAT, read } from "../core/settings.js";
 import { isEntry, isState } from "./shapes.js";
@@ -20,13 +21,13 @@ import { isEntry, isState } from "./shapes.js";
  * @property {boolean} [hadTurn]
  * @property {number} before
  * @property {string | null} revision
- * @property {Change | { kind: "lift", effect: string }} change
+ * @property {Change | { kind: "lift", effect: string } | { kind: "stabilised" }} change
  */
 
 // Far more than play makes, and small enough that any request about the figure fits a message.
 const MOST_STATE_BYTES = 256 * 1024;
 const MOST_REVISIONS = 10 ** 8;
-export const ENTRY_KINDS = ["wound", "healing", "other", "lift"];
+export const ENTRY_KINDS = ["wound", "healing", "other", "lift", "stabilised"];
 
 /**
  * A group of our flags, without what an unlinked token inherits from its base actor.
@@ -81,7 +82,8 @@ const fitsIn = (text, bytes) => text.length * 3 <= bytes || new Blob([text]).siz
 const isNewer = (stored) => Number.isInteger(stored?.format) && stored.format > FORMAT;
 
 /** False for what came with an import, a duplicate or a copied token. @param {Figure} actor @param {{ world: string, uuid: string }} data */
-export const atHome = (actor, data) => data.uuid === actor.uuid && data.world === read("world").key;
+export const atHome = (actor, data, id = idOf(actor)) =>
+  data.uuid === id && data.world === read("world").key;
 
 /** The state, if it is this actor's own and the rules cover it. @param {Figure} actor */
 export function stateOf(actor) {
@@ -93,9 +95,9 @@ export function stateOf(actor) {
  * Strays are entries that can't be played. They came with a copy of the actor, or are damaged.
  * @param {Figure} actor @returns {{ entries: Entry[], strays: string[], damaged: boolean, newer: boolean }}
  */
-export function inbox(actor) {
+export function inbox(actor, figure = idOf(actor)) {
   const all = ownFlags(actor, "inbox").map(([id, raw]) => ({ ...parsed(raw), id }));
-  const entries = all.filter((entry) => isEntry(entry) && atHome(actor, entry));
+  const entries = all.filter((entry) => isEntry(entry) && atHome(actor, entry, figure));
   const strays = entries.length < all.length ? all.filter((each) => !entries.includes(each)) : [];
   return {
     entries: entries.sort((a, b) => a.order - b.order || (a.id < b.id ? -1 : 1)),
@@ -108,7 +110,7 @@ export function inbox(actor) {
 /** Health once these changes are made. @param {number} hp @param {Entry["change"][]} changes @param {Health} health */
 export function projected(hp, changes, { max, ceiling = max, floor }) {
   const after = changes.reduce((now, change) => {
-    if (change.kind === "lift") return now;
+    if (!("amount" in change)) return now;
     if (change.kind === "healing") return Math.max(now, Math.min(now + change.amount, ceiling));
     return change.kind === "wound" ? now - change.amount : now + change.amount;
   }, hp);

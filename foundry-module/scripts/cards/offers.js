@@ -24,13 +24,18 @@ import { waysToHelp } from "./ways.js";
  */
 
 /** @param {Figure} actor @param {State} state @param {Wire.OpenQuestion} open @param {Access} access */
-export function questionFor(actor, { view, card }, { question, event, helper: helping }, access) {
+export function questionFor(
+  actor,
+  { uuid, view, card },
+  { question, event, helper: helping },
+  access,
+) {
   const helper = figureAt(helping);
   const names = { name: appearance(actor).name, helper: helper ? appearance(helper).name : "" };
   const asked = helper && isSecret(helper) ? null : { gm: null, owner: actor, helper }[question.to];
   const tells = view.offers.some((offer) => offer.action === event.action && offer.countdown);
   const withheld = (!asked && !game.user.isGM) || (tells && access !== "all");
-  const message = withheld ? null : messageOf(actor.uuid, String(card));
+  const message = withheld ? null : messageOf(uuid, String(card));
   /** @type {Wire.Line[]} */
   const lines = message ? dataOn(message, "card").lines : [];
   return {

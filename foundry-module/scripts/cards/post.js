@@ -34,7 +34,7 @@ export async function postCard(actor, result) {
   /** @type {import("./data.js").CardData} */
   const data = {
     ...note,
-    uuid: actor.uuid,
+    uuid: state.uuid,
     img: appearance(actor).img,
     condition: figure.condition,
     standing: question ? [] : view.standing,
@@ -132,9 +132,9 @@ export async function strikeCard(uuid, revision) {
   await message?.update({ [`flags.bleedout.${flag}`]: true });
 }
 
-/** A player can name any message in their own flags, so only this figure's question is deleted. @param {Figure} actor @param {string} revision */
-export async function retireCard(actor, revision) {
-  const message = messageOf(actor.uuid, revision);
+/** A player can name any message in their own flags, so only this figure's question is deleted. @param {string} uuid @param {string} revision */
+export async function retireCard(uuid, revision) {
+  const message = messageOf(uuid, revision);
   if (message?.flags.bleedout.asks) await message.delete();
 }
 

@@ -174,6 +174,8 @@ declare global {
       undo: Undoable | null;
       card: string | null;
       had_turn: boolean;
+      played_to?: number | null;
+      retry?: string | null;
     }
     interface Sheet {
       name: string;
@@ -202,6 +204,7 @@ declare global {
       hp: number | null;
       max_hp: number | null;
       prone: boolean;
+      hindrance: string | null;
     }
     interface HelperChange {
       uuid: string;

@@ -17,14 +17,32 @@ export const DEFAULT_ADDRESS = "ws://127.0.0.1:30013";
  * @property {Record<string, Record<string, OwnTable>>} tables By ruleset, then by name.
  * @property {Record<string, string>} files The text of each rule file that was uploaded, by id.
  *
- * @typedef {object} Encounter The last three fields are absent from what 1.0.0 saved.
+ * @typedef {object} Encounter
  * @property {number} high Its highest game turn.
  * @property {number} since The world's turn when that began.
  * @property {number} [round] Its highest round.
  * @property {number} [last] The round that it was last seen in.
  * @property {number} [changes] How often this record has changed, so that the newer of two is known.
+ * @property {number} [back] How many turns its tracker has been stepped back.
+ * @property {number} [steps] The world's count of steps when its highest turn began.
+ * @property {Trail} [trail]
  *
- * @typedef {{ turn: number, encounters: Record<string, Encounter> }} Clock
+ * @typedef {object} Trail Whose turns a tracker has come to.
+ * @property {[number, number]} place Its round, and its place in the order.
+ * @property {string | null} combatant
+ * @property {number} begun This and each `order` count the moves of all trackers.
+ * @property {[stop: string, order: number][]} stops Its last few, each a round and a combatant.
+ * @property {{ id: string, turn: number, order: number }[]} visits The figures among them.
+ *
+ * @typedef {object} Count
+ * @property {number} turn
+ * @property {{ encounter: string, turn: number, had: string[] }[]} cuts The turns that an encounter's end cut short, and who had had theirs.
+ *
+ * @typedef {object} ClockParts
+ * @property {Record<string, Encounter>} encounters
+ * @property {number} steps How many turns have been ended by hand.
+ * @property {[string, Count][]} apart The figures whose count differs, as they fought elsewhere.
+ * @typedef {Count & ClockParts} Clock
  *
  * @typedef {object} Verdict The GM's Resolve or Waive, for one figure.
  * @property {string} uuid
@@ -61,7 +79,7 @@ export const DEFAULTS = {
   },
   rulebooks: { books: [], itemNames: {}, oldWords: {} },
   replaced: { tables: [] },
-  clock: { turn: 0, encounters: {} },
+  clock: { turn: 0, cuts: [], encounters: {}, steps: 0, apart: [] },
   verdicts: { given: [] },
   sheet: { paths: null, guesses: false },
   answers: { type: "" },

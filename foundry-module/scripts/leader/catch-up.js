@@ -1,8 +1,8 @@
 // No one dies unseen: blows and turns that piled up go to the GM before they are played.
-import { handedClock } from "../actors/hand-over.js";
-import { inbox, stateOf } from "../actors/state.js";
+import { figureAt } from "../actors/lookup.js";
+import { ENTRY_KINDS, inbox, stateOf } from "../actors/state.js";
 import { halves, presentFor } from "../turns/clock.js";
-import { turnEvent } from "./next-event.js";
+import { dueAt, entryEvent, isTurnEvent, turnEvent } from "./next-event.js";
 import { verdictOn } from "./verdicts.js";
 
 /** @import { Job } from "./next-event.js" */
@@ -15,6 +15,8 @@ export class CatchUp {
   #unseen = new Set();
   /** The events that stay held until the GM's verdict, whatever else changes. @type {Set<string>} */
   #kept;
+  /** For each figure, the question and entries that were last found to need each other. @type {Map<string, string>} */
+  #stillNeeded = new Map();
   /** Each held figure's next event. @type {Map<string, Wire.Event | null>} */
   held = new Map();
 
@@ -38,8 +40,7 @@ export class CatchUp {
 
   /** How a figure's next event is to be sent, or null if it must wait. @param {Figure} actor @param {Wire.Event | null} event @returns {Job | null} */
   job(actor, event) {
-    if (event?.kind === "refresh") return { actor, event, present: handedClock(actor)?.turn };
-    if (event?.kind === "lapse") return { actor, event };
+    if (event && ["refresh", "lapse", "found"].includes(event.kind)) return { actor, event };
     const [state, verdict] = [stateOf(actor), verdictOn(actor.uuid)];
     const covered = event && verdict && isCovered(event, verdict);
     if (covered && verdict.mode === "waive") return waiver(actor, event, verdict);
@@ -65,7 +66,8 @@ export class CatchUp {
   #whileAsking(actor, state, event, verdict) {
     const present = presentFor(actor);
     this.#since.set(actor.uuid, halves(present));
-    if (present.turn - state.turn <= 1) return null;
+    const overtaking = this.#overtaking(actor, state);
+    if (overtaking || present.turn - state.turn <= 1) return overtaking;
     const dice = diceAsked(state);
     if (dice && verdict?.rolls && verdict.turn - state.turn > 1) {
       const click = { by: { gm: true }, revision: state.card, values: { [dice]: "roll" } };
@@ -77,6 +79,20 @@ export class CatchUp {
     if (verdict?.turn !== present.turn) this.held.set(actor.uuid, event);
     return null;
   }
+
+  /** The engine drops a question that the changes behind it make needless. @param {Figure} actor @param {State} state @returns {Job | null} */
+  #overtaking(actor, { question, card, turn }) {
+    const behind = inbox(actor).entries.map((entry) => entryEvent(entry, presentFor(actor)));
+    if (!question || !behind.length || ENTRY_KINDS.includes(question.event.kind)) return null;
+    const event = { id: `lapse-${card}`, kind: "lapse", turn, behind };
+    if (this.#stillNeeded.get(actor.uuid) === JSON.stringify(event)) return null;
+    return { actor, event, helper: figureAt(question.helper) };
+  }
+
+  /** @param {Job} job */
+  foundNeeded({ actor, event }) {
+    this.#stillNeeded.set(actor.uuid, JSON.stringify(event));
+  }
 }
 
 /** The name of the blank, if the open question asks only for dice. @param {State | null} state */
@@ -84,13 +100,6 @@ export function diceAsked(state) {
   const [blank, ...more] = state?.question?.question.blanks ?? [];
   return blank?.kind === "dice" && !more.length ? blank.name : null;
 }
-
-/** @param {Wire.Event} event */
-const isTurnEvent = ({ kind }) => kind === "end_turn" || kind === "own_turn";
-
-/** @param {Wire.Event} event */
-const dueAt = ({ kind, turn }) =>
-  halves(kind === "own_turn" ? { turn, hadTurn: true } : { turn: turn + 1 });
 
 /** A turn's id changes with an override or an undo, so it is known by its time. @param {Figure} actor @param {Wire.Event} event */
 const keyOf = (actor, event) => (isTurnEvent(event) ? `${actor.uuid} ${dueAt(event)}` : event.id);

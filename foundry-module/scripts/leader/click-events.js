@@ -4,7 +4,8 @@ import { isClick } from "../actors/shapes.js";
 import { stateOf } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
 import { t } from "../core/i18n.js";
-import { presentFor } from "../turns/clock.js";
+import { idOf } from "../core/identity.js";
+import { presentFor, turnFor } from "../turns/clock.js";
 import { figureTime, onWire } from "./next-event.js";
 
 const GO_AHEAD = ["override", "undo", "correct", "retype", "answer", "withdraw", "verdict"];
@@ -43,7 +44,7 @@ export function jobFor(click, user) {
   if (kind === "action" && !(helper ? by.helper : by.owner)) throw new Refusal("notYours");
   const event = {
     // The same click has the same id, and so the same dice, however often it is sent.
-    id: [kind, action, revision, helper?.uuid].filter(Boolean).join(" "),
+    id: [kind, action, revision, helper && idOf(helper)].filter(Boolean).join(" "),
     kind,
     ...onWire(goesAhead(click) ? figureTime(actor) : timeOf(click, actor)),
     by,
@@ -55,8 +56,8 @@ export function jobFor(click, user) {
 }
 
 /** @param {Click} click @param {Figure} actor */
-function timeOf({ turn }, actor) {
-  const present = presentFor(actor);
+function timeOf(click, actor) {
+  const [turn, present] = [turnFor(actor, click.turn), presentFor(actor)];
   return turn < present.turn ? { turn, hadTurn: true } : present;
 }
 

@@ -4,10 +4,11 @@ import { figureAt } from "../actors/lookup.js";
 import { helperOf, sheetOf } from "../actors/sheet.js";
 import { kept, withoutView } from "../actors/state.js";
 import { t } from "../core/i18n.js";
+import { idOf } from "../core/identity.js";
 import { causeOf, notify } from "../core/notices.js";
 import { pause } from "../core/pause.js";
 import { LinkClosed } from "../engine/link.js";
-import { presentTurn } from "../turns/clock.js";
+import { presentFor } from "../turns/clock.js";
 import { commit } from "./commit.js";
 import { healthSeen, stillWaits } from "./next-event.js";
 import { postCommit, stillOwed } from "./post-commit.js";
@@ -21,13 +22,13 @@ export function requestFor({ actor, event, helper, mode = "live", afresh = false
   const state = stored && !afresh ? withoutView(stored) : null;
   return {
     type: "event",
-    uuid: actor.uuid,
+    uuid: idOf(actor),
     count,
     state,
     sheet: sheetOf(actor),
     seen: event.kind === "mend" ? null : healthSeen(actor, state),
     event,
-    present: present ?? presentTurn(),
+    present: present ?? presentFor(actor).turn,
     helper: helper ? helperOf(helper, actor) : null,
     covered: covers(actor),
     mode,
@@ -74,7 +75,7 @@ export class EventRunner {
 
   /** Whether this figure's effects or card are still to be written. @param {Figure} actor */
   owes(actor) {
-    return this.#owing.has(actor.uuid);
+    return this.#owing.has(idOf(actor));
   }
 
   /** A commit that reports a failure may have landed, so the rest is tried either way. @param {Wire.Result} result @param {() => Promise<unknown>} committing */

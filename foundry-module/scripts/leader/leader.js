@@ -6,11 +6,12 @@ import { inbox, kept, stateOf } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
 import { reconcileCard } from "../cards/post.js";
 import { say, t } from "../core/i18n.js";
+import { actorAt, isVacant } from "../core/identity.js";
 import { causeOf, warnOnce } from "../core/notices.js";
 import { pause } from "../core/pause.js";
 import { DaemonError, LinkClosed } from "../engine/link.js";
 import { linkedOn } from "../tables/linked.js";
-import { presentTurn } from "../turns/clock.js";
+import { presentTurn, turnFor } from "../turns/clock.js";
 import { CatchUpCard, entriesOnCard } from "./catch-up-card.js";
 import { CatchUp } from "./catch-up.js";
 import { checkShape, goesAhead, namesIn, Refusal } from "./click-events.js";
@@ -143,7 +144,8 @@ export class Leader {
     return new Promise((answer) => {
       // A click waits for no turn that ended after it, so a false one could hold back the clock.
       const turn = click.kind === "action" ? Math.max(click.turn, presentTurn() - 1) : click.turn;
-      this.#clicks.push({ click: { ...click, turn }, user, answer });
+      const [uuid, helper] = [click.uuid, click.helper].map((each) => figureAt(each)?.uuid ?? each);
+      this.#clicks.push({ click: { ...click, turn, uuid, helper }, user, answer });
       this.wake();
     });
   }
@@ -188,17 +190,23 @@ export class Leader {
     this.#batch.set(uuid, settling);
   }
 
-  /** An action waits for what came before it, but only for its own figures. @param {Click} click */
+  /**
+   * An action waits for what came before it, but only for its own figures. An answer waits too,
+   * since a healing may have made its roll needless.
+   * @param {Click} click
+   */
   #isReady(click) {
     const figures = [click.uuid, click.helper, ...(click.figures ?? []).map(({ uuid }) => uuid)];
-    return goesAhead(click) || !figures.some((uuid) => uuid && this.#changed.has(uuid));
+    const ahead = goesAhead(click) && click.kind !== "answer";
+    return ahead || !figures.some((uuid) => uuid && this.#changed.has(uuid));
   }
 
   /** Do the next thing that one figure needs. @param {string} uuid */
   async #settle(uuid) {
     this.#changed.delete(uuid);
     this.#catchUp.held.delete(uuid);
-    const actor = figureAt(uuid);
+    const actor = actorAt(uuid);
+    if (actor && isVacant(actor)) return this.#settleVacant(actor);
     this.#track(uuid, actor);
     if (!actor) return;
     if (lateDoses(actor).length) await this.#runner.persist(() => repairDoses(actor));
@@ -210,7 +218,7 @@ export class Leader {
     const refreshed = this.#refreshes.get(uuid) ?? 0;
     // A score that never holds still must not keep the figure from its blows and turns.
     const followsScores = refreshed < MOST_REFRESHES - 1;
-    const until = Math.min(...clicks.map(({ click }) => click.turn));
+    const until = Math.min(...clicks.map(({ click }) => turnFor(actor, click.turn)));
     const event = nextEvent(actor, until, followsScores);
     const job = this.#catchUp.job(actor, event);
     const [refreshing, drifted] = [event?.kind === "refresh", !job && hasDrifted(actor)];
@@ -226,11 +234,20 @@ export class Leader {
       await this.#runner.persist(() => reconcile(actor));
   }
 
+  /** Its figure has gone to another form. @param {Figure} actor */
+  async #settleVacant(actor) {
+    this.#track(actor.uuid, null);
+    this.lookAt(figureAt(actor.uuid) ?? actor);
+    if (!kept(actor).state) await this.#runner.persist(() => reconcileEffects(actor));
+  }
+
   /** @param {import("./next-event.js").Job} job */
   async #play(job) {
     try {
       const reply = await this.#runner.run(job);
-      if (reply.type === "refused") await this.#stuck.fail(job, say(reply.reason, namesIn(job)));
+      if (reply.type === "refused" && job.event.behind) this.#catchUp.foundNeeded(job);
+      else if (reply.type === "refused")
+        await this.#stuck.fail(job, say(reply.reason, namesIn(job)));
       if (reply.type === "held") this.#catchUp.foundDeadly(job);
     } catch (error) {
       if (!isFiguresFault(error)) throw error;
@@ -261,8 +278,10 @@ export class Leader {
       answer({ ok: false, message: wordsFor(error) });
     }
     this.#clicks = this.#clicks.filter((each) => each !== waiting);
-    for (const { uuid } of [click, ...(user.isGM ? (click.figures ?? []) : [])])
-      if (uuid && figureAt(uuid)) this.#changed.add(uuid);
+    for (const { uuid } of [click, ...(user.isGM ? (click.figures ?? []) : [])]) {
+      const actor = figureAt(uuid);
+      if (actor) this.#changed.add(actor.uuid);
+    }
   }
 
   /** One figure's trouble never stops the table. @param {() => Promise<unknown>} step @param {string} [uuid] */

@@ -33,7 +33,7 @@ export function postCommit(result, prone) {
     reconcileEffects,
     reconcileDefeated,
     async () => strike && strikeCard(state.uuid, strike),
-    async (actor) => retire && retireCard(actor, retire),
+    async () => retire && retireCard(state.uuid, retire),
     (actor) => postCard(actor, result),
   ];
 }

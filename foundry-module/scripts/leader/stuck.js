@@ -5,7 +5,7 @@ import { appearance } from "../actors/tokens.js";
 import { t } from "../core/i18n.js";
 import { notify, warnOnce } from "../core/notices.js";
 import { DaemonError } from "../engine/link.js";
-import { presentTurn } from "../turns/clock.js";
+import { presentFor } from "../turns/clock.js";
 import { discardEntry } from "./commit.js";
 
 export class Stuck {
@@ -64,7 +64,7 @@ export class Stuck {
 
   /** @param {Figure} actor @param {import("./event-runner.js").EventRunner} runner */
   async #mend(actor, runner) {
-    const event = { id: "mend", kind: "mend", turn: presentTurn() };
+    const event = { id: "mend", kind: "mend", turn: presentFor(actor).turn };
     const reply = await runner.run({ actor, event, afresh: true }).catch((error) => {
       if (!isFiguresFault(error)) throw error;
     });

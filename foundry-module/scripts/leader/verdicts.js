@@ -2,24 +2,24 @@
 import { figureAt } from "../actors/lookup.js";
 import { inbox, stateOf } from "../actors/state.js";
 import { read, write } from "../core/settings.js";
-import { halves, presentFor, presentTurn, timeOf } from "../turns/clock.js";
+import { halves, presentFor, timeOf, turnFor } from "../turns/clock.js";
 
 /** @import { Verdict } from "../core/settings.js" */
 
 /** @param {string} uuid */
-export const verdictOn = (uuid) => read("verdicts").given.find((each) => each.uuid === uuid);
+export const verdictOn = (uuid) =>
+  read("verdicts").given.findLast((each) => figureAt(each.uuid)?.uuid === uuid);
 
 /** @param {Click} click */
 export async function saveVerdicts({ choice, turn, figures = [] }) {
   /** @type {Verdict[]} */
-  const fresh = figures.map(({ uuid, entries = [], hadTurn, asking }) => ({
-    uuid,
-    mode: choice === "waive" ? "waive" : "live",
-    turn: Math.min(turn, presentTurn()),
-    hadTurn: Boolean(hadTurn),
-    entries,
-    rolls: Boolean(asking),
-  }));
+  const fresh = figures.flatMap(({ uuid, entries = [], hadTurn, asking }) => {
+    const actor = figureAt(uuid);
+    if (!actor) return [];
+    const upTo = { turn: turnFor(actor, turn), hadTurn: Boolean(hadTurn) };
+    const mode = choice === "waive" ? "waive" : "live";
+    return { uuid, mode, ...upTo, entries, rolls: Boolean(asking) };
+  });
   const others = read("verdicts").given.filter((old) =>
     fresh.every(({ uuid }) => uuid !== old.uuid),
   );

@@ -11,7 +11,7 @@ export const ACTOR = "CONFIG.Actor.documentClass.prototype";
  * @typedef {object} SheetButtons
  * @property {(actor: Figure) => boolean} mayRest Tells the user why, if it may not.
  * @property {(actor: Figure) => Promise<void>} deathSave Rolls what is due, or says when it is.
- * @property {(from: Figure, to: Figure, keepsCopy: boolean) => Promise<void>} [handOver] Moves a figure to the actor that is its other form.
+ * @property {(from: Figure) => (to: Figure) => Promise<void>} [handOver] Gets ready to move a figure to the actor that is its other form.
  * @property {(actor: Figure, amount: number) => Promise<Reply> | null} [undoBlow] Undoes that blow, if it is the figure's last event.
  */
 
@@ -83,6 +83,8 @@ export class Adapter {
   restorable = [];
   /** The system's status ids, by our word for them, where they differ. @type {Record<string, string>} */
   statusIds = { dazed: "stun", blinded: "blind", deafened: "deaf", mute: "silence" };
+  /** The ids of the statuses under which no one can act, with the most general last. */
+  cannotAct = "paralysis paralyzed petrified sleep sleeping stun stunned incapacitated".split(" ");
   /** Added to the options of our own writes of health. */
   writeOptions = {};
   /** What `install` wraps and can't do without. @type {string[]} */
@@ -104,6 +106,11 @@ export class Adapter {
    * @param {Figure} _actor @param {boolean} _optedIn Whether the GM asked for it by name.
    */
   leavesAlone(_actor, _optedIn) {
+    return false;
+  }
+
+  /** Whether it is only another body of a character who is elsewhere. @param {Figure} _actor */
+  isSpare(_actor) {
     return false;
   }
 

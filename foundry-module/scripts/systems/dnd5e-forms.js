@@ -1,4 +1,5 @@
 // D&D 5e's other forms and summoned creatures. A form is a second actor, made from the first.
+import { actorAt, holderOf } from "../core/identity.js";
 import { ACTOR } from "./adapter.js";
 import { on } from "./hooks.js";
 import { wrapIfPresent } from "./wrap.js";
@@ -21,6 +22,16 @@ const formsOf = (host) =>
     (form) => sharesHealth(form) && flagsOf(form).previousActorIds?.includes?.(host.id),
   );
 
+/** A player who reverts can't delete the form, and only takes its mark off. @param {Figure} actor */
+const isCastOff = (actor) =>
+  !flagsOf(actor).isPolymorphed && game.actors.has(flagsOf(actor).originalActor);
+
+/** A form that was cast off, or an actor whose form is out in its place. @param {Figure} actor */
+export const isSpare = (actor) =>
+  !actor.isToken &&
+  (isCastOff(actor) ||
+    game.actors.some((form) => flagsOf(form).previousActorIds?.includes?.(actor.id)));
+
 /** @param {Figure} actor @param {boolean} optedIn @param {number} hp */
 export function isLeftToSystem(actor, optedIn, hp) {
   const { isPolymorphed, originalActor, summon } = flagsOf(actor);
@@ -29,11 +40,7 @@ export function isLeftToSystem(actor, optedIn, hp) {
   const { state, inbox } = actor.flags.bleedout ?? {};
   const holdsFigure = Object.keys({ ...state, ...inbox }).length > 0;
   if (hp <= 0 && !holdsFigure && (originalActor || formsOf(actor).length)) return true;
-  // A player who reverts can't delete the form, and only takes its mark off.
-  const castOff = !isPolymorphed && game.actors.has(originalActor);
-  // The rules would stop its clock if they let go of it before the figure is handed back.
-  const handingBack = holdsFigure && sharesHealth(actor);
-  return !optedIn && Boolean(summon?.origin || (castOff && !handingBack));
+  return !optedIn && Boolean(summon?.origin || isCastOff(actor));
 }
 
 /** Whether the system is about to copy a form's hit points to it, which is no blow. @param {Figure} actor */
@@ -44,28 +51,42 @@ export const isReturning = (actor) =>
 /** @param {import("./adapter.js").Covers} covers @param {import("./adapter.js").SheetButtons} buttons */
 export function watchForms(covers, buttons) {
   on("dnd5e.transformActorV2", (_host, _beast, { flags }) => {
-    for (const group of ["state", "inbox"]) delete flags.bleedout?.[group];
+    for (const group of ["state", "inbox", "forms", "formOf"]) delete flags.bleedout?.[group];
   });
-  // Both wait until the tokens have changed hands, since the tracker tells whose turn has come.
   wrapChange("transformInto", covers, async (host, change) => {
-    const before = formsOf(host);
+    const [before, moveTo] = [formsOf(host), buttons.handOver?.(host)];
     const result = await change();
     const form = formsOf(host).find((each) => !before.includes(each));
-    if (form) await buttons.handOver?.(host, form, !flagsOf(host).isPolymorphed);
+    if (form) await moveTo?.(form);
     return result;
   });
-  wrapChange("revertOriginalForm", covers, async (form, change) => {
+  // A new token must be known for the old one, even if its form had health of its own.
+  const hasFigure = (/** @type {Figure} */ form) =>
+    covers(figureBehind(form)) || (form.isToken && Boolean(form.flags.bleedout));
+  wrapChange("revertOriginalForm", hasFigure, async (form, change) => {
+    const [original, moveTo] = [originalOf(form), buttons.handOver?.(figureBehind(form))];
+    // The figure goes first, since the system deletes the form with all that it holds.
+    if (original && flagsOf(form).isPolymorphed) await moveTo?.(original);
     const back = await change();
     // An unlinked token comes back as a new token.
-    if (back)
-      await buttons.handOver?.(form, back.documentName === "Token" ? back.actor : back, false);
+    if (back?.documentName === "Token") await moveTo?.(back.actor);
     return back;
   });
 }
 
+/** @param {Figure} form */
+const originalOf = (form) =>
+  form.isToken ? null : actorAt(`Actor.${flagsOf(form).originalActor}`);
+
+/** A form with its own health may have been taken from one that holds the figure. @param {Figure} form */
+function figureBehind(form) {
+  const holder = holderOf(originalOf(form)?.uuid);
+  return holder && holder !== originalOf(form) ? holder : form;
+}
+
 /**
  * A double click would change a figure twice at once, and leave it on the wrong actor.
- * @param {string} method @param {import("./adapter.js").Covers} covers
+ * @param {string} method @param {(actor: Figure) => boolean} covers
  * @param {(actor: Figure, change: () => Promise<Loose>) => Promise<Loose>} around
  */
 function wrapChange(method, covers, around) {

@@ -2,7 +2,7 @@ import { rulebook } from "../core/rulebook.js";
 import { ACTOR, Adapter, asNumber, movedBy, numberAt, sixModifiers, sixScores } from "./adapter.js";
 import { rollBonuses } from "./dnd5e-bonuses.js";
 import { watchDamage } from "./dnd5e-damage.js";
-import { isLeftToSystem, isReturning, watchForms } from "./dnd5e-forms.js";
+import { isLeftToSystem, isReturning, isSpare, watchForms } from "./dnd5e-forms.js";
 import { leaveHint } from "./hints.js";
 import { on } from "./hooks.js";
 import { wrap, wrapIfPresent } from "./wrap.js";
@@ -53,6 +53,8 @@ export class Dnd5e extends Adapter {
   leavesAlone(actor, optedIn) {
     return isLeftToSystem(actor, optedIn, this.health(actor).hp);
   }
+
+  isSpare = isSpare;
 
   advice() {
     return game.modules.get("midi-qol")?.active ? ["midi"] : [];

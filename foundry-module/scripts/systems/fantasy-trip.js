@@ -24,6 +24,8 @@ export class FantasyTrip extends Adapter {
   talentTypes = ["talent"];
   restorable = [FATIGUE, MAX, MOD];
   needs = VERDICTS;
+  // Its Stun only lowers DX.
+  cannotAct = ["paralysis", "sleep"];
 
   /** @param {Figure} actor @returns {Health} */
   health(actor) {

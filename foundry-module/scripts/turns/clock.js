@@ -1,8 +1,10 @@
-// The world's one turn counter.
+// The world's turn counter, as it is stored, and each figure's time by it.
+import { idOf } from "../core/identity.js";
 import { causeOf } from "../core/notices.js";
 import { rulesetId } from "../core/rulebook.js";
 import { DEFAULTS, read, write } from "../core/settings.js";
-import { followed, hasReached, turnsEnded } from "./encounters.js";
+import { advanced, countOf, turnOf } from "./counts.js";
+import { cameTo } from "./trail.js";
 
 /** @import { Clock } from "../core/settings.js" */
 /** @typedef {{ turn: number, hadTurn?: boolean }} Time */
@@ -17,19 +19,11 @@ let writing = Promise.resolve();
 /** Worked out from the encounters as they stand, so every client agrees before anyone writes. @returns {Clock} */
 function presentClock() {
   const stored = read("clock");
-  const clock = (furthest = merged(stored.turn < MOST_TURNS ? stored : DEFAULTS.clock, furthest));
-  // Measuring from `since` makes two encounters, or an encounter and a hand step, count once.
-  const reached = Object.entries(clock.encounters).map(
-    ([id, known]) => known.since + turnsEnded(game.combats.get(id), known),
-  );
-  const turn = Math.max(clock.turn, ...reached);
-  const encounters = game.combats
-    .filter(
-      (combat) => isPlayed(combat) && (combat.round > 0 || String(combat.id) in clock.encounters),
-    )
-    .map((combat) => [combat.id, followed(combat, clock.encounters[String(combat.id)], turn)]);
-  return { turn, encounters: Object.fromEntries(encounters) };
+  const clock = advanced(merged(stored.turn < MOST_TURNS ? stored : DEFAULTS.clock, furthest));
+  return isKept() ? (furthest = clock) : clock;
 }
+
+const isKept = () => read("rules").chosen && Boolean(read("world").key);
 
 /** The newest of both, as an encounter's last change may not be saved yet. @param {Clock} stored @param {Clock | null} seen @returns {Clock} */
 function merged(stored, seen) {
@@ -39,22 +33,37 @@ function merged(stored, seen) {
     const ahead = changes - (other?.changes ?? 0);
     return !other || ahead > 0 || (ahead === 0 && since < other.since);
   });
+  const apart = new Map(stored.apart);
+  for (const [id, count] of seen.apart) apart.set(id, later(apart.get(id) ?? count, count));
+  const { turn, cuts } = later(stored, seen);
   const encounters = { ...stored.encounters, ...Object.fromEntries(newer) };
-  return { turn: Math.max(stored.turn, seen.turn), encounters };
+  return { turn, cuts, encounters, steps: Math.max(stored.steps, seen.steps), apart: [...apart] };
 }
 
-/** The self-test's encounter must not make anyone bleed. @param {Loose} combat */
-const isPlayed = (combat) => !combat.flags.bleedout?.scratch;
+/** @param {import("../core/settings.js").Count} one @param {import("../core/settings.js").Count} other */
+const later = (one, other) => (other.turn > one.turn ? other : one);
 
 export const presentTurn = () => presentClock().turn;
 
-/** The present turn, and whether a tracker has reached this figure in it. @param {Figure} actor @returns {Time} */
+/** This figure's present turn, and whether a tracker has come to it in that turn. @param {Figure} actor @returns {Time} */
 export function presentFor(actor) {
-  const { turn, encounters } = presentClock();
-  const hadTurn = Object.entries(encounters).some(([id, known]) =>
-    hasReached(game.combats.get(id), known, turn, actor),
-  );
+  const [clock, id] = [presentClock(), idOf(actor)];
+  const turn = turnOf(clock, id);
+  const hadTurn = Object.values(clock.encounters).some(({ trail }) => cameTo(trail, id, turn));
   return { turn, hadTurn };
+}
+
+/** The turn that it would be in, had no one stepped back. @param {Figure} actor */
+export const furthestTurn = (actor) => countOf(presentClock(), idOf(actor)).turn;
+
+/** A recent turn of the world's, by this figure's count. @param {Figure} actor @param {number} turn */
+export const turnFor = (actor, turn) => presentFor(actor).turn - Math.max(0, presentTurn() - turn);
+
+/** Its turns that an encounter's end cut short, and whether it had missed its own. @param {Figure} actor */
+export function cutsFor(actor) {
+  const id = idOf(actor);
+  const { cuts } = countOf(presentClock(), id);
+  return cuts.map(({ turn, had }) => ({ turn, missed: !had.includes(id) }));
 }
 
 /** @param {State} state @returns {Time} */
@@ -63,11 +72,13 @@ export const timeOf = (state) => ({ turn: state.turn, hadTurn: state.had_turn })
 /** Puts times in order: each turn is cut in two by the figure's own turn. @param {Time} time */
 export const halves = ({ turn, hadTurn }) => 2 * turn + Number(Boolean(hadTurn));
 
-/** Every GM's tab keeps the counter, with or without a daemon. */
+/** @param {number} count @returns {Time} */
+export const fromHalves = (count) => ({ turn: Math.floor(count / 2), hadTurn: count % 2 === 1 });
+
+/** Every tab follows each move of a tracker, and every GM's saves it, with or without a daemon. */
 export function keepClock() {
-  if (!game.user.isGM || !read("rules").chosen || !read("world").key) return;
-  // Taken now, so that a quick rewind can't hide a turn from the write that waits in line.
-  furthest = presentClock();
+  presentClock();
+  if (!game.user.isGM || !isKept()) return;
   save(0).catch((error) => {
     console.warn(`Bleedout | The turn counter wasn't saved: ${causeOf(error)}`);
     setTimeout(keepClock, RETRY_MS);
@@ -81,7 +92,7 @@ export function recoverClock(turnsSeen) {
     (last, each) => (each < MOST_TURNS ? Math.max(last, each) : last),
     0,
   );
-  furthest = { turn, encounters: {} };
+  furthest = { ...DEFAULTS.clock, turn };
 }
 
 export async function stepTurn() {
@@ -91,8 +102,14 @@ export async function stepTurn() {
 /** @param {number} steps */
 function save(steps) {
   const saved = writing.then(async () => {
-    const clock = presentClock();
-    clock.turn += steps;
+    const now = presentClock();
+    /** @type {Clock} */
+    const clock = {
+      ...now,
+      turn: now.turn + steps,
+      steps: now.steps + steps,
+      apart: now.apart.map(([id, count]) => [id, { ...count, turn: count.turn + steps }]),
+    };
     if (JSON.stringify(clock) !== JSON.stringify(read("clock"))) await write("clock", clock);
   });
   writing = saved.catch(() => {});

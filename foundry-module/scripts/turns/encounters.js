@@ -7,7 +7,7 @@ import { adapter } from "../systems/current.js";
 const MOST_AT_ONCE = 20;
 
 /** @param {Loose} combat */
-const roundOf = ({ round }) => (Number.isFinite(round) ? Math.max(0, Math.trunc(round)) : 0);
+export const roundOf = ({ round }) => (Number.isFinite(round) ? Math.max(0, Math.trunc(round)) : 0);
 
 /** By the system's settings as they are now, which may have changed since that round was saved. @param {Loose} combat @param {number} round */
 const turnAt = (combat, round) =>
@@ -18,8 +18,8 @@ const highest = (combat, { round, high }) => (round === undefined ? high : turnA
 
 /** The turns that it has ended since it was saved. @param {Loose} combat @param {Encounter} known */
 export function turnsEnded(combat, known) {
-  // Deleting an encounter ends the turn in progress, and starting one ends none.
-  if (!combat) return Number(known.high > 0);
+  // Deleting an encounter ends the turn in progress, unless it had overshot. Starting one ends none.
+  if (!combat) return Number(known.high > 0 && !known.back);
   const ended = turnAt(combat, roundOf(combat)) - Math.max(1, highest(combat, known));
   return ended > MOST_AT_ONCE ? 1 : Math.max(0, ended);
 }
@@ -27,26 +27,20 @@ export function turnsEnded(combat, known) {
 /**
  * What to save of it. Stepping back a turn at a time is a rewind, after which the same turns
  * don't end again. Going further back at once is a reset, from which turns are counted afresh.
- * @param {Loose} combat @param {Encounter | undefined} known @param {number} turn The world's.
+ * @param {Loose} combat @param {Encounter | undefined} known
+ * @param {{ turn: number, steps: number }} world
  * @returns {Encounter}
  */
-export function followed(combat, known, turn) {
+export function followed(combat, known, { turn, steps }) {
   const round = roundOf(combat);
   const [now, changes] = [turnAt(combat, round), (known?.changes ?? 0) + 1];
-  const afresh = { high: now, since: turn, round, last: round, changes };
+  const afresh = { ...known, high: now, since: turn, round, last: round, changes, back: 0, steps };
   if (!known) return afresh;
   if (known.last === round) return known;
   const high = highest(combat, known);
   const last = known.last === undefined ? high : turnAt(combat, known.last);
   if (now > high || now < last - 1) return afresh;
+  const back = Math.max(0, high - Math.max(1, now));
   const furthest = now === high ? Math.max(round, known.round ?? 0) : known.round;
-  return { ...known, round: furthest, last: round, changes };
-}
-
-/** Whether its tracker has reached or passed this figure in the world's present turn. @param {Loose} combat @param {Encounter} known @param {number} turn @param {Figure} actor */
-export function hasReached(combat, known, turn, actor) {
-  const now = turnAt(combat, roundOf(combat));
-  if (!now || known.since !== turn || now !== highest(combat, known)) return false;
-  const gone = /** @type {Loose[]} */ (combat.turns).slice(0, (combat.turn ?? -1) + 1);
-  return gone.some((combatant) => combatant.actor?.uuid === actor.uuid);
+  return { ...known, round: furthest, last: round, changes, back };
 }

@@ -38,7 +38,7 @@ export class Forecast {
       if (this.#known.get(uuid)?.asked === asked) return;
       const patients = [{ state, sheet }];
       const { chances } = await connection.ask({ type: "forecast", patients, helpers });
-      this.#known.set(uuid, { asked, chances: chances[uuid] ?? null });
+      this.#known.set(uuid, { asked, chances: chances[state.uuid] ?? null });
     } catch (error) {
       // With no daemon the panel shows no chances, and its banner says why.
       if (error instanceof LinkClosed) this.#known.delete(uuid);

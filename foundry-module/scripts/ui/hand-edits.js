@@ -1,7 +1,9 @@
 // What a GM does by hand to our effects and cards, or to the mark of the dead.
 import { covers } from "../actors/coverage.js";
-import { liftEffect } from "../actors/inbox.js";
+import { liftEffect, markStable } from "../actors/inbox.js";
 import { figureAt } from "../actors/lookup.js";
+import { seemsFelled } from "../actors/rescuers.js";
+import { accessTo } from "../actors/secrecy.js";
 import { inbox, kept, stateOf } from "../actors/state.js";
 import { statusId } from "../actors/statuses.js";
 import { appearance } from "../actors/tokens.js";
@@ -14,11 +16,15 @@ import { sendAndTell } from "../engine/clicks.js";
 import { connection } from "../engine/connection.js";
 import { confirmed } from "../forms/dialog.js";
 import { isOurs } from "../leader/effects.js";
+import { isTurnEvent } from "../leader/next-event.js";
+import { halves, presentFor } from "../turns/clock.js";
 
 /** The figures whose update is being announced. @type {Set<string>} */
 const updating = new Set();
 /** The tracker's skull makes two writes, which mean one ruling. @type {Set<string>} */
 const ruling = new Set();
+/** The deaths that this GM has been offered to undo. @type {Set<string>} */
+const askedAbout = new Set();
 /** Whether the last thing pressed was on a game system's chat card, as its damage button is. */
 let onSystemCard = false;
 
@@ -40,12 +46,41 @@ export function noticeUpdate({ uuid }) {
 /** `preCreateActiveEffect`. @param {Loose} effect @param {unknown} _data @param {Loose} options */
 export function beforeEffectMade(effect, _data, options) {
   const actor = effect.parent;
-  const marksDead = !options.bleedout && effect._source.statuses.includes(statusId("dead"));
-  if (!marksDead || actor?.documentName !== "Actor" || !covers(actor)) return;
+  if (options.bleedout || actor?.documentName !== "Actor" || !covers(actor)) return;
+  const marks = (/** @type {string} */ meaning) =>
+    !effect._source.disabled && effect._source.statuses.includes(statusId(meaning));
+  if (marks("stable")) return markedStable(actor);
+  if (!marks("dead")) return;
   // When everything is secret, this is how the GM shows the table a death.
   if (stateOf(actor)?.figure.condition === "dead" && keptSecret() && byHand(actor)) return;
   markedDead(actor);
   return false;
+}
+
+/** Whoever sets it is believed, since it kills no one. The rules' own status takes its place. @param {Figure} actor */
+function markedStable(actor) {
+  const condition = stateOf(actor)?.figure.condition ?? "up";
+  if (condition === "up" && !seemsFelled(actor)) return;
+  if (condition === "dead" && accessTo(actor) !== "none")
+    notify("warn", t("notice.tooLateForStable", { name: appearance(actor).name }));
+  else markStable(actor).catch((error) => notify("error", causeOf(error)));
+  return false;
+}
+
+/** `updateCombat`. A death may have come from a turn that the GM went on to by mistake. @param {Loose} combat @param {unknown} _changes @param {unknown} _options @param {string} userId */
+export function afterTrackerMoved(combat, _changes, _options, userId) {
+  if (userId !== game.user.id || !game.user.isGM) return;
+  for (const { actor } of combat.combatants) {
+    const state = actor && covers(actor) && stateOf(actor);
+    if (state?.figure.condition !== "dead" || !isTurnEvent(state.undo ?? {})) continue;
+    const { uuid, undo, played_to: playedTo } = state;
+    if (halves(presentFor(actor)) >= playedTo || askedAbout.has(undo.revision)) continue;
+    askedAbout.add(undo.revision);
+    const { name } = appearance(actor);
+    confirmed(t("tooEarly.title", { name }), t("tooEarly.offer", { name })).then(
+      (yes) => void (yes && sendAndTell({ kind: "undo", uuid, revision: undo.revision })),
+    );
+  }
 }
 
 /** `preUpdateCombatant`. @param {Loose} combatant @param {Loose} changes @param {Loose} options */

@@ -19,6 +19,7 @@ from tests.standin.party import Figure, build
 DEATH = "system.attributes.death"
 HP = "system.attributes.hp"
 FORM = "Grom (Bear)"
+DOWN = f"{FORM} is down and can't help."
 
 
 def with_bear(table):
@@ -83,6 +84,29 @@ async def test_shared_health_follows_the_character_and_nothing_rolls_twice(play,
     assert (death["success"], death["failure"]) == (2, 2)
     assert game.dice() == [[3], [12], [4], [11]]
     assert {change["amount"] for change in recorded(game)} == {15}
+
+
+async def test_a_character_is_one_figure_in_any_form(play):
+    game = await play("5e", prepare=with_bear, players=1, **DND5E.table)
+    await game.fight("Brunka", "Grom")
+    await bar(game, "Grom", "-13")
+    await game.heal("Grom", 5)
+    await transform(game, "hp")
+    await game.press(game.gm, "#chat [data-press=undo]")
+    assert game.standing(FORM) == (0, "dying")
+    helpers = await game.players[0].eval(
+        "[...document.querySelectorAll('#chat [data-helper]')].map((each) => each.dataset.helper)"
+    )
+    assert [each for each in helpers if "Grom" in each] == []
+    assert await game.rescue(FORM, "Grom") == {"ok": False, "message": DOWN}
+    await game.hit("Grom", 13)
+    assert game.standing(FORM) == (0, "dead")
+    await revert(game)
+    await game.reload_gm()
+    await game.press(game.gm, "#chat [data-press=undo]")
+    assert (game.standing("Grom"), game.effects("Grom")) == ((0, "dying"), ["Dying"])
+    await game.press(game.gm, "#chat [data-press=undo]")
+    assert (game.standing("Grom"), await read(game, "Grom", f"{HP}.value")) == ((13, "up"), 13)
 
 
 async def test_a_blow_that_waits_comes_back_with_a_disguise(play):
