@@ -9,15 +9,25 @@ from .setting import UUIDS
 
 ENCOUNTER = "game.combats.contents[0]"
 TWO_ROUNDS = "'fantasy-trip', 'useFTInitiative'"
+TRACKER_BUTTONS = (
+    "startCombat", "nextTurn", "previousTurn", "nextRound", "previousRound", "endCombat",
+)  # fmt: skip
 IS_PRONE = "({ name, flags }) => name === 'Prone' && !flags.bleedout"
+BODY = f"(await import('{SCRIPTS}/actors/lookup.js')).figureAt(standin.actor(a.figure).uuid)"
 # Each makes one write, of the kind named, so a person can see whether it took.
 WRITES = {
     "hit": ("entry", f"a => {API}.hit(standin.actor(a.figure), a.amount, a.details)"),
     "heal": ("entry", f"a => {API}.heal(standin.actor(a.figure), a.amount, a.details)"),
-    "bar": ("entry", "a => standin.bar(a.figure, -a.amount)"),
+    "bar": ("entry", f"async a => standin.bar({BODY}.name, -a.amount)"),
+    "stable status": ("entry", f"async a => {BODY}.toggleStatusEffect('stable')"),
+    "transform": (
+        "form",
+        "a => standin.actor(a.figure).transformInto(standin.actor('Bear'), { keep: ['hp'] })",
+    ),
+    "revert": ("form", f"async a => {BODY}.revertOriginalForm()"),
     "stand up": (
         "stand",
-        f"a => standin.actor(a.figure).effects.find({IS_PRONE}).delete()",
+        f"async a => {BODY}.effects.find({IS_PRONE}).delete()",
     ),
     "hand step": ("turn", f"() => {API}.stepTurn()"),
     "new encounter": (
@@ -31,14 +41,16 @@ WRITES = {
             ({{ tokenId: id, actorId, initiative, sceneId: canvas.scene.id }})))""",
     ),
     "set round": ("encounter", f"a => {ENCOUNTER}.update({{ round: a.round }})"),
+    "pick who goes": ("encounter", f"a => {ENCOUNTER}.update({{ turn: a.place }})"),
+    "new initiative": (
+        "encounter",
+        f"a => {ENCOUNTER}.combatants.contents[a.place].update({{ initiative: a.initiative }})",
+    ),
     "rounds to a turn": (
         "other",
         f"() => game.settings.set({TWO_ROUNDS}, !game.settings.get({TWO_ROUNDS}))",
     ),
-    **{
-        method: ("encounter", f"() => {ENCOUNTER}.{method}()")
-        for method in ("startCombat", "nextTurn", "nextRound", "previousRound", "endCombat")
-    },
+    **{method: ("encounter", f"() => {ENCOUNTER}.{method}()") for method in TRACKER_BUTTONS},
 }
 SEND = f"async (click) => (await import('{SCRIPTS}/engine/clicks.js')).send(click)"
 

@@ -1,7 +1,7 @@
 """Makes up a fight, one step at a time, from what the table would let people do."""
 
 from .acts import Step, act
-from .outcome import state_of
+from .outcome import body_of, state_of
 from .setting import TOKEN, UUIDS
 
 TYPES = ["slashing", "piercing", "bludgeoning", "fire"]
@@ -51,7 +51,8 @@ class Chooser:
         yield 1, *map(self._blow, self.random.sample(list(UUIDS), 2))
         if self.world.combats:
             (combat,) = self.world.combats.values()
-            yield 0.3, act("endCombat")
+            yield 1 if ticking else 0.3, act("endCombat")
+            yield from self._slips(combat, 2 if ticking else 0.3)
             yield 0.5 * (combat["round"] > 1), act("previousRound")
             yield (
                 0.5 * (combat["round"] > 2) + 20 * (combat["round"] > 999),
@@ -62,10 +63,22 @@ class Chooser:
         else:
             yield 8, act("new encounter"), act("add combatants"), act("startCombat")
         for name in UUIDS:
-            for effect in self.world.actor(name)["effects"]:
+            for effect in body_of(self.world, name)["effects"]:
                 if effect["name"] == "Prone" and "bleedout" not in effect.get("flags", {}):
                     yield 3, act("stand up", self._owner(name), figure=name)
         yield from self._for_party()
+
+    def _slips(self, combat, weight):
+        places = range(len(combat["combatants"]))
+        yield 2 * weight, act("nextTurn")
+        yield weight * bool(combat["turn"] or combat["round"] > 1), act("previousTurn")
+        others = [place for place in places if place != combat["turn"]]
+        yield weight / 2, act("pick who goes", place=self.random.choice(others))
+        initiative = self.random.uniform(-1, len(places))
+        yield (
+            weight / 3,
+            act("new initiative", place=self.random.choice(places), initiative=initiative),
+        )
 
     def _for_party(self):
         states = self._states().items()
@@ -82,9 +95,13 @@ class Chooser:
         condition = state["figure"]["condition"] if state else "up"
         yield {"up": 10, "dead": 0.5, "dying": 1}.get(condition, 5), self._blow(name)
         yield 0.5 if condition == "dead" else 1, self._blow(name), self._blow(name)
+        if self.setting.system == "dnd5e":
+            yield 0.7 * (condition == "dying"), act("stable status", figure=name)
+            changed = body_of(self.world, name)["name"] != name
+            yield 2 * (name != TOKEN), act("revert" if changed else "transform", figure=name)
         if state is None:
             return
-        yield 1.5, self._healing(name)
+        yield 8 if state["question"] else 1.5, self._healing(name)
         if state["question"]:
             yield 30, self._answer(name, state["question"])
             yield 2, act("withdraw", figure=name)

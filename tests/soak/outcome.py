@@ -3,7 +3,7 @@
 import json
 import re
 
-from .setting import UUIDS
+from .setting import TOKEN, UUIDS
 
 # A revision's hash comes from an entry's random id. Its count is kept.
 HASH = re.compile(r"(?<=\d)-[0-9a-f]{16}")
@@ -13,8 +13,14 @@ def ours(document):
     return document.get("flags", {}).get("bleedout", {})
 
 
+def body_of(world, name):
+    """The actor that is its present form."""
+    forms = ours(world.actor(name)).get("forms")
+    return world.actors[forms.rpartition(".")[2]] if forms else world.actor(name)
+
+
 def state_of(world, name):
-    states = ours(world.actor(name)).get("state")
+    states = ours(body_of(world, name)).get("state")
     return json.loads(states[max(states, key=lambda key: int(key[1:]))]) if states else None
 
 
@@ -32,8 +38,13 @@ def left_behind(world):
     for name in UUIDS:
         state = state_of(world, name)
         ticks = state and state["view"]["ticking"] and not state["question"]
-        if ticks and state["turn"] != turn_of(world):
+        if ticks and not turn_of(world) - rewound(world) <= state["turn"] <= turn_of(world):
             yield f"{name} is at turn {state['turn']}, and the world at {turn_of(world)}"
+
+
+def rewound(world):
+    encounters = world.settings.get("bleedout.clock", {}).get("encounters", {})
+    return max((each["back"] for each in encounters.values()), default=0)
 
 
 def outcome(world, thrown):
@@ -44,7 +55,8 @@ def outcome(world, thrown):
 
 
 def figure(world, name):
-    actor, token = world.actor(name), world.token(name)
+    actor = body_of(world, name)
+    token = world.token(name if name == TOKEN else actor["name"])
     entries = sorted(
         map(json.loads, ours(actor).get("inbox", {}).values()), key=lambda e: e["order"]
     )

@@ -30,6 +30,8 @@ def kind_of(write):
             return "turn"
         case "Setting" if write.setting == "bleedout.verdicts":
             return "verdict"
+        case "Actor" if "forms" in flags or "formOf" in flags:
+            return "form"
         case "Actor" if marked and "state" in flags:
             return "commit"
         case "Actor" if "learned" in flags:

@@ -17,6 +17,7 @@ PARTY = [
     Figure("Brunka", 14, strength=14, intelligence=8, items=SUPPLIES),
 ]
 GOBLIN = Figure("Goblin", 10, intelligence=7, constitution=7, npc=True)
+BEAR = Figure("Bear", 30, strength=12, intelligence=9, constitution=6, npc=True)
 TOKEN = "Goblin 1"
 UUIDS = {figure.name: f"Actor.{fixed_id(figure.name)}" for figure in PARTY} | {
     TOKEN: f"Scene.{SCENE_ID}.Token.{fixed_id(f'token{TOKEN}')}.Actor.{fixed_id(GOBLIN.name)}"
@@ -32,8 +33,8 @@ SYSTEMS = {
 }
 # The stand-in has these only as they are on one generation.
 GENERATIONS = {"ose": 13, "dcc": 14, "wwn": 14}
-# These two cross the most features, so they come round twice as often.
-IN_TURN = [*RULESETS, "tft", "glog"]
+# These cross the most features, so they come round more often.
+IN_TURN = [*RULESETS, "5e", "tft", "glog", "5e"]
 
 
 @dataclass(frozen=True)
@@ -84,3 +85,4 @@ class Setting:
             world.add_actor(build(table.system, figure), owner=PLAYER, at=(column, 1))
         goblin = world.add_actor(build(table.system, GOBLIN), linked=False)
         world.add_token(goblin, (1, 2), name=TOKEN)
+        world.add_actor(build(table.system, BEAR), linked=False)
