@@ -4,7 +4,7 @@ import ast
 import operator
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
@@ -28,6 +28,8 @@ class Name(NamedTuple):
 class Dice(NamedTuple):
     number: int
     sides: int
+    # "tens" or "units", for a die of a d66.
+    digit: str = ""
 
 
 class Op(NamedTuple):
@@ -45,7 +47,7 @@ COMPARISONS: dict[str, Callable[..., int]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_SUMS: dict[str, Callable[..., int]] = {
+SUMS: dict[str, Callable[..., int]] = {
     **COMPARISONS,
     "+": operator.add,
     "-": operator.sub,
@@ -55,6 +57,7 @@ _SUMS: dict[str, Callable[..., int]] = {
     "not": operator.not_,
     "min": min,
     "max": max,
+    "d66": lambda tens, units: 10 * tens + units,
 }
 _SIGNS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "/",
@@ -70,12 +73,13 @@ _SLIPS = {
     r"[\w)] [xX] [\w(]|[0-9][xX]": "Write * for times",
     "": "Look for a missing bracket or sign, and write it like 1d4 + con_mod or 1d20 >= 12",
 }
-DICE = re.compile(r"\b([0-9]*)d([0-9]+)\b")
+DICE = re.compile(r"\b([0-9]*)d([0-9]+\b|%)")
 
 
 @dataclass(frozen=True)
 class Formula:
     tree: Tree
+    written: str = field(default="", compare=False)
 
     @property
     def names(self) -> list[Name]:
@@ -103,13 +107,17 @@ def parse(written: str) -> Formula:
     plain = _SPELLED_MODIFIER.sub(r"\1_mod", plain)
     try:
         # Python would skip what follows a #, and print warnings about 1if and stray backslashes.
-        if re.search(r"[#\\]|\b[0-9][0-9_.]*[a-z]", source := DICE.sub(r"_d_\1_\2", plain)):
+        if re.search(r"[#\\]|\b[0-9][0-9_.]*[a-z]", source := DICE.sub(_as_name, plain)):
             raise SyntaxError
         body = ast.parse(source, mode="eval").body
     except (SyntaxError, ValueError, MemoryError, RecursionError):
         fix = next(fix for slip, fix in _SLIPS.items() if re.search(slip, written))
         raise Explained(f"{quoted(written)} can't be read. {fix}") from None
-    return Formula(_tree(body, 0))
+    return Formula(_tree(body, 0), written)
+
+
+def _as_name(dice: re.Match[str]) -> str:
+    return f"_d_{dice[1]}_{100 if dice[2] in ('%', '00') else dice[2]}"
 
 
 def _tree(node: ast.expr, depth: int) -> Tree:
@@ -141,6 +149,8 @@ def _tree(node: ast.expr, depth: int) -> Tree:
             return _is_one_of(name, sign, _texts(right))
         case ast.Compare(left=left, ops=[sign], comparators=[right]) if type(sign) in _SIGNS:
             return Op(_SIGNS[type(sign)], inner(left, right))
+        case ast.Compare(ops=[ast.In() | ast.NotIn()]):
+            raise Explained("in is only for text. Write numbers like roll == 1 or roll == 2")
         case ast.Compare():
             raise Explained("compare two things at a time, and join comparisons with and or or")
         case ast.Call(func=ast.Name(id="min" | "max" as name), args=[_, _, *_], keywords=[]):
@@ -160,6 +170,8 @@ def _leaf(name: str) -> Tree:
         number, sides = int(dice[1] or 1), int(dice[2])
         if not (1 <= number <= MAX_DICE and 1 <= sides <= MAX_SIDES):
             raise Explained(f"a roll has 1 to {MAX_DICE} dice, of 1 to {MAX_SIDES:,} sides")
+        if (number, sides) == (1, 66):
+            return Op("d66", (Dice(1, 6, "tens"), Dice(1, 6, "units")))
         return Dice(number, sides)
     return {"true": 1, "false": 0}.get(name, Name(name))
 
@@ -219,7 +231,7 @@ def fill(tree: Tree, value_of: Callable[[Name | Dice], Tree]) -> Tree:
             return first if bool(first) == (sign == "or") else fill(rest[0], value_of)
     args = (first, *(fill(arg, value_of) for arg in rest))
     if all(isinstance(arg, int) for arg in args):
-        return max(-MAX_HEALTH, min(MAX_HEALTH, int(_SUMS[sign](*args))))
+        return max(-MAX_HEALTH, min(MAX_HEALTH, int(SUMS[sign](*args))))
     return Op(sign, args)
 
 
@@ -242,6 +254,8 @@ def describe(tree: Tree, label: Callable[[str], str], least: int = 0) -> str:
         return describe(arg, label, binds + tighter)
 
     match tree.sign, tree.args:
+        case "d66", _:
+            return "1d66"
         case "min" | "max", args:
             return f"{tree.sign}({', '.join(map(part, args))})"
         case "+" | "-", (first, 0):

@@ -47,7 +47,7 @@ def spread(tree: Tree) -> dict[Thrown, Fraction] | None:
     """The chance of each result. None if it can go too many ways to count."""
 
     def play(source: Source) -> Thrown:
-        return throw(tree, lambda dice: source.roll("", *dice, text(""), "gm").total)
+        return throw(tree, lambda d: source.roll("", d.number, d.sides, text(""), "gm").total)
 
     try:
         return None if cost_of_chance(tree) is None else outcomes(play)
