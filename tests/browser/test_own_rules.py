@@ -122,6 +122,29 @@ async def test_a_rule_is_downloaded_uploaded_replaced_in_a_fight_and_removed(pla
     assert (rules["ruleset"], rules["files"], game.standing("Grom")) == (None, {}, (0, "dying"))
 
 
+async def test_a_stored_rule_with_slips_plays_on_with_one_warning_and_is_not_uploaded_again(play):
+    source = """format = 1
+        id = "ours"
+        name = "Ours"
+        on.fall = [{ why = "Wound", roll = "d66", become = "dying" }]
+        on.blow = [{ if = "hp <= -10", become = "dead" }]
+        on.round_end = [{ add.rounds_left = -1 }]
+    """
+    game = await play("ours", rules={"files": {"ours": source}}, players=1)
+    await game.told(game.gm, "Add below_zero = true")
+    await game.hit("Grom", 13)
+    assert "1d66, the units" in await game.chat(game.players[0])
+    await game.open_menu("rules")
+    await upload(game, source)
+    refusal = await game.gm.page.inner_text(".bleedout-problem")
+    assert "line 5: " in refusal and "line 6: " in refusal
+    await game.screenshot(game.gm, "rule-file-slips")
+    assert not await game.players[0].page.locator(".bleedout-notice").count()
+    await game.reload_gm()
+    await game.heal("Grom", 1)
+    assert "slip" not in " ".join(await game.gm.page.locator(".bleedout-notice").all_inner_texts())
+
+
 async def test_a_new_world_is_offered_its_systems_ruleset(open_table, daemon):
     for system, ruleset in (("dnd5e", "5e"), ("shadowdark", "shadowdark"), ("ose", "deaths_door")):
         game = Game(await open_table(system=system, world_id=system), daemon)

@@ -17,7 +17,9 @@ from bleedout.rules.catalogue import BOOKS, RULESETS
 from bleedout.rules.files import format
 from bleedout.rules.files.formulas import fill, parse
 from bleedout.rules.files.names import printed_formula
-from bleedout.rules.files.reading import RuleFileError, read_rule_file, ruleset_from
+from bleedout.rules.files.reading import RuleFileError, read_rule_file, ruleset_from, slips_in
+from bleedout.rules.files.rolls import spread
+from bleedout.rules.table_dice import Dice
 from bleedout.storage.shipped import shipped
 from bleedout.storage.wording import learn, say
 from tests.rules.game import OWNER, Ally, Game
@@ -75,6 +77,32 @@ def test_a_formula_is_printed_with_only_the_brackets_that_it_needs():
     assert printed_formula(tree) == "(1d20 + the ally's INT modifier) × 2 ≥ 10 - (CON - 1)"
 
 
+@pytest.mark.parametrize("dice", ["d66", "1D66", "d%", "1d00", "2d%"])
+def test_dice_in_a_formula_come_to_what_they_do_in_a_table(dice):
+    chances = {thrown.total: chance for thrown, chance in spread(parse(dice).tree).items()}
+    assert chances == Dice.of(dice).chances()
+
+
+def test_an_owner_types_a_d66_as_its_tens_and_then_its_units():
+    game = Game("house", scores=SCORES, rolls="owner", save="d66 + con_mod >= 42", clock="3")
+    game.hit(13)
+    assert "1d66 + 1 ≥ 42 (50%), the tens" in say(game.state.question.question.prompt)
+    game.answer(by=OWNER, dice0=[4])
+    assert "the units" in say(game.state.question.question.prompt)
+    game.answer(by=OWNER, dice1=[1])
+    assert game.now == (0, "dying")
+    assert "the tens" in game.card
+
+
+@pytest.mark.parametrize(
+    ("rally", "lives"), [("d66 <= 20", "16.7% to live"), ("d% <= 20", "20% to live")]
+)
+def test_the_odds_count_a_d66_and_a_percentile_die(rally, lives):
+    game = Game("house", scores=SCORES, clock="1", rally=rally)
+    game.hit(13)
+    assert lives in game.card
+
+
 MISTAKES = {
     'format = 2\nid = "ours"\nnew = 1': "format: this version of Bleedout reads only",
     "": "A rule file starts with the line format = 1.",
@@ -106,6 +134,9 @@ MISTAKES = {
     HEAD + '[[on.fall]]\nif = "type == \u2018fire’"': "read. Use straight quotes",
     HEAD + '[[on.fall]]\nif = "2 x hp"': "Write * for times.",
     HEAD + '[[on.fall]]\nif = "hp => 2"': "Write >= or <=.",
+    HEAD + "[[on.fall]]\nbecome = dying": "Put words and formulas in quotation marks",
+    HEAD + "[[on.fall]]\nstop =\xa0true": "is a no-break space",
+    HEAD + '[[on.fall]]\nif = "roll in (1, 2)"': "Write numbers like roll == 1 or roll == 2",
     HEAD + "[[on.fall]]\n[on.fall]": "Write double brackets",
     HEAD + '[counters.a]\nname = "A"\nhours = 1': "counters.a.hours: unknown key.",
     HEAD + "#" * 41_000: "40 KB at most",
@@ -271,8 +302,9 @@ def test_a_damaged_file_is_refused_in_words_or_else_can_be_played(seed, junk):
         source = tomlkit.dumps(document)
         ruleset_from(source)
     except RuleFileError as error:
-        assert re.search(r"\w: .", str(error))
+        assert re.match(r"line \d+: .*\w: .", str(error))
         return
+    assert all(re.match(r"line \d+: ", slip) for slip in slips_in(source))
     game = playing(source)
     game.roller = lambda sides: random.randint(1, sides)
     game.hit(random.randint(10, 14), critical=False, maximum=False)
@@ -288,4 +320,4 @@ def test_any_text_is_a_formula_or_is_refused_in_words(written):
     try:
         ruleset_from(HEAD + f"[[on.fall]]\nroll = {json.dumps(written)}")
     except RuleFileError as error:
-        assert str(error).startswith("on.fall, step 1, roll: ")
+        assert str(error).startswith("line 5: on.fall, step 1, roll: ")

@@ -8,14 +8,13 @@ from pydantic import JsonValue
 
 from bleedout.cli.files import BadInput, read_bytes
 from bleedout.engine.protocol import Problem
-from bleedout.engine.rulebooks import own_ruleset
 from bleedout.engine.world_rules import read_options
 from bleedout.rules.cards import text
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.files.export import exported
-from bleedout.rules.files.reading import RuleFileError
+from bleedout.rules.files.reading import RuleFileError, read_rule_file, slips_in
 from bleedout.rules.ruleset import AnyRuleset
-from bleedout.storage.wording import learn, say
+from bleedout.storage.wording import learn, printable, say
 
 
 @click.group()
@@ -58,6 +57,8 @@ def export(id: str, options: tuple[str, ...]) -> None:
 def check(file: Path) -> None:
     """Read a rule file as the Rules window would, and say its rule back."""
     ruleset = load_rule_file(file)
+    if slips_in(ruleset.source or ""):
+        raise BadInput(file, "this wouldn't play as it reads, so the Rules window would refuse it.")
     click.echo(f"{say(text(f'{ruleset.id}.name'))} ({ruleset.id})")
     for sentence in ruleset.summary(ruleset.options_type()):
         click.echo(f"  {say(sentence)}")
@@ -76,9 +77,12 @@ def read_option(option: str) -> tuple[str, JsonValue]:
 
 
 def load_rule_file(path: Path) -> type[AnyRuleset]:
+    """A file with slips can still be tried, as a world that stores it can still play it."""
     try:
-        ruleset = own_ruleset(read_bytes(path))
+        ruleset = read_rule_file(read_bytes(path), RULESETS, strict=False)
     except RuleFileError as error:
         raise BadInput(path, error) from None
+    for slip in slips_in(ruleset.source or ""):
+        click.echo(printable(f"{path}: {slip}"), err=True)
     learn(ruleset)
     return ruleset

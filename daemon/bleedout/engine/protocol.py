@@ -161,6 +161,8 @@ class RulesSet(Asks):
     item_names: dict[str, str]
     # Those of the world's rule files that can be read.
     rulebooks: tuple[Rulebook, ...] = ()
+    # What an upload would refuse in the rule file that is in use.
+    slips: tuple[str, ...] = ()
 
 
 class HelperChange(Plain):

@@ -31,7 +31,6 @@ from bleedout.rules.files.reading import RuleFileError, read_rule_file
 from bleedout.rules.model import Id, Model
 from bleedout.rules.odds.fall import after_a_fall
 from bleedout.rules.plain import to_json
-from bleedout.rules.ruleset import AnyRuleset
 from bleedout.rules.tables import Table
 from bleedout.rules.validation import cause_of
 
@@ -104,19 +103,9 @@ def answer(message: RulebookRequest, shipped: ShippedTables) -> RulebookReply:
             return _try(message, shipped)
 
 
-def own_ruleset(data: bytes) -> type[AnyRuleset]:
-    """From a GM's rule file. Raises `RuleFileError`."""
-    ruleset = read_rule_file(data)
-    if ruleset.id in RULESETS:
-        raise RuleFileError(
-            f'id: Bleedout has its own {ruleset.id}. Choose another, such as "my_{ruleset.id}".'
-        )
-    return ruleset
-
-
 def _check(message: CheckRuleFile) -> RuleFileChecked:
     try:
-        ruleset = own_ruleset(base64.b64decode(message.file, validate=True))
+        ruleset = read_rule_file(base64.b64decode(message.file, validate=True), RULESETS)
     except RuleFileError as error:
         raise Problem("rule_file", str(error)) from None
     except ValueError:

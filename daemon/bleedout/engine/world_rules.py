@@ -8,7 +8,7 @@ from pydantic import JsonValue, ValidationError
 
 from bleedout.engine.protocol import PROTOCOL, Problem, Rulebook, RulesSet, SetRules
 from bleedout.rules.catalogue import RULESETS
-from bleedout.rules.files.reading import RuleFileError, ruleset_from
+from bleedout.rules.files.reading import RuleFileError, ruleset_from, slips_in
 from bleedout.rules.model import Model
 from bleedout.rules.ruleset import AnyRuleset, Moment
 from bleedout.rules.tables import Table
@@ -47,7 +47,9 @@ class WorldRules:
             # A file that can't be read stops the rules only if it is the one in use.
             with suppress(Problem):
                 books += [] if id in RULESETS else [rulebook(find_ruleset(id, self.files))]
-        return RulesSet(ref=ref, item_names=names, rulebooks=tuple(books))
+        own = self.ruleset.source if self.ruleset and self.ruleset.id not in RULESETS else None
+        slips = slips_in(own) if own else ()
+        return RulesSet(ref=ref, item_names=names, rulebooks=tuple(books), slips=slips)
 
     def at(self, moment: Moment) -> AnyRuleset:
         if self.ruleset is None:

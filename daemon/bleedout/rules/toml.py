@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from contextlib import suppress
 from typing import Any
 
 # The TOML reader's time grows with the square of a dotted key's length.
@@ -29,7 +30,9 @@ def read_toml(source: str) -> dict[str, Any]:
         document = tomllib.loads(source)
         _check_size(document, MOST_NESTING)
     except RecursionError:
-        raise TomlError("its brackets or keys are nested too deeply.") from None
+        depths = [sum(map(line.count, "[{.")) for line in source.split("\n")]
+        line = depths.index(max(depths)) + 1
+        raise TomlError(f"line {line}: its brackets or keys are nested too deeply.") from None
     except tomllib.TOMLDecodeError as error:
         raise TomlError(f"this isn't valid TOML: {error}{_text_at(error, source)}") from None
     except ValueError:
@@ -57,6 +60,17 @@ def _text_at(error: ValueError, source: str) -> str:
     """The text at the fault, in ASCII, which shows up a pasted fence or an invisible character."""
     place = re.search(r"line (\d+), column (\d+)\)$", str(error))
     if not place:
-        return ""
+        return f". Something from line {_last_whole_line(source) + 1} on is never closed."
     line, start = source.split("\n")[int(place[1]) - 1], max(0, int(place[2]) - 30)
     return f", near {line[start : start + 60]!a}."
+
+
+def _last_whole_line(source: str) -> int:
+    """Where the text stops being TOML, for a fault that shows only at its end."""
+    lines = source.split("\n")
+    openers = [n for n, line in enumerate(lines) if re.search(r"""= *(\[|'|\"\"\")""", line)]
+    for count in (len(lines) - 1, *openers[:-MOST_NESTING:-1]):
+        with suppress(ValueError, RecursionError):
+            tomllib.loads("\n".join(lines[:count]))
+            return count
+    return 0

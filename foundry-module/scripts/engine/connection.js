@@ -6,6 +6,7 @@ import { causeOf, warnOnce } from "../core/notices.js";
 import { pause } from "../core/pause.js";
 import { rulebooksSetting, rulesMessage } from "../core/rulebook.js";
 import { fromNewerVersion, local, read, write } from "../core/settings.js";
+import { advise } from "../systems/current.js";
 import { hopeless, likelyCauses } from "./diagnosis.js";
 import { browserHost, ranInBrowser, usualHost } from "./hosts.js";
 import { ANSWER_MS, DaemonError, Link, LinkClosed, START_MS, TooLarge } from "./link.js";
@@ -150,6 +151,9 @@ class Connection {
       const books = rulebooksSetting(welcome, rulesSet);
       if (JSON.stringify(books) !== JSON.stringify(read("rulebooks")))
         await write("rulebooks", books);
+      // The newest line of a notice is at its top.
+      const slips = [...(rulesSet.slips ?? [])].reverse();
+      await advise(slips, (slip) => t("rules.file.slip", { slip }));
       if (!read("rules").chosen) await this.#firstRules(welcome);
     } catch (error) {
       if (link !== this.#link) return;

@@ -119,12 +119,12 @@ export async function adviseGM() {
 }
 
 /** Each is told once in the life of a world. @param {string[]} keys */
-async function advise(keys) {
+export async function advise(keys, words = (/** @type {string} */ key) => t(`advice.${key}`)) {
   const { advice } = read("told");
   const news = keys.filter((key) => !advice.includes(key) && !given.has(key));
   for (const key of news) {
     given.add(key);
-    notify("warn", t(`advice.${key}`), true);
+    notify("warn", words(key), true);
   }
   if (news.length) await write("told", { advice: [...new Set([...advice, ...given])] });
 }

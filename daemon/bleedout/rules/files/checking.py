@@ -5,10 +5,11 @@ from collections.abc import Collection
 from graphlib import CycleError, TopologicalSorter
 
 from bleedout.rules.files import names
-from bleedout.rules.files.format import FileAction, Option, Place, RuleFile, Step, walk
+from bleedout.rules.files.format import FileAction, Option, RuleFile, Step, walk
 from bleedout.rules.files.formulas import DICE, Formula, Name, Op, has_dice
 from bleedout.rules.files.words import Words
 from bleedout.rules.model import Model
+from bleedout.rules.toml_lines import Place
 from bleedout.rules.validation import nearest
 
 RESERVED = {
@@ -32,9 +33,10 @@ NEEDS = {
 
 
 class Mistake(Exception):
-    def __init__(self, place: Place, cause: str) -> None:
+    def __init__(self, place: Place, cause: str, mend_at: Place = ()) -> None:
+        """`mend_at` is where the fix goes, if that is somewhere else."""
         super().__init__(cause)
-        self.place = place
+        self.place, self.mend_at = place, mend_at
 
 
 def check(file: RuleFile) -> None:
@@ -159,7 +161,8 @@ class _Checker:
         if taken := option.choices.keys() & {"name", "hint"}:
             raise Mistake((*place, "choices"), f"the name {min(taken)} is taken. Choose another.")
         if option.choices and (option.kind or option.default not in option.choices):
-            raise Mistake(place, "with choices, default must be one of them, and there is no kind.")
+            cause = "with choices, default must be one of them, and there is no kind."
+            raise Mistake((*place, "kind" if option.kind else "default"), cause)
         if option.kind and not isinstance(option.default, str):
             raise Mistake((*place, "default"), "with a kind, this must be in quotation marks.")
         _one_of((*place, "needs"), option.needs, self.file.options, "option")
@@ -167,23 +170,26 @@ class _Checker:
     def step(self, place: Place, step: Step) -> None:
         file = self.file
         if step.roll and step.test:
-            raise Mistake(place, "a step has a roll or a test, not both. Make two steps.")
+            raise Mistake(
+                (*place, "test"), "a step has a roll or a test, not both. Make two steps."
+            )
         tree = step.test.tree if step.test and not step.test.is_test else 0
         if has_dice(tree) and not (isinstance(tree, Op) and tree.sign == "if"):
             raise Mistake((*place, "test"), "a test compares two things. Write it like 1d20 >= 12.")
         if step.rounds and step.timed:
-            raise Mistake(place, "a status lasts for rounds or for a span of time, not both.")
+            cause = "a status lasts for rounds or for a span of time, not both."
+            raise Mistake((*place, "rounds"), cause)
         for key, partners in NEEDS.items():
             if getattr(step, key) and not any(getattr(step, each) for each in partners):
                 written = Step.model_fields[key].alias or key
                 raise Mistake((*place, written), f"this needs {' or '.join(partners)} beside it.")
         for key in ("set", "add"):
             for name in getattr(step, key):
-                _one_of((*place, key), name, [*names.SETTABLE, *file.counters], "counter")
+                _one_of((*place, key, name), name, [*names.SETTABLE, *file.counters], "counter")
         for name in step.lose:
-            _one_of((*place, "lose"), name, self.scores - names.MODIFIERS.keys(), "score")
-        for name in step.end:
-            _one_of((*place, "end"), name, file.statuses, "status")
+            _one_of((*place, "lose", name), name, self.scores - names.MODIFIERS.keys(), "score")
+        for index, name in enumerate(step.end):
+            _one_of((*place, "end", index), name, file.statuses, "status")
         chosen = [name for name, each in file.options.items() if each.kind == "status"]
         gains = [*file.statuses, *(() if step.timed or step.rounds else chosen)]
         _one_of((*place, "gain"), step.gain, gains, "status")
@@ -195,7 +201,8 @@ class _Checker:
         if name in BUILT_IN_ACTIONS or name.startswith("set_"):
             raise Mistake(place, f"the name {name} is taken. Choose another.")
         if action.by != "helper" and (action.item or action.allies):
-            raise Mistake(place, 'item and allies are only for an action with by = "helper".')
+            cause = 'item and allies are only for an action with by = "helper".'
+            raise Mistake((*place, "item" if action.item else "allies"), cause)
         _one_of((*place, "item"), action.item, self.texts - {"type"}, "option with text")
         if len({each.item for each in self.file.actions.values() if each.item}) > 1:
             raise Mistake((*place, "item"), "all actions must use the same item.")

@@ -10,6 +10,7 @@ from bleedout.rules.files.words import Words, read_words
 from bleedout.rules.model import MAX_AMOUNT, MAX_SCORE, Condition
 from bleedout.rules.questions import Person
 from bleedout.rules.tables import Status as StatusIcon
+from bleedout.rules.toml_lines import Place
 from bleedout.rules.validation import Explained
 
 MAX_COUNTER = 999
@@ -180,9 +181,6 @@ class RuleFile(Part):
     on: dict[Trigger, Steps] = {}
     steps: Annotated[dict[Key, Steps], Field(max_length=MOST)] = {}
     actions: Annotated[dict[Key, FileAction], Field(max_length=10)] = {}
-
-
-Place = tuple[str | int, ...]
 
 
 def walk(value: object, place: Place = ()) -> Iterator[tuple[Place, object]]:

@@ -1,7 +1,8 @@
 """From the text of a rule file to a ruleset, or to a mistake that a GM can mend."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import get_args
 
@@ -10,7 +11,7 @@ from pydantic import ValidationError
 from bleedout.rules.cards import text
 from bleedout.rules.files import format, names
 from bleedout.rules.files.checking import Mistake, check
-from bleedout.rules.files.format import Place, RuleFile, Step, Trigger, walk
+from bleedout.rules.files.format import RuleFile, Step, Trigger, walk
 from bleedout.rules.files.formulas import Formula
 from bleedout.rules.files.notes import MAX_ROUNDS
 from bleedout.rules.files.options import options_model
@@ -22,10 +23,12 @@ from bleedout.rules.questions import Blank, Choice, number, tick
 from bleedout.rules.ruleset import COMMON_ACTIONS, override, rest_action
 from bleedout.rules.tables import quoted
 from bleedout.rules.toml import TomlError, read_toml
+from bleedout.rules.toml_lines import Lines, Place
 from bleedout.rules.validation import cause_of, nearest
 from bleedout.rules.view import Action, Score
 
 MAX_BYTES = 40 * 1024
+MOST_SLIPS = 20
 NOT_STEPS = ("summary", "standing", "systems", "end")
 # Plainer words for some of pydantic's faults.
 SHOULD_BE = {
@@ -59,10 +62,13 @@ PARTY_WORDS = {
 
 
 class RuleFileError(Exception):
-    """The message is for the GM: the line or the key, the cause, and a likely fix."""
+    """The message is for the GM: the line and the key, the cause, and a likely fix."""
 
 
-def read_rule_file(data: bytes) -> type[FileRuleset]:
+def read_rule_file(
+    data: bytes, taken: Container[str] = (), strict: bool = True
+) -> type[FileRuleset]:
+    """A GM's file, whose id mustn't be `taken`. If `strict`, one with slips is refused too."""
     # Imported here because most runs never see a GM's file.
     from charset_normalizer import from_bytes
 
@@ -71,7 +77,27 @@ def read_rule_file(data: bytes) -> type[FileRuleset]:
     decoded = from_bytes(data, cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False)
     if (best := decoded.best()) is None:
         raise RuleFileError("this isn't a text file. Save it as plain text, in UTF-8.")
-    return ruleset_from("\n".join(str(best).splitlines()) + "\n")
+    source = "\n".join(str(best).splitlines()) + "\n"
+    ruleset = ruleset_from(source)
+    if ruleset.id in taken:
+        cause = f'Bleedout has its own {ruleset.id}. Choose another, such as "my_{ruleset.id}".'
+        raise RuleFileError(_in_words(Mistake(("id",), cause), Lines(source)))
+    if strict and (found := slips_in(source)):
+        raise RuleFileError("\n".join(found))
+    return ruleset
+
+
+@lru_cache(maxsize=64)
+def slips_in(source: str) -> tuple[str, ...]:
+    """Of a file that can be read: where it won't play as its author must have meant."""
+    # Imported here because shipped rulesets are never checked so, and it would slow the start.
+    from bleedout.rules.files.slips import slips
+
+    lines = Lines(source)
+    found = sorted(slips(ruleset_from(source).file), key=lambda slip: lines.of(slip.place))
+    told = [_in_words(slip, lines) for slip in found[:MOST_SLIPS]]
+    more = len(found) - len(told)
+    return (*told, f"Mend these to see {more} more.") if more else tuple(told)
 
 
 def _check_size(size: int) -> None:
@@ -90,15 +116,19 @@ def ruleset_from(source: str) -> type[FileRuleset]:
     except TomlError as error:
         raise RuleFileError(_with_fix(str(error))) from None
     except ValidationError as error:
-        raise RuleFileError(_in_words(_mistake(error))) from None
+        raise RuleFileError(_in_words(_mistake(error), Lines(source))) from None
     except Mistake as mistake:
-        raise RuleFileError(_in_words(mistake)) from None
+        raise RuleFileError(_in_words(mistake, Lines(source))) from None
 
 
 def _with_fix(fault: str) -> str:
     """For the slips in TOML that people make most."""
     if re.search(r"\\u201[89cd]", fault):
         return f"{fault.partition(', near')[0]}. Use straight quotes, not curly ones."
+    if "\\xa0" in fault:
+        return f"{fault} Type the spaces again: \\xa0 is a no-break space."
+    if re.search(r"Invalid value|Expected newline|Unclosed inline", fault) and "near" in fault:
+        return f"{fault} Put words and formulas in quotation marks, and each {{ }} on one line."
     if re.search(r"Cannot (declare|overwrite).*near '\[+(on|steps)\.", fault):
         return f"{fault} Write double brackets, like [[on.fall]], for every step."
     return fault
@@ -122,7 +152,11 @@ def _keys_beside(place: Place) -> set[str]:
 def _mistake(error: ValidationError) -> Mistake:
     """A newer format explains every other fault, and an unknown key often explains one."""
     faults = error.errors(include_url=False)
-    fault = min(faults, key=lambda f: (f["loc"] != ("format",), f["type"] != "extra_forbidden"))
+
+    def is_format(place: Place) -> bool:
+        return len(place) == 1 and bool(get_close_matches(str(place[0]), ["format"], cutoff=0.8))
+
+    fault = min(faults, key=lambda f: (not is_format(f["loc"]), f["type"] != "extra_forbidden"))
     place = tuple(part for part in fault["loc"] if part != "[key]")
     if place == ("format",) and fault["type"] == "missing":
         return Mistake(place, "missing. A rule file starts with the line format = 1.")
@@ -145,15 +179,17 @@ def _mistake(error: ValidationError) -> Mistake:
     return Mistake(place, cause_of(fault, sorted(_keys_beside(place))))
 
 
-def _in_words(mistake: Mistake) -> str:
-    """Such as "on.fall, step 2, if: ..."."""
+def _in_words(mistake: Mistake, lines: Lines) -> str:
+    """Such as "line 9: on.fall, step 2, if: ..."."""
     place = ""
     for part, last in zip(mistake.place, ("", *mistake.place), strict=False):
         if isinstance(part, int):
             place += f", {'entry' if last in NOT_STEPS else 'step'} {part + 1}"
         else:
             place += (", " if isinstance(last, int) else ".") + part[:60]
-    return f"{place[1:]}: {str(mistake).replace('Input should', 'this should')}"
+    cause = str(mistake).replace("Input should", "this should")
+    see = f" See line {lines.of(mistake.mend_at)}." if mistake.mend_at else ""
+    return f"line {lines.of(mistake.place)}: {place[1:]}: {cause}{see}"
 
 
 def _ruleset(file: RuleFile, source: str) -> type[FileRuleset]:

@@ -116,6 +116,7 @@ class FileSteps(FileValues):
             self.work(ROLL_WORK)
             return result
         rolls: list[Roll] = []
+        asked: list[Text] = []
         why = self.said(step.why) if step.why else text("ruleFile.aRoll")
         purpose = text("ruleFile.roll", why=why, dice=names.printed_formula(tree))
         counted = step.test and not isinstance(source, Replay)
@@ -125,7 +126,8 @@ class FileSteps(FileValues):
         def roll(dice: Dice) -> int:
             self.work(ROLL_WORK)
             label = step.why.key if step.why else "roll"
-            rolls.append(self.roll(label, dice.number, dice.sides, purpose, self.roller))
+            asked.append(text(f"ruleFile.{dice.digit}", roll=purpose) if dice.digit else purpose)
+            rolls.append(self.roll(label, dice.number, dice.sides, asked[-1], self.roller))
             return rolls[-1].total
 
         thrown = throw(tree, roll)
@@ -134,8 +136,8 @@ class FileSteps(FileValues):
             bonus = 0 if Formula(tree).joins_tests else thrown.total - rolls[0].total
             self.show(Line(purpose, rolls[0], bonus, passed, countdown=secret))
             return thrown
-        for each in rolls:
-            self.show(Line(purpose, each, countdown=secret))
+        for words, each in zip(asked, rolls, strict=True):
+            self.show(Line(words, each, countdown=secret))
         key = {None: "total", True: "passes", False: "fails"}[passed]
         self.show(Line(text(f"ruleFile.{key}", total=thrown.total), countdown=secret))
         return thrown
