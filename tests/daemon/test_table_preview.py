@@ -12,15 +12,16 @@ from bleedout.engine.world_rules import WorldRules
 from bleedout.rules.tables import Cell, Table
 from bleedout.storage.shipped import shipped
 from bleedout.storage.wording import say
+from bleedout.tables import write_csv
 from bleedout.tables.suggestions import suggested
 from tests.daemon.test_table_forms import export, sample
 
 
-def ask(kind, source, ruleset="glog", **fields):
+def ask(kind, source, ruleset="glog", world=None, **fields):
     if isinstance(source, bytes):
         source = base64.b64encode(source).decode()
     message = read_message(json.dumps({"type": kind, "ref": 1, "source": source, **fields}))
-    rules = WorldRules.read(SetRules(ref=0, ruleset=ruleset, stamp="x"), shipped)
+    rules = WorldRules.read(SetRules(ref=0, ruleset=ruleset, stamp="x", **world or {}), shipped)
     return tables.answer(message, shipped, rules)
 
 
@@ -81,6 +82,13 @@ def test_an_edit_follows_its_row_when_a_roll_table_is_reordered():
         ("Dead on the spot.", ["Dead"]),
         ("Take @Compendium[a.b.c]{Hook}.", ["@UUID[Compendium.a.b.c]{Hook}"]),
         ("Roll a die: on 1-2 conceal the scar for 3-4 intervals.", []),
+        ("You are not dead yet!", []),
+        ("Nearly killed, and left for dead with a dead arm.", []),
+        ("It isn't fatal, and you are no longer shaken.", []),
+        ("Save or die. If it happens twice, you are dead.", []),
+        ("Not killed, but knocked out.", ["Unconscious"]),
+        ("No save: you die where you stand.", ["Dead"]),
+        ("Dead in 1d6 rounds.", ["Fatal"]),
     ],
 )
 def test_prose_suggests_effects(text, offers):
@@ -95,3 +103,62 @@ def test_a_module_of_protocol_1_keeps_the_rules_dice_and_gets_no_items():
     results = [{"low": 1, "high": 999, "text": "@UUID[Item.a]{Hook} [2 DD]"}]
     assert ask("read_table", results).table.rows[0].gifts == ()
     assert ask("read_table", sample("two-dice.csv")).table.rolled_with == "rule"
+
+
+def test_typed_dice_take_the_place_of_the_stated_ones():
+    reply = preview(sample("bare-bullets.md"), edits={"dice": "d11"})
+    assert (reply.dice, reply.rows[0].totals, reply.stale) == ("1d11", "1", ())
+    stored = preview(reply.table, edits={"dice": "d12"})
+    assert "1d12 can give 12, which has no row" in warnings(stored)
+    assert (
+        preview(export({"text": "A"}, {"text": "B"}).encode(), edits={"dice": "d4"}).dice == "1d4"
+    )
+
+
+def test_lines_that_look_like_rows_are_shown_first_however_long_the_post():
+    reply = preview(b"Chatter.\n" * 600 + b"1. Cut\n2. Lame\n3Gone")
+    assert (reply.left_out[0].words, reply.left_out_count) == ("3Gone", 601)
+
+
+def test_a_stored_edit_still_finds_a_row_that_says_only_dead():
+    stored = {"d09258d49603": "Fatal"}
+    reply = preview(export({"text": "Dead"}, {"text": "Fine."}).encode(), edits=stored)
+    assert (reply.rows[0].effects, reply.stale) == ("Fatal", ())
+
+
+def test_keeping_the_text_as_an_injury_survives_a_download():
+    kept = preview(sample("blog-post.md"), keeps_prose=True).table
+    download = write_csv(Table.model_validate(kept)).encode()
+    assert preview(download).table == kept
+    assert "keeps_prose" not in preview(download, keeps_prose=False).table
+
+
+OWN = """format = 1
+id = "mine"
+name = "Mine"
+tables = { wounds = "Wounds", spare = "Spare" }
+options.gentle = { name = "Gentle", default = true }
+formulas.harsh = "hp <= 0 and not gentle"
+on.fall = [{ become = "dying" }, { if = "harsh", do = "hurt" }]
+steps.hurt = [{ table = "wounds" }]
+"""
+
+
+def unused(ruleset, **world):
+    reply = preview(sample("split.md"), ruleset=ruleset, world=world)
+    return {name: why.key.rpartition(".")[2] for name, why in reply.unused.items()}
+
+
+@pytest.mark.parametrize("ruleset", ["5e", "house"])
+def test_a_table_that_an_option_keeps_from_being_rolled_is_warned_of(ruleset):
+    (why,) = preview(sample("split.md"), ruleset=ruleset).unused.values()
+    words = [say(why.values[blank]) for blank in ("option", "now", "better")]
+    assert words == ["Roll for an injury", "Never", "On a fall"]
+    assert unused(ruleset, options={"injury_on": "critical"}) == {}
+
+
+def test_any_rule_files_options_are_followed_to_its_tables():
+    assert unused("glog") == unused("cairn") == {}
+    assert unused("cairn", options={"scars": False}) == {"scars": "tick"}
+    assert unused("mine", files={"mine": OWN}) == {"wounds": "untick", "spare": "noStep"}
+    assert unused("mine", files={"mine": OWN}, options={"gentle": False}) == {"spare": "noStep"}

@@ -8,6 +8,7 @@ from pydantic import Field
 from bleedout.engine.protocol import Asks, Problem
 from bleedout.engine.world_rules import ShippedTables, WorldRules, find_ruleset
 from bleedout.rules.cards import Text, text
+from bleedout.rules.files.table_use import unused_tables
 from bleedout.rules.injuries import RollsOnTables
 from bleedout.rules.model import Count, Id, Name
 from bleedout.rules.table_dice import Dice
@@ -22,9 +23,14 @@ from bleedout.tables import (
     write_csv,
     write_results,
 )
+from bleedout.tables.left_out import LeftOut
+from bleedout.tables.stated import missing_rows
 
 MAX_EDITS = 5000
 MOST_ROWS_NAMED = 12
+# Of the lines that were left out. With them all, a reply might not fit a message.
+MOST_LINES_SHOWN = 500
+DICE = "dice"
 
 
 class ReadTable(Asks):
@@ -41,11 +47,11 @@ class AskPreview(Asks):
     source: str | Table
     # Which table of several in the file, from 1.
     which: Count | None = None
-    # Effects in words, by `ShownRow.key`.
+    # Effects in words, by `ShownRow.key`, and under `DICE` any dice that the GM has typed.
     edits: Annotated[dict[Id, str], Field(max_length=MAX_EDITS)] = Field(default_factory=dict)
-    # None while the GM hasn't chosen.
+    # These two are None while the GM hasn't chosen.
     rolled_with: RolledWith | None = None
-    keeps_prose: bool = False
+    keeps_prose: bool | None = None
     # False for a RollTable that was chosen when links were only text.
     gifts: bool = True
     # A roll to show the chances for, where they depend on the figure and the blow.
@@ -82,6 +88,11 @@ class Preview(Asks):
     chances_for: str | None
     # Edits whose rows are no longer in the table.
     stale: tuple[str, ...]
+    # Those that look like rows come first.
+    left_out: tuple[LeftOut, ...]
+    left_out_count: int
+    # Why the world's rules never roll on a table, by its name.
+    unused: dict[str, Text]
 
 
 class TableChoices(Asks):
@@ -131,33 +142,33 @@ def _read_table(message: ReadTable) -> TableRead:
 
 
 def _preview(message: AskPreview, rules: WorldRules | None) -> Preview | TableChoices:
-    source = message.source
+    source, typed = message.source, preview.typed_dice(message.edits.get(DICE, ""))
     try:
         reading = (
-            read_file(_decoded(source), message.which)
+            read_file(_decoded(source), message.which, typed)
             if isinstance(source, str)
-            else Reading(source)
+            else Reading(preview.with_dice(source, typed) if typed else source)
         )
     except SeveralTables as several:
         return TableChoices(ref=message.ref, names=tuple(several.names))
     ruleset = rules and rules.ruleset
     reader = ruleset if ruleset and issubclass(ruleset, RollsOnTables) else RollsOnTables
-    keys = list(preview.keys_of(reading.table))
-    table, faults = preview.edited(reading.table, message.edits)
+    keys = list(preview.keys_of(reading.as_written or reading.table))
+    table, faults = preview.edited(reading.table, keys, message.edits)
     leaves_dice = reader.reads_tables == "table_dice"
     undecided = "table" if reading.table.dice else "rule"
     rolled_with = "table" if leaves_dice else message.rolled_with or undecided
-    table = table.model_copy(
-        update={"rolled_with": rolled_with, "keeps_prose": message.keeps_prose}
-    )
+    keeps_prose = table.keeps_prose if message.keeps_prose is None else message.keeps_prose
+    table = table.model_copy(update={"rolled_with": rolled_with, "keeps_prose": keeps_prose})
     table = table if message.gifts else _without_gifts(table)
     dice = table.own_dice if rolled_with == "table" else Dice.read(message.sample)
     possible = preview.possible_rows(table, own_dice=rolled_with != "rule")
-    warnings = [text("asTyped", text=remark) for remark in reading.remarks]
+    warnings = [text("asTyped", text=remark) for remark in reading.remarks + missing_rows(table)]
     if never := [row.totals for row in table.rows if row not in possible]:
         named = ", ".join(never[:MOST_ROWS_NAMED]) + ("…" if never[MOST_ROWS_NAMED:] else "")
         warnings.append(text("tables.neverRolled", count=len(never), rows=named))
     warnings += reader.table_warnings([cell for row in possible for cell in (row, *row.columns)])
+    left_out = sorted(reading.left_out, key=lambda line: not line.like_a_row)
     return Preview(
         ref=message.ref,
         table=table.model_dump(mode="json", exclude_defaults=True),
@@ -166,7 +177,10 @@ def _preview(message: AskPreview, rules: WorldRules | None) -> Preview | TableCh
         dice=str(table.own_dice),
         rule=None if leaves_dice else reader.table_rule or text(f"tables.{reader.reads_tables}"),
         chances_for=str(dice) if dice else None,
-        stale=tuple(sorted(message.edits.keys() - set(keys))),
+        stale=tuple(sorted(message.edits.keys() - {*keys, DICE})),
+        left_out=tuple(left_out[:MOST_LINES_SHOWN]),
+        left_out_count=len(left_out),
+        unused=unused_tables(ruleset, rules.options) if rules and ruleset else {},
     )
 
 

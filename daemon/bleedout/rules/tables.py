@@ -70,7 +70,7 @@ _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212, 0xFE58, 0xFE63, 0xFF0D]
 
 _TOTAL = r"([-+]?[0-9]{1,9})(?:[.,]0{1,2})?"
 _BETWEEN = re.compile(rf"{_TOTAL}(?: ?(?:-|to|through|\.\.\.?|~) ?{_TOTAL})?")
-_UPWARDS = r" ?\+| (?:or|and|&) (?:more|over|up|above|higher|greater|better)"
+_UPWARDS = r" ?\+| plus| (?:or|and|&|\+) (?:more|over|up|above|higher|greater|better|beyond)"
 _DOWNWARDS = r" ?-| (?:or|and|&) (?:less|fewer|under|below|lower)"
 # Each open range, with how far its low and high ends lie from the number that is written.
 _OPEN_RANGES = (

@@ -1,13 +1,14 @@
 """Injury tables in the forms that GMs keep them in.
 
-Each form has one reader, which finds sheets of cells. `layout` finds a sheet's headings, and
-`rows` makes a table of it.
+Each form has one reader, which finds sheets of cells. `parts` cuts and joins those into tables,
+`layout` finds a table's headings, and `rows` reads it. `left_out` shows the rest.
 """
 
 from bleedout.tables.delimited import write_csv
 from bleedout.tables.files import SeveralTables, read_file, read_text
+from bleedout.tables.reading import Reading
 from bleedout.tables.roll_tables import Result, read_results, write_results
-from bleedout.tables.sheet import MAX_BYTES, Reading
+from bleedout.tables.sheet import MAX_BYTES
 
 __all__ = [
     "MAX_BYTES",

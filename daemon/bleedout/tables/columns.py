@@ -11,11 +11,13 @@ from bleedout.tables.effects import Draft
 from bleedout.tables.sheet import bare
 
 TOTALS = ("total", "from", "to")
+# After the heading Text, this says that rows with no effects are lasting injuries.
+KEPT = "kept as a lasting injury"
 _HEADINGS = {
     "total": r"totals?|roll|range|roll total",
     "from": r"from|low|min",
     "to": r"to|high|max",
-    "text": r"text|description|result|title|name",
+    "text": rf"text|description|result|title|name|text {KEPT}",
     "dice": effects.DICE,
     "statuses": r"status(?:es)?|conditions?",
     "injury": r"(?:lasting )?injur(?:y|ies)",
@@ -104,6 +106,12 @@ def settle(columns: list[Column], ours: bool) -> list[str]:
     if first and not (first.kind is None and all(map(range_in, first.cells))):
         first.kind = "text"
     return remarks
+
+
+def is_overflow(cell: str, left: str | None, heading: str) -> bool:
+    """Whether a cell that repeats the one to its `left` is only its prose, merged across."""
+    kind = kind_of(heading) if cell and left in ("text", None) else None
+    return kind == "text" or (kind in EFFECTS and not _is_effect(Column(heading, kind, []), cell))
 
 
 def _is_prose(column: Column, alone: bool) -> bool:

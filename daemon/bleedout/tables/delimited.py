@@ -8,6 +8,7 @@ from typing import Literal
 
 from bleedout.rules.tables import Cell, Row, Table, TableError
 from bleedout.tables import writing
+from bleedout.tables.columns import KEPT
 from bleedout.tables.sheet import MAX_BYTES, MAX_LINES, Line, Sheet
 
 HEADER = ("Total", "Text", "Death Dice", "Statuses", "Injury", "Losses", "Outcome")
@@ -55,16 +56,17 @@ def _read(text: str, separator: str, lines: list[Line], quoted: bool) -> None:
 def write_csv(table: Table) -> str:
     """Text to save as UTF-8, line ends untouched. Excel needs its leading byte-order mark."""
     total = f"Total ({table.dice})" if table.dice else "Total"
+    words = f"Text ({KEPT})" if table.keeps_prose else "Text"
     columns = max((row.columns for row in table.rows), key=len)
     out = io.StringIO()
     writer = csv.writer(out)
-    writer.writerow(map(_as_text, [total, *HEADER[1:], *(cell.totals for cell in columns)]))
+    writer.writerow(map(_as_text, [total, words, *HEADER[2:], *(cell.totals for cell in columns)]))
     writer.writerows(map(_as_text, _write_row(row)) for row in table.rows)
     return "\ufeff" + out.getvalue()
 
 
 def _write_row(row: Row) -> list[str]:
-    return [*_write_cell(row), *map(writing.tagged, row.columns)]
+    return [*_write_cell(row), *map(writing.exported, row.columns)]
 
 
 def _write_cell(cell: Cell) -> list[str]:
@@ -76,7 +78,7 @@ def _write_cell(cell: Cell) -> list[str]:
         writing.injury(cell.injury),
         # The score comes first because a spreadsheet takes "-1 DEX" for a formula.
         "; ".join(f"{loss.score.upper()} -{loss.amount}" for loss in cell.losses),
-        (cell.outcome or "").capitalize(),
+        writing.outcome(cell),
     ]
 
 

@@ -24,6 +24,7 @@ from bleedout.rules.tables import (
     known_status,
     quoted,
 )
+from bleedout.tables.sheet import bare
 
 # Room for the longest row that we write, and bounds on the work of the patterns below.
 MAX_WRITTEN = 7000
@@ -45,6 +46,15 @@ _OUTCOMES: dict[str, Outcome] = {
     "unconscious": "unconscious",
     "knocked out": "unconscious",
 }
+# For a row that says only "Dead", and is not to kill.
+NO_OUTCOME = "No outcome"
+_ONLY_AN_OUTCOME: dict[Outcome, str] = {
+    "dead": r"(?:instant(?:ly)? |immediate )?(?:dead|death|killed|slain|dies?)"
+    r"(?: instantly| immediately| outright)?",
+    "fatal": r"fatal|(?:fatal|mortal) wound|(?:fatal|mortal)ly wounded",
+    "unconscious": r"unconscious|knocked (?:out|unconscious)",
+}
+_SUBJECT = r"(?:(?:you|(?:the |your )?(?:character|pc|victim|target))(?: are| is|['’]re)? )?"
 _WORST_FIRST = ("dead", "fatal", "unconscious", None)
 _EFFECT_WORDS = ("dd", "status", "injury", *_OUTCOMES, *tables.STATUSES, *tables.SCORES)
 
@@ -86,6 +96,7 @@ class Draft:
     gifts: list[Gift] = field(default_factory=list)
     # Its table uses tags, so anything in square brackets must be one.
     tagged: bool = True
+    spared: bool = False
 
     @classmethod
     def of(cls, cell: Cell) -> "Draft":
@@ -108,6 +119,11 @@ class Draft:
     def add_text(self, words: str) -> None:
         self.text = joined(self.text, words)
         self.gifts += gifts_in(words)
+
+    def take_at_its_word(self, words: str | None = None) -> None:
+        """A row that says nothing but "Dead" needs no effect to say it again."""
+        if not (self.outcome or self.spared):
+            self.outcome = only_outcome(self.text if words is None else words)
 
     def add_typed(self, typed: str) -> None:
         """Effects as the preview's field holds them: a list, tags or links."""
@@ -230,6 +246,9 @@ class Draft:
         return True
 
     def _try_outcome(self, words: str) -> bool:
+        if folded(words) == folded(NO_OUTCOME):
+            self.spared = True
+            return True
         timed = TIMED.fullmatch(words)
         if timed and timed[2] and _OUTCOMES.get(folded(timed[1])) == "unconscious":
             self._add_status(f"Unconscious, {timed[2]} rounds")
@@ -257,6 +276,14 @@ class Draft:
         rounds = _from_one_to(tables.MAX_ROUNDS, timed[2], words) if timed and timed[2] else None
         _at_most(len(name), tables.MAX_STATUS_NAME, f"characters in the status {quoted(name)}")
         self.statuses.append(Affliction(name=name, rounds=rounds))
+
+
+def only_outcome(text: str) -> Outcome | None:
+    words = folded(bare(text[:60])).strip("*_!. ")
+    said = _ONLY_AN_OUTCOME.items()
+    return next(
+        (each for each, forms in said if re.fullmatch(f"{_SUBJECT}(?:{forms})", words)), None
+    )
 
 
 def joined(first: str, second: str) -> str:

@@ -1,9 +1,14 @@
 """Which form a file is in, and which of its tables is meant."""
 
+from bleedout.rules.table_dice import Dice
 from bleedout.rules.tables import TableError, quoted, range_in
 from bleedout.tables import delimited, lists, markdown, roll_tables, workbooks
+from bleedout.tables.left_out import left_out
+from bleedout.tables.parts import tables_in
+from bleedout.tables.reading import Reading
 from bleedout.tables.rows import read_sheet
-from bleedout.tables.sheet import MAX_BYTES, Reading, Sheet, bare, is_total
+from bleedout.tables.sheet import MAX_BYTES, Line, Sheet, bare, is_total
+from bleedout.tables.stated import stated_above
 
 MOST_CHOICES = 100
 _OTHER_FILES = {
@@ -21,8 +26,11 @@ class SeveralTables(TableError):
         self.names = names[:MOST_CHOICES]
 
 
-def read_file(data: bytes, which: int | None = None) -> Reading:
-    """The table in a GM's file, or the one numbered `which` from 1. Raises TableError."""
+def read_file(data: bytes, which: int | None = None, dice: Dice | None = None) -> Reading:
+    """The table in a GM's file, or the one numbered `which` from 1. Raises TableError.
+
+    `dice` take the place of any that it states.
+    """
     if len(data) > MAX_BYTES:
         raise TableError(
             f"The file is over {MAX_BYTES // 1024} KB, far more than a table needs: "
@@ -32,15 +40,47 @@ def read_file(data: bytes, which: int | None = None) -> Reading:
         if data.startswith(start):
             raise TableError(f"The file is {what}.")
     if data.startswith(b"PK\x03\x04"):
-        return read_sheet(_chosen(workbooks.sheets(data), which))
-    return read_text(_decoded(data), which)
+        sheets = workbooks.sheets(data)
+        source = [
+            (f"{line.place} of {quoted(sheet.title)}" if sheets[1:] else line.place, line)
+            for sheet in sheets
+            for line in sheet.lines
+        ]
+        return _read_one([t for sheet in sheets for t in tables_in([sheet])], source, which, dice)
+    return read_text(_decoded(data), which, dice)
 
 
-def read_text(source: str, which: int | None = None) -> Reading:
+def read_text(source: str, which: int | None = None, dice: Dice | None = None) -> Reading:
     text = source.replace("\r\n", "\n").replace("\r", "\n")
     if roll_tables.is_json(text):
-        return roll_tables.read_export(text)
-    return read_sheet(_chosen(_sheets_in(text), which))
+        return roll_tables.read_export(text, dice)
+    tables, cells = _tables_in(text)
+    lines = cells or [Line(f"line {n}", [line]) for n, line in enumerate(text.split("\n"), 1)]
+    return _read_one(tables, [(line.place, line) for line in lines], which, dice)
+
+
+def _read_one(
+    tables: list[Sheet], source: list[tuple[str, Line]], which: int | None, dice: Dice | None
+) -> Reading:
+    """`source` is every line of the file, with its place there."""
+    offered = _offered(tables)
+    if which is None and len(offered) > 1:
+        raise SeveralTables([_name(sheet) for sheet in offered])
+    if not 1 <= (which or 1) <= len(offered):
+        raise TableError(f"There is no table number {which}: the file holds {len(offered)}.")
+    chosen = offered[(which or 1) - 1]
+    reading = read_sheet(chosen, dice)
+    # The sheets of a workbook have the same places, so their lines are told apart by identity.
+    held = {id(line) for sheet in offered for line in (*sheet.lines, *sheet.cut_from)}
+    covered = {place for sheet in offered for place in sheet.covers}
+    for place, line in source:
+        if id(line) not in held and line.place not in covered:
+            reading.left_out += left_out(Line(place, line.cells), reading.table)
+    for number, sheet in enumerate(offered, 1):
+        if sheet is not chosen:
+            cells = [cell for line in sheet.lines for cell in line.cells]
+            reading.left_out += left_out(Line(f"table {number}", cells), None)
+    return reading
 
 
 def _decoded(data: bytes) -> str:
@@ -60,18 +100,31 @@ def _decoded(data: bytes) -> str:
     return str(min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset))
 
 
-def _sheets_in(text: str) -> list[Sheet]:
-    """Markdown tables if there are any; else cells or lists, whichever finds more totals."""
-    tables = markdown.sheets(text)
-    if any(map(_totals, tables)):
-        return tables
-    cells, fault = delimited.sheet(text)
+def _tables_in(text: str) -> tuple[list[Sheet], list[Line]]:
+    """Markdown tables if there are any; else cells or lists, whichever finds more totals.
+
+    With them come the file's rows, if it is cut into cells.
+    """
+    tables = tables_in(markdown.sheets(text))
     numbered, bulleted = lists.sheets(text)
+    if any(map(_totals, tables)):
+        taken = {place for table in tables for place in table.covers}
+        rolled = [each for each in numbered if _is_rolled(each) and not each.covers & taken]
+        return tables + rolled, []
+    cells, fault = delimited.sheet(text)
     if _ranges(cells) >= max(map(_totals, numbered), default=2 if bulleted else 1):
         if fault:
             raise fault
-        return [cells]
-    return numbered or bulleted or [cells]
+    elif numbered or bulleted:
+        taken = {place for each in numbered for place in each.covers}
+        rolled = [each for each in bulleted if _is_rolled(each) and not each.covers & taken]
+        return (numbered + rolled if numbered else bulleted), []
+    return tables_in([cells]), cells.lines
+
+
+def _is_rolled(sheet: Sheet) -> bool:
+    """Whether a list is a table, and not just some steps to follow."""
+    return stated_above(sheet.above[-1:], lambda dice: False) is not None
 
 
 def _totals(sheet: Sheet) -> int:
@@ -84,17 +137,12 @@ def _ranges(sheet: Sheet) -> int:
     return sum(bool(line.cells[1:] and range_in(bare(line.cell(column)))) for line in sheet.lines)
 
 
-def _chosen(sheets: list[Sheet], which: int | None) -> Sheet:
+def _offered(sheets: list[Sheet]) -> list[Sheet]:
     # One number among a sheet's notes doesn't make it a rival to a real table.
     found = [sheet for sheet in sheets if _totals(sheet) > 1]
     # Nor does a list of prices, whose numbers don't come first.
     found = [sheet for sheet in found if _leads_with_totals(sheet)] or found
-    found = found or [max(sheets, key=_totals, default=Sheet([]))]
-    if which is None and len(found) > 1:
-        raise SeveralTables([_name(sheet) for sheet in found])
-    if not 1 <= (which or 1) <= len(found):
-        raise TableError(f"There is no table number {which}: the file holds {len(found)}.")
-    return found[(which or 1) - 1]
+    return found or [max(sheets, key=_totals, default=Sheet([]))]
 
 
 def _leads_with_totals(sheet: Sheet) -> bool:

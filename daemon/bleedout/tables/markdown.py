@@ -31,20 +31,23 @@ def sheets(text: str) -> list[Sheet]:
         return []
     source = text.split("\n")[:MAX_LINES]
     found: list[Sheet] = []
-    title = preamble = ""
+    title, end = "", 0
     # Only the blocks are parsed, since the rest of a long post is of no use here.
     parser, tokens = _parser(), list["Token"]()
     parser.block.parse("\n".join(source), parser, {}, tokens)
     for token, following in pairwise(tokens):
         if token.type == "heading_open":
-            title, preamble = plain(following.content), ""
-        elif token.type == "paragraph_open":
-            preamble = following.content
-        elif token.type == "table_open":
-            found.append(Sheet([], title, preamble))
-            title = preamble = ""
-        elif token.type == "tr_open" and token.map:
-            found[-1].lines.append(Line(f"line {token.map[0] + 1}", _cells(source[token.map[0]])))
+            title = plain(following.content)
+        # Rows that a blank line has cut off from their headings are only a paragraph to Markdown.
+        elif token.type in ("table_open", "paragraph_open") and token.map:
+            is_table = token.type == "table_open"
+            rule = token.map[0] + 1
+            rows = [n for n in range(*token.map) if (n != rule if is_table else "|" in source[n])]
+            lines = [Line(f"line {n + 1}", _cells(source[n])) for n in rows]
+            sheet = Sheet(lines, title, source[end : token.map[0]], frozenset(a for a, _ in lines))
+            if is_table or (found and sheet.totals_column[1]):
+                found.append(sheet)
+                title, end = "", token.map[1]
     return found
 
 
@@ -79,6 +82,9 @@ class _Words(HTMLParser):
         self.parts: list[str] = []
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
+        # A footnote's number must not become a digit of the total before it.
+        if tag == "sup" and self.parts and self.parts[-1][-1:].isdigit():
+            self.parts.append("^")
         self.handle_endtag(tag)
 
     def handle_endtag(self, tag: str) -> None:

@@ -8,7 +8,16 @@ from hashlib import blake2b
 from bleedout.rules.cards import percent
 from bleedout.rules.model import Model
 from bleedout.rules.table_dice import Dice
-from bleedout.rules.tables import Cell, Row, Table, TableError, dice_for, index_for
+from bleedout.rules.tables import (
+    Cell,
+    Row,
+    Table,
+    TableError,
+    check_rows,
+    dice_for,
+    index_for,
+    quoted,
+)
 from bleedout.tables import effects, writing
 from bleedout.tables.suggestions import suggested
 
@@ -36,12 +45,14 @@ def keys_of(table: Table) -> Iterator[str]:
         yield blake2b(f"{seen[words]} {words}".encode(), digest_size=6).hexdigest()
 
 
-def edited(table: Table, edits: Mapping[str, str]) -> tuple[Table, dict[str, str]]:
+def edited(
+    table: Table, keys: Sequence[str], edits: Mapping[str, str]
+) -> tuple[Table, dict[str, str]]:
     """The table with the effects that the GM typed, and the faults of those that were left out."""
-    keys, faults = keys_of(table), {}
+    remaining, faults = iter(keys), {}
 
     def edit(cell: Cell) -> dict[str, object]:
-        key = next(keys)
+        key = next(remaining)
         if key not in edits:
             return {}
         draft = effects.Draft(text=cell.text)
@@ -89,6 +100,21 @@ def chances(rows: Sequence[Cell], dice: Dice) -> list[Fraction]:
     for total, chance in dice.chances().items():
         shares[index_for(rows, total)] += chance
     return shares
+
+
+def typed_dice(formula: str) -> Dice | None:
+    dice = Dice.read(formula)
+    if formula.strip() and not dice:
+        raise TableError(
+            f"Bleedout can't roll {quoted(formula)}: write the dice like d20, 2d6+1, d% or d66."
+        )
+    return dice
+
+
+def with_dice(table: Table, dice: Dice) -> Table:
+    """Raises TableError if the rows skip totals that these dice don't."""
+    check_rows([(f"row {n}", row) for n, row in enumerate(table.rows, 1)], str(dice))
+    return table.model_copy(update={"dice": str(dice)})
 
 
 def possible_rows(table: Table, own_dice: bool) -> list[Row]:

@@ -10,7 +10,7 @@ from bleedout.rules.table_dice import Dice
 from bleedout.rules.tables import MAX_TOTAL, Row, Table, TableError, check_row_count, quoted
 from bleedout.tables import effects, writing
 from bleedout.tables.markdown import from_html
-from bleedout.tables.sheet import Reading
+from bleedout.tables.reading import Reading
 
 
 class Result(BaseModel):
@@ -69,7 +69,7 @@ def is_json(text: str) -> bool:
     return bool(re.match(r'\s*(?:\[\s*)?\{\s*["}]', text) or re.search(r'"results": ?\[', text))
 
 
-def read_export(text: str) -> Reading:
+def read_export(text: str, typed: Dice | None = None) -> Reading:
     try:
         # An export that is shared in a post stands between code fences.
         export = _Export.model_validate_json(text.strip().strip("`").removeprefix("json"))
@@ -84,8 +84,8 @@ def read_export(text: str) -> Reading:
         if sum(not link for _, _, link in same) <= 1 and len(same) < len(numbered):
             same = [(same[0][0], " ".join(words for _, words, _ in same), None)]
         results += [(number, Result(low=low, high=high, text=words)) for number, words, _ in same]
-    dice, remarks = _dice((export.formula or "").strip())
-    return Reading(_table(results, dice), remarks)
+    dice, remarks = (typed, []) if typed else _dice((export.formula or "").strip())
+    return Reading(_table(results, dice), remarks, as_written=_table(results, dice, False))
 
 
 def _dice(formula: str) -> tuple[Dice | None, list[str]]:
@@ -118,16 +118,16 @@ def read_results(results: Sequence[Result]) -> Table:
     return _table(list(enumerate(results, 1)), None)
 
 
-def _table(results: list[tuple[int, Result]], dice: Dice | None) -> Table:
+def _table(results: list[tuple[int, Result]], dice: Dice | None, at_its_word: bool = True) -> Table:
     tagged = effects.uses_tags(result.text for _, result in results)
     rows = []
     for number, result in results:
         with effects.reading(f"result {number} ({result.low} to {result.high})"):
-            rows.append((f"result {number}", _read_result(result, tagged)))
+            rows.append((f"result {number}", _read_result(result, tagged, at_its_word)))
     return effects.assemble(rows, dice)
 
 
-def _read_result(result: Result, tagged: bool) -> Row:
+def _read_result(result: Result, tagged: bool, at_its_word: bool) -> Row:
     low, high = result.low, result.high
     if high < low:
         raise TableError("The range runs backwards: put the lower total first.")
@@ -135,6 +135,8 @@ def _read_result(result: Result, tagged: bool) -> Row:
         raise TableError(f"The range is out of bounds: keep totals within {MAX_TOTAL}.")
     draft = effects.Draft(tagged=tagged)
     draft.add_text(draft.take_tags(result.text))
+    if at_its_word:
+        draft.take_at_its_word()
     if high >= MAX_TOTAL:
         return draft.row(max(low, -MAX_TOTAL), None)
     return draft.row(None if low <= -MAX_TOTAL else low, high)
@@ -146,7 +148,7 @@ def write_results(table: Table) -> list[Result]:
         Result(
             low=max(row.start, -MAX_TOTAL),
             high=MAX_TOTAL if row.high is None else row.high,
-            text=writing.tagged(row),
+            text=writing.exported(row),
         )
         for row in table.rows
     ]

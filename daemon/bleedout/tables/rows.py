@@ -16,28 +16,31 @@ from bleedout.rules.tables import (
     range_in,
 )
 from bleedout.tables import effects
-from bleedout.tables.columns import TOTALS, Column, grid_heading, settle
+from bleedout.tables.columns import KEPT, TOTALS, Column, grid_heading, is_overflow, settle
 from bleedout.tables.effects import Draft
 from bleedout.tables.layout import find_layout
+from bleedout.tables.left_out import left_out
+from bleedout.tables.reading import Reading
 from bleedout.tables.sheet import (
     MAX_COLUMNS,
     Line,
-    Reading,
     Sheet,
     bare,
-    dice_in,
     is_date,
+    several_ranges,
 )
+from bleedout.tables.stated import spans, stated_above, stated_in, unstated
 
 _DURATION = re.compile(r"(?:for )?[0-9d+-]+ ?(?:round|turn)s?\b", re.I)
 
 
-def read_sheet(sheet: Sheet) -> Reading:
+def read_sheet(sheet: Sheet, typed: Dice | None = None) -> Reading:
     _check_width(sheet.lines)
     lines = [Line(at, list(map(_clean, cells[:MAX_COLUMNS]))) for at, cells in sheet.lines]
     lines = [line for line in lines if any(re.search(r"[^-:=+\s]", cell) for cell in line.cells)]
-    titles, header, body, kinds, ours = find_layout(lines)
+    titles, header, body, kinds, ours, skipped = find_layout(lines)
     check_row_count(len(body))
+    body = [_said_once(line, header, kinds) for line in body]
     columns = _columns(header, body, kinds)
     remarks = settle(columns, ours)
     tagged = effects.uses_tags(
@@ -46,13 +49,35 @@ def read_sheet(sheet: Sheet) -> Reading:
     rows = []
     for line in body:
         with effects.reading(line.place):
-            rows.append((line.place, _read_row(line, columns, tagged)))
+            rows += [(line.place, row) for row in _read_row(line, columns, tagged)]
     heading = next(each.heading for each in columns if each.kind in TOTALS)
-    above = [*(" ".join(line.filled) for line in titles), sheet.title, sheet.preamble]
-    dice = next(iter(dice_in(heading)), None) or _dice_above(above, [row for _, row in rows])
+    above = [sheet.title, *sheet.above, *(" ".join(line.filled) for line in titles)]
+    cells = [row for _, row in rows]
+    stated = stated_above([heading], bool) or stated_above(
+        [*above, *(words for words in header.filled if _names_the_roll(words, cells))],
+        lambda dice: len(dice.chances()) == len(rows) if sheet.counted else spans(dice, cells),
+    )
+    dice = typed or (stated.dice if stated else unstated(cells))
+    remarks += stated.remarks if stated and not typed else []
+    if sheet.counted and dice and len(dice.chances()) == len(rows):
+        rows = [
+            (place, row.model_copy(update={"low": total, "high": total}))
+            for (place, row), total in zip(rows, dice.chances(), strict=True)
+        ]
     if empty := [place for place, row in rows if not (row.text or row.has_effects or row.columns)]:
         remarks.append(f"Nothing is written in {', '.join(empty[:10])}.")
-    return Reading(effects.assemble(rows, dice), remarks)
+    table = effects.assemble(rows, dice)
+    table = table.model_copy(update={"keeps_prose": any(KEPT in each for each in header.cells)})
+    notes = [Line(f"column {quoted(c.heading)}", c.cells) for c in columns if c.kind == "notes"]
+    unread = [each for line in titles + skipped for each in left_out(line, table)]
+    return Reading(
+        table, remarks, unread + [each for line in notes for each in left_out(line, None)]
+    )
+
+
+def _names_the_roll(heading: str, rows: list[Row]) -> bool:
+    """As "Wound (2d6)" may, over the words. "Days (1d4)" doesn't."""
+    return any(spans(said.dice, rows) for said in stated_in(heading))
 
 
 def _clean(written: str) -> str:
@@ -66,6 +91,16 @@ def _check_width(lines: list[Line]) -> None:
                 f"In {line.place}, there are more than {MAX_COLUMNS} columns, which is the limit: "
                 "remove those that the table doesn't need."
             )
+
+
+def _said_once(line: Line, header: Line, kinds: list[str | None]) -> Line:
+    cells = [
+        ""
+        if n and cell == line.cells[n - 1] and is_overflow(cell, kinds[n - 1], header.cell(n))
+        else cell
+        for n, cell in enumerate(line.cells)
+    ]
+    return Line(line.place, cells)
 
 
 def _columns(header: Line, body: list[Line], kinds: list[str | None]) -> list[Column]:
@@ -106,7 +141,8 @@ def _cell_too_many(line: Line) -> TableError:
     )
 
 
-def _read_row(line: Line, columns: list[Column], tagged: bool) -> Row:
+def _read_row(line: Line, columns: list[Column], tagged: bool) -> list[Row]:
+    """One row for each of the line's ranges."""
     draft, totals, grid = Draft(tagged=tagged), {}, []
     for n, column in enumerate(columns):
         cell = line.cell(n)
@@ -117,7 +153,9 @@ def _read_row(line: Line, columns: list[Column], tagged: bool) -> Row:
         elif cell and column.kind != "notes":
             _check_not_split(cell, column, columns[n - 1] if n and line.cell(n - 1) else None)
             column.read(draft, cell)
-    return draft.row(*_read_totals(totals), _grid(grid))
+    draft.take_at_its_word()
+    ranges = [{"total": each} for each in several_ranges(totals.get("total", ""))] or [totals]
+    return [draft.row(*_read_totals(each), _grid(grid)) for each in ranges]
 
 
 def _check_not_split(cell: str, column: Column, left: Column | None) -> None:
@@ -133,6 +171,7 @@ def _grid_cell(column: Column, cell: str, tagged: bool) -> Cell:
     totals, label = grid_heading(column.heading) or ("", "")
     draft = Draft(tagged=tagged)
     Column(label, None, []).read(draft, cell)
+    draft.take_at_its_word(cell)
     return draft.cell(*parse_range(totals))
 
 
@@ -157,13 +196,3 @@ def _read_totals(cells: dict[str, str]) -> tuple[int | None, int | None]:
     if not start:
         raise TableError("The total is missing: write one like 7, 7 to 12 or 25+.")
     return parse_range(f"{start} to {cells['to']}" if "to" in cells else start)
-
-
-def _dice_above(texts: list[str], rows: list[Row]) -> Dice | None:
-    """Dice that are named above a table are its own only if their ends are its ends."""
-    first, last = min(rows, key=lambda row: row.start), max(rows, key=lambda row: row.start)
-    for dice in dict.fromkeys(dice for words in texts for dice in dice_in(words)[-5:]):
-        totals = list(dice.chances())
-        if first.low in (None, totals[0]) and last.start <= totals[-1] == (last.high or totals[-1]):
-            return dice
-    return None

@@ -1,13 +1,13 @@
-"""What every reader finds, and what comes of it."""
+"""What every reader finds: lines of cells, and the totals among them."""
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from bleedout.rules.table_dice import FORMULA, Dice
-from bleedout.rules.tables import Table, folded, range_in
+from bleedout.rules.tables import MAX_ROWS, MAX_TOTAL, folded, range_in
 
 MAX_BYTES = 700 * 1024  # In base64 it still fits a message.
 MAX_COLUMNS = 50
@@ -27,7 +27,8 @@ _DATE = re.compile(
     re.I,
 )
 _DIGIT = re.compile(r"\d")
-_DICE = re.compile(rf"(?<![^\W_])({FORMULA})(?![^\W_])")
+FOOTNOTE_MARK = r"(?:[*†‡§¶⁰¹²³⁴-⁹ᵃᵇᶜ]{1,3}|\[\^?\w{1,2}\]|\^\w{1,2}|\([*†‡a-c]\))"
+_MARKED = re.compile(rf"(?<=\S) ?{FOOTNOTE_MARK}(?=[.:)]?$)|^[†‡]")
 
 
 class Line(NamedTuple):
@@ -44,11 +45,17 @@ class Line(NamedTuple):
 
 @dataclass
 class Sheet:
-    """Lines of cells, with the title and the words that came just before them."""
+    """Lines of cells, with the title and the lines of words that came before them."""
 
     lines: list[Line]
     title: str = ""
-    preamble: str = ""
+    above: Sequence[str] = ()
+    # The places of further lines of the text that its cells were read from.
+    covers: frozenset[str] = frozenset()
+    # It is a list with no totals, so they were counted from 1.
+    counted: bool = False
+    # The whole lines, if it has only some of their columns.
+    cut_from: Sequence[Line] = ()
 
     @cached_property
     def totals_column(self) -> tuple[int, int]:
@@ -64,16 +71,10 @@ class Sheet:
         return column, counts[column]
 
 
-@dataclass
-class Reading:
-    table: Table
-    # What was read in a way that the GM might not expect.
-    remarks: list[str] = field(default_factory=list)
-
-
 def bare(cell: str) -> str:
-    """A total or a heading without Markdown's emphasis."""
-    return cell.strip("*_` ")
+    """A total or a heading without Markdown's emphasis or a footnote's mark."""
+    plain = cell.strip("*_` ")
+    return _MARKED.sub("", plain).strip("*_` ") if len(plain) < 60 else plain
 
 
 def is_date(cell: str) -> bool:
@@ -85,8 +86,16 @@ def is_total(cell: str) -> bool:
     return (
         len(cell) < 60
         and bool(_DIGIT.search(cell))
-        and (range_in(bare(cell)) is not None or is_date(cell))
+        and (range_in(bare(cell)) is not None or is_date(cell) or bool(several_ranges(bare(cell))))
     )
+
+
+def several_ranges(total: str) -> list[str]:
+    """Those of a row for "4 and 8-10", or for "1-3, 21-23". None for any other."""
+    parts = re.split(r",? (?:and|or|&) |[,;] ", total)
+    ends = [range_in(part) for part in parts] if parts[1:] and not range_in(total) else [None]
+    numbers = [end for each in ends if each for end in each if end is not None]
+    return parts if all(ends) and numbers == sorted(numbers) else []
 
 
 def follows(earlier: str | None, later: str | None) -> bool:
@@ -94,10 +103,24 @@ def follows(earlier: str | None, later: str | None) -> bool:
     before, after = range_in(earlier or ""), range_in(later or "")
     if not (before and after):
         return False
-    rising = before[1] is not None and after[0] == before[1] + 1
-    return rising or (before[0] is not None and after[1] == before[0] - 1)
+    if before[1] is not None:
+        # A d66 steps from 16 to 21.
+        steps = (1, 5) if before[1] in range(16, 57, 10) else (1,)
+        if any(after[0] == before[1] + step for step in steps):
+            return True
+    return before[0] is not None and after[1] == before[0] - 1
 
 
-def dice_in(words: str) -> list[Dice]:
-    found = (Dice.read(formula) for formula in _DICE.findall(folded(words[-2000:])))
-    return [dice for dice in found if dice]
+def overlap(one: str | None, other: str | None) -> bool:
+    first, second = range_in(one or ""), range_in(other or "")
+    if not (first and second):
+        return False
+    lows = (-MAX_TOTAL if low is None else low for low, _ in (first, second))
+    return max(lows) <= min(MAX_TOTAL if high is None else high for _, high in (first, second))
+
+
+def starts_again(earlier: Sequence[str | None], total: str | None, after: str | None) -> bool:
+    """Whether a new table begins with `total`. One that only overlaps its neighbour is a slip."""
+    return follows(total, after) and any(
+        overlap(each, total) or overlap(each, after) for each in earlier[:-1][:MAX_ROWS]
+    )

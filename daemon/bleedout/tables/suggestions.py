@@ -15,10 +15,27 @@ _CONDITIONS = "stunned|poisoned|frightened|paraly[sz]ed|incapacitated|restrained
 _STATUS = "|".join([*(status.replace("_", " ") for status in STATUSES), _CONDITIONS])
 _ROUNDS = rf"(?:,? (?:for )?{_AMOUNT} (?:round|turn)s?)?"
 _LOSES = r"(?:\blos(?:es?|t|ing) |(?<![\w)])- ?)"
-_OUTCOMES = {
-    "Fatal": r"\b(?:fatal(?:ly)?|dying|mortal(?:ly)? wound(?:ed)?|bleeds? out|(?:die|death) in)\b",
-    "Dead": r"\b(?:dead|killed|slain|(?:you|character) dies?(?! in)|instant death)\b|^death$",
-}
+_DELAY = r" (?:in|within|after|at the end|on (?:your|the) next)\b"
+_FATAL = (
+    r"\b(?:fatal(?:ly)?|dying|mortal(?:ly)? wound(?:ed)?|bleeds? out"
+    rf"|(?:dies?|dead|death){_DELAY})"
+)
+# Only of the character, and only for now: not "a dead arm", "left for dead" or "dead in a day".
+_DEAD = (
+    r"(?:(?:^|[.,:;!(-] ?|\band |\b(?:you|character|pc|victim|target)"
+    r"(?: are| is|['’]re| drop| fall)? )"
+    r"(?:instantly |stone )?(?:dead|killed|slain|dies?|death)|\b(?:instant|immediate) death)"
+    r"(?= ?(?:[.,:;!(-] |[.!)]|$)"
+    r"| (?:on the spot|instantly|immediately|outright|where|before|of|from)\b)"
+)
+# From such a word to the end of its clause, nothing is said to happen.
+_DENIED = re.compile(
+    r"(?:\b(?:not|no|never|nor|neither|cannot|nearly|almost|without|avoids?|escapes?|cheats?|immune"
+    r"|instead of|rather than|as if|as though)\b|n['’]t\b|\b(?:non|near|half)-)"
+    r".*?(?=[.,;:!?(]| - |\b(?:but|and|yet|though)\b|$)"
+)
+# A death that hangs on something is for the GM to rule.
+_UNCERTAIN = re.compile(r"\b(?:if|unless|or|otherwise|when|until|fail\w*|may|might|chance)\b")
 
 
 def suggested(cell: Cell) -> list[str]:
@@ -29,6 +46,8 @@ def suggested(cell: Cell) -> list[str]:
 def _described(text: str) -> Iterator[str]:
     plain = folded(INLINE_ROLL.sub(lambda roll: roll["formula"].strip(), unlinked(text)))
     plain = re.sub(rf"\b({'|'.join(_NUMBERS)})\b", lambda word: _NUMBERS[word[1]], plain)
+    sure = " ".join(s for s in re.split(r"(?<=[.!]) ", plain) if not _UNCERTAIN.search(s))
+    plain, sure = _DENIED.sub("_", plain), _DENIED.sub("_", sure)
     for amount in re.findall(rf"(?<![\w-])\+?{_AMOUNT} ?{DICE}\b", plain):
         yield f"{amount} DD"
     for amount, score in re.findall(
@@ -42,7 +61,10 @@ def _described(text: str) -> Iterator[str]:
         yield f"{label}{name.capitalize()}{_lasting(rounds)}"
     for rounds in re.findall(rf"\b(?:unconscious|knocked out|out cold)\b{_ROUNDS}", plain):
         yield f"Unconscious{_lasting(rounds)}"
-    yield from (outcome for outcome, signs in _OUTCOMES.items() if re.search(signs, plain))
+    if re.search(_FATAL, plain):
+        yield "Fatal"
+    if re.search(_DEAD, sure):
+        yield "Dead"
     for link in LINK.finditer(text):
         if gift := gift_of(link, unsure=True):
             yield writing.link(gift)

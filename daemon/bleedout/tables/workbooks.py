@@ -2,7 +2,9 @@
 
 import io
 import warnings
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from bleedout.rules.tables import TableError
@@ -15,6 +17,8 @@ MAX_UNPACKED = 4 * 1024 * 1024
 MAX_SHEETS = 50
 # Enough beyond the limit to see that it is broken.
 _COLUMNS_READ = 2 * MAX_COLUMNS
+# The left, top, right and bottom of a merged cell, counted from 1.
+_Area = tuple[int, int, int, int]
 _TABLE, _TEXT, _OFFICE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "text", "office")
 )
@@ -63,42 +67,68 @@ def _within_limit(found: Iterable[Sheet]) -> list[Sheet]:
 
 
 def _xlsx(data: bytes) -> Iterator[Sheet]:
+    from xml.etree.ElementTree import parse
+
     from openpyxl import load_workbook
+    from openpyxl.worksheet.cell_range import CellRange
 
     with warnings.catch_warnings(action="ignore"):
         for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True):
             if sheet.sheet_state == "visible":
                 rows = sheet.iter_rows(1, MAX_LINES, 1, _COLUMNS_READ, values_only=True)
-                lines = [
-                    Line(f"row {number}", ["" if value is None else str(value) for value in row])
+                grid = {
+                    number: ["" if value is None else str(value) for value in row]
                     for number, row in enumerate(rows, 1)
                     if row.count(None) < len(row)
-                ]
-                yield Sheet(lines, sheet.title)
+                }
+                # openpyxl gives merges only by making every cell of them, however many that is.
+                with sheet._get_source() as source:  # type: ignore[attr-defined]
+                    merges = parse(source).iterfind(".//{*}mergeCell")
+                areas = (CellRange(merge.attrib["ref"]).bounds for merge in merges)
+                yield _sheet(grid, areas, sheet.title)
+
+
+def _sheet(grid: dict[int, list[str]], merges: Iterable[_Area], title: str) -> Sheet:
+    """A merged cell counts for every row and column that it covers, where the row has any words."""
+    numbers = list(grid)
+    for left, top, right, bottom in islice(merges, MAX_LINES):
+        if top in grid and left <= MAX_COLUMNS and (words := grid[top][left - 1]):
+            width = min(right, MAX_COLUMNS) - left + 1
+            for number in numbers[bisect_left(numbers, top) : bisect_right(numbers, bottom)]:
+                grid[number][left - 1 : left - 1 + width] = [words] * width
+    return Sheet([Line(f"row {number}", cells) for number, cells in grid.items()], title)
 
 
 def _ods(content: "Element") -> Iterator[Sheet]:
     for table in content.iter(f"{_TABLE}table"):
-        lines: list[Line] = []
+        grid: dict[int, list[str]] = {}
+        merges: list[_Area] = []
         number = 1
         for row in table.iter(f"{_TABLE}table-row"):
-            cells, repeats = _ods_cells(row), int(row.get(f"{_TABLE}number-rows-repeated", 1))
+            cells = _ods_cells(row, number, merges)
+            repeats = _count(row, "rows-repeated")
             if any(cells):
-                numbers = range(number, min(number + repeats, MAX_LINES))
-                lines += (Line(f"row {each}", cells) for each in numbers)
-            number += max(1, repeats)
-        yield Sheet(lines, table.get(f"{_TABLE}name", ""))
+                grid |= dict.fromkeys(range(number, min(number + repeats, MAX_LINES)), cells[:])
+            number += repeats
+        yield _sheet(grid, merges, table.get(f"{_TABLE}name", ""))
 
 
-def _ods_cells(row: "Element") -> list[str]:
+def _count(element: "Element", what: str) -> int:
+    return max(1, int(element.get(f"{_TABLE}number-{what}", 1)))
+
+
+def _ods_cells(row: "Element", number: int, merges: list[_Area]) -> list[str]:
+    """Adds the row's merged cells to `merges`."""
     cells: list[str] = []
     for cell in row:
         # A date may be shown as "7-12", and must not pass for the range that was typed.
         words = cell.get(f"{_OFFICE}date-value") or "\n".join(
             map(_ods_words, cell.findall(f"{_TEXT}p"))
         )
-        repeats = int(cell.get(f"{_TABLE}number-columns-repeated", 1))
-        cells += [words] * min(repeats, _COLUMNS_READ - len(cells))
+        wide, tall = _count(cell, "columns-spanned"), _count(cell, "rows-spanned")
+        if wide * tall > 1:
+            merges.append((len(cells) + 1, number, len(cells) + wide, number + tall - 1))
+        cells += [words] * min(_count(cell, "columns-repeated"), _COLUMNS_READ - len(cells))
     return cells + [""] * (_COLUMNS_READ - len(cells))
 
 

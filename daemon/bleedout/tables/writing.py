@@ -7,12 +7,29 @@ from dataclasses import replace
 from pydantic import ValidationError
 
 from bleedout.rules.tables import Affliction, Cell, Gift, TableError, known_status
-from bleedout.tables.effects import MEASURE, TIMED, Draft, gifts_in, is_blank
+from bleedout.tables.effects import (
+    MEASURE,
+    NO_OUTCOME,
+    TIMED,
+    Draft,
+    gifts_in,
+    is_blank,
+    only_outcome,
+)
 
 
 def tagged(cell: Cell) -> str:
     """The text, and then the effects as tags."""
     return " ".join(filter(None, [prose(cell), *map(_tag, _effects(cell))]))
+
+
+def exported(cell: Cell) -> str:
+    """For a form that has no column of outcomes."""
+    return f"{tagged(cell)} {_tag(NO_OUTCOME)}" if outcome(cell) == NO_OUTCOME else tagged(cell)
+
+
+def outcome(cell: Cell) -> str:
+    return (cell.outcome or "").capitalize() or (NO_OUTCOME if only_outcome(cell.text) else "")
 
 
 def effect_words(cell: Cell) -> str:
