@@ -121,6 +121,9 @@ async def test_a_roll_tables_edits_are_followed_and_the_window_says_what_is_in_u
     first = "game.tables.contents[0].results.contents[0]"
     await game.run(f"{first}.update({{ description: '<p>Brr.</p><p>[3 DD]</p>' }}).then(() => 0)")
     await eventually(lambda: in_use(game)["cold"]["table"]["rows"][0]["text"] == "Brr.")
+    await game.run(f"{first}.update({{ range: [0, 1] }}).then(() => 0)")
+    await game.run("game.tables.contents[0].update({ formula: '1d25-2' }).then(() => 0)")
+    await game.told(game.gm, "can give -1, which has no row")
     await game.run(f"{first}.update({{ range: [1, 2] }}).then(() => 0)")
     await shows(game, "[data-table=cold] [role=alert]", "overlap between result")
     await game.gm.page.locator("[data-table=cold]").scroll_into_view_if_needed()
@@ -230,3 +233,45 @@ async def test_a_world_with_too_many_tables_is_told_what_to_press(open_table, da
     await game.gm.page.click(f"{WINDOW} [data-press=use]")
     await shows(game, f"{WINDOW} footer", "600 KB is the limit")
     assert list(in_use(game)) == names[:2]
+
+
+async def test_the_preview_shows_what_is_amiss_and_keeps_typing_while_the_daemon_is_away(play):
+    game = await play("5e", system="dnd5e")
+    page, second = game.gm.page, f"{WINDOW} tbody tr:nth-child(2) input"
+    await game.open_menu("rules")
+    await open_preview(game, "injuries")
+    post = (SAMPLES / "footnote-marks.txt").read_text("utf-8").replace("1d8", "1d8 + CON")
+    await page.fill(f"{WINDOW} [name=pasted]", f"{post}9?? Blessed")
+    await shows(game, f"{WINDOW} .warning", 'while "Roll for an injury" is "Never"')
+    await shows(game, f"{WINDOW} .left-out", "Magic can't mend this.")
+    await shows(game, f"{WINDOW} .like-a-row", "9?? Blessed")
+    await game.screenshot(game.gm, "table-left-out")
+    await page.check(f"{WINDOW} [name=keepsProse]")
+    await page.fill(f"{WINDOW} [name=pasted]", f"{post}9 Blessed")
+    await shows(game, f"{WINDOW} tbody", "Blessed")
+
+    await game.stop_daemon()
+    await page.fill(f"{WINDOW} [data-key=dice]", "d9")
+    await page.click(f"{WINDOW} [data-press=use]")
+    await shows(game, f"{WINDOW} .banner", "The table in use has not changed")
+    await page.fill(second, "Fatal")
+    await game.screenshot(game.gm, "table-daemon-away")
+    await game.restart_daemon()
+    await shows(game, f"{WINDOW} thead", "Chance on 1d9")
+    assert await page.locator(f"{WINDOW} [role=alert]").count() == 0
+
+    await page.locator(second).press("End")
+    await page.locator(second).press_sequentially("; Prone")
+    await game.gm.eval(
+        "foundry.applications.instances.get('bleedout-table').render().then(() => 0)"
+    )
+    await use(game)
+    await game.told(game.gm, "Nothing rolls on this table")
+    table = game.world.settings["bleedout.rules"]["tables"]["5e"]["injuries"]["table"]
+    assert (table["dice"], table["keeps_prose"]) == ("1d9", True)
+    assert (table["rows"][1]["outcome"], table["rows"][1]["statuses"]) == (
+        "fatal",
+        [{"name": "prone"}],
+    )
+    await open_preview(game, "injuries", "edit")
+    assert await page.is_checked(f"{WINDOW} [name=keepsProse]")

@@ -10,6 +10,9 @@ export function markdownOf(html) {
     const words = String(texts.currentNode.nodeValue);
     texts.currentNode.nodeValue = words.replace(/\s+/g, " ").replace(/[\\|*_`<]/g, "\\$&");
   }
+  // A footnote's number must not become a digit of the total before it.
+  for (const raised of body.querySelectorAll("sup"))
+    if (/^\d+$/.test(String(raised.textContent))) raised.prepend("^");
   for (const block of body.querySelectorAll("br, p, div, h1, h2, h3, h4, h5, h6")) {
     if (/^h\d/.test(block.localName)) block.prepend("\n\n# ");
     block.after(block.matches("br") ? "\n" : "\n\n");
@@ -38,7 +41,7 @@ function listLines(list) {
   });
 }
 
-/** A cell that spans several rows holds for each of them. @param {HTMLTableElement} table */
+/** A cell that spans several rows or columns holds for each of them. @param {HTMLTableElement} table */
 function tableLines(table) {
   /** @type {string[][]} */
   const grid = [...table.rows].map(() => []);
@@ -47,8 +50,7 @@ function tableLines(table) {
     for (const cell of row.cells) {
       while (x in grid[y]) x++;
       for (const spanned of grid.slice(y, y + (cell.rowSpan || 1)))
-        for (let more = 0; more < cell.colSpan; more++)
-          spanned[x + more] = more ? "" : oneLine(cell);
+        for (let more = 0; more < cell.colSpan; more++) spanned[x + more] = oneLine(cell);
     }
   });
   const columns = Array.from({ length: Math.max(0, ...grid.map((cells) => cells.length)) });

@@ -5,8 +5,9 @@ import { causeOf, notify } from "../core/notices.js";
 import { pause } from "../core/pause.js";
 import { rulebook, rulesetId } from "../core/rulebook.js";
 import { connection } from "../engine/connection.js";
-import { FieldError, submitted } from "../forms/fields.js";
-import { showWindow, windowCalled } from "../forms/window.js";
+import { LinkClosed } from "../engine/link.js";
+import { FieldError, forgetEdits, submitted } from "../forms/fields.js";
+import { openWindow, showWindow, windowCalled } from "../forms/window.js";
 import { markdownOf } from "./clipboard.js";
 import { followedBy, refusals } from "./roll-tables.js";
 import { fromFile, fromRollTable, rollTableGroups } from "./sources.js";
@@ -22,9 +23,9 @@ const TYPING_MS = 400;
  * @typedef {object} Work
  * @property {Source} source
  * @property {number | null} which
- * @property {Record<string, string>} edits
+ * @property {Record<string, string>} edits Each row's effects by its key, and the table's `dice`.
  * @property {string | null} rolledWith
- * @property {boolean} keepsProse
+ * @property {boolean} [keepsProse] Until the GM chooses, the file says.
  * @property {string[]} choices The tables in a file that holds several.
  */
 
@@ -34,7 +35,6 @@ const workOn = (source) => ({
   which: null,
   edits: {},
   rolledWith: null,
-  keepsProse: false,
   choices: [],
 });
 
@@ -55,6 +55,8 @@ class PreviewWindow extends windowCalled("table", 760) {
   #asked = 0;
   #saving = false;
   #pasted = "";
+  /** Whether something was typed since the engine was last asked. */
+  #unread = false;
   /** Settles when no mouse button is down. */
   #released = Promise.resolve();
   #readPasted = foundry.utils.debounce(() => this.#takePasted(), TYPING_MS);
@@ -76,6 +78,12 @@ class PreviewWindow extends windowCalled("table", 760) {
       groups: rollTableGroups(),
       refusal: this.refusal,
       source: work?.source.name,
+      // Wrong dice can be why a table is refused, so the field stays then.
+      ownDice: work &&
+        (preview || work.which || !work.choices.length) && {
+          typed: work.edits.dice ?? "",
+          read: preview?.dice ?? "",
+        },
       choices: work?.choices.map((label, n) => ({ label, n: n + 1, chosen: n + 1 === work.which })),
       preview: work &&
         preview && {
@@ -85,16 +93,18 @@ class PreviewWindow extends windowCalled("table", 760) {
             dice: preview.chances_for ?? "",
           }),
           warnings: [
+            ...whyUnused(preview, this.names),
             ...preview.warnings.map((/** @type {Wire.Text} */ each) => say(each)),
             ...(preview.stale.length ? [t("table.stale", { count: preview.stale.length })] : []),
           ],
+          leftOut: leftOut(preview),
           rows: preview.rows.map((/** @type {Loose} */ row) => ({
             ...row,
             html: rowHtml(row.text),
             effects: work.edits[row.key] ?? row.effects,
           })),
           offersAny: preview.rows.some((/** @type {Loose} */ row) => row.suggestions.length),
-          keepsProse: work.keepsProse,
+          keepsProse: work.keepsProse ?? preview.table.keeps_prose ?? false,
           names:
             names.length > 1 &&
             names.map((name) => ({
@@ -109,6 +119,9 @@ class PreviewWindow extends windowCalled("table", 760) {
   _onRender() {
     const root = /** @type {HTMLElement} */ (this.element.querySelector(".bleedout-table"));
     root.onchange = ({ target }) => this.#change(/** @type {HTMLInputElement} */ (target));
+    // The browser reports no change for text that was carried over a redraw.
+    root.oninput = ({ target }) => this.#typed(/** @type {HTMLInputElement} */ (target));
+    root.addEventListener("focusout", () => this.#unread && this.#read());
     root.onclick = ({ target }) => {
       const button = /** @type {Loose} */ (target).closest("[data-press]");
       if (button) this.#press(button);
@@ -126,6 +139,18 @@ class PreviewWindow extends windowCalled("table", 760) {
       pasted.setRangeText(markdown, pasted.selectionStart, pasted.selectionEnd, "end");
       this.#takePasted();
     };
+  }
+
+  /** Read the work again, since the daemon is back or the rules have changed. */
+  async follow() {
+    if (connection.connected && this.work && !this.#saving) await this.#read(true);
+  }
+
+  /** @param {HTMLInputElement} input */
+  #typed({ dataset: { key }, value }) {
+    if (!key || !this.work) return;
+    this.work.edits[key] = value;
+    this.#unread = true;
   }
 
   /** @param {string} name @returns {Loose} */
@@ -148,23 +173,34 @@ class PreviewWindow extends windowCalled("table", 760) {
       const source = await fetch();
       // Mending a line of pasted text must not cost the effects that were added to other rows.
       const mended = field === "pasted" && this.work?.source.name === source.name && this.work;
-      this.work = mended ? { ...workOn(source), edits: mended.edits } : workOn(source);
+      const kept = mended && { edits: mended.edits, keepsProse: mended.keepsProse };
+      this.work = { ...workOn(source), ...kept };
+      if (!mended) this.#forgetTable();
     } catch (error) {
       Object.assign(this, { work: null, preview: null, refusal: causeOf(error) });
     }
     await this.#read();
   }
 
+  /** One table's rows and typing must not be carried over to another. */
+  #forgetTable() {
+    this.preview = null;
+    this.element?.querySelectorAll("[data-key], [name=keepsProse]").forEach(forgetEdits);
+  }
+
   /** @param {HTMLInputElement} input */
-  #change({ name, value, checked, files, dataset }) {
+  #change({ name, value, checked, files }) {
     const { work } = this;
     const file = files?.[0];
     if (file) return this.#take(name, () => fromFile(file));
     if (name === "rollTable" && value)
       return this.#take(name, async () => fromRollTable(await rollTableAt(value)));
     if (!work || name === "pasted") return;
-    if (dataset.key) work.edits[dataset.key] = value;
-    if (name === "which") Object.assign(work, { which: Number(value) || null, rolledWith: null });
+    if (name === "which") {
+      Object.assign(work, { which: Number(value) || null, rolledWith: null });
+      delete work.edits.dice;
+      this.#forgetTable();
+    }
     if (name === "rolledWith") work.rolledWith = value;
     if (name === "keepsProse") work.keepsProse = checked;
     if (name === "sample") this.sample = value.slice(0, 40) || this.sample;
@@ -187,30 +223,45 @@ class PreviewWindow extends windowCalled("table", 760) {
       const field = offer.closest("tr").querySelector("input");
       if (field.value.includes(offer.dataset.words)) continue;
       field.value = [field.value.trim(), offer.dataset.words].filter(Boolean).join("; ");
-      if (this.work) this.work.edits[field.dataset.key] = field.value;
+      this.#typed(field);
     }
     return this.#read();
   }
 
-  /** Ask the engine how the work now reads, and show that. */
-  async #read() {
+  /**
+   * Ask the engine how the work now reads, and show that.
+   * @param {boolean} [ifChanged] A needless redraw would shut an open list.
+   * @returns {Promise<boolean>} False if a later reading or more typing has overtaken this one.
+   */
+  async #read(ifChanged = false) {
     const [{ work }, asked] = [this, ++this.#asked];
+    this.#unread = false;
     if (work) {
-      const reply = await ask(work, this.sample).catch((error) => ({ refusal: causeOf(error) }));
-      if (asked !== this.#asked) return;
-      this.refusal = reply.refusal ?? "";
-      this.preview = reply.rows ? reply : null;
+      const reply = await ask(work, this.sample).catch((error) => ({
+        refusal: causeOf(error),
+        // Without the daemon the rows stay, so that the GM can go on typing.
+        away: error instanceof LinkClosed,
+      }));
+      if (asked !== this.#asked) return false;
+      const preview = reply.rows ? { ...reply, ref: 0 } : reply.away ? this.preview : null;
+      const refusal = reply.refusal ?? "";
+      if (ifChanged && preview && same([preview, refusal], [this.preview, this.refusal]))
+        return true;
+      Object.assign(this, { preview, refusal });
       work.choices = reply.names ?? work.choices;
     }
     // A redraw between the press and the release of a button would swallow the click.
     await this.#released;
     await this.render();
+    return asked === this.#asked && !this.#unread;
   }
 
   async #use() {
     if (this.#saving) return;
     this.#saving = true;
-    await this.#read();
+    await this.#takePasted();
+    // What is saved is the reading of all that has been typed.
+    while (!(await this.#read()));
     const footer = this.element?.querySelector("footer");
     if (footer && (await submitted(footer, () => this.#save()))) await this.close();
     this.#saving = false;
@@ -218,7 +269,7 @@ class PreviewWindow extends windowCalled("table", 760) {
 
   async #save() {
     const { work, preview, ruleset, names } = this;
-    if (!work || !preview) throw new Error(this.refusal);
+    if (!work || !preview || this.refusal) throw new Error(this.refusal);
     if (ruleset !== rulesetId()) throw new Error(t("table.otherRules"));
     const faulty = preview.rows.find((/** @type {Loose} */ row) => row.fault);
     if (faulty) throw new Error(faulty.fault);
@@ -231,6 +282,7 @@ class PreviewWindow extends windowCalled("table", 760) {
     await useTable(ruleset, names, { source: name, table: preview.table, ...follows });
     if (rollTable) refusals.delete(rollTable);
     notify("info", t("table.inUse", { source: name }));
+    for (const words of whyUnused(preview, names)) notify("warn", words);
   }
 }
 
@@ -252,6 +304,22 @@ const ask = ({ source, which, edits, rolledWith, keepsProse }, sample) =>
  */
 function chosenDice({ rule, table }, { rolledWith }) {
   return rule ? (rolledWith ?? (table.dice ? null : "rule")) : "table";
+}
+
+/** Why the rules never roll on these tables. @param {Loose} preview @param {string[]} names */
+export const whyUnused = ({ unused = {} }, names) => [
+  ...new Set(names.filter((name) => name in unused).map((name) => say(unused[name]))),
+];
+
+/** An earlier daemon names no lines. @param {Loose} preview */
+function leftOut({ left_out: lines = [], left_out_count: count = 0 }) {
+  const rows = lines.filter((/** @type {Loose} */ line) => line.like_a_row).length;
+  return {
+    lines,
+    alarm: rows && t("table.leftOut.rows", { count: rows }),
+    summary: t("table.leftOut.lines", { count }),
+    more: count > lines.length && t("table.leftOut.more", { count: count - lines.length }),
+  };
 }
 
 /** @param {Loose} preview @param {Work} work */
@@ -287,6 +355,8 @@ export async function openPreview(ruleset, name, own) {
   const names = own ? Object.keys(tables).filter((each) => same(tables[each], own)) : [name];
   showWindow("table", PreviewWindow, (window) => window.begin(ruleset, name, work, names));
 }
+
+export const followPreview = () => openWindow("table")?.follow();
 
 /** @param {OwnTable} own @returns {Promise<Work>} */
 async function workFrom(own) {

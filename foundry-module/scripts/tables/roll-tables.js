@@ -1,5 +1,5 @@
 // A RollTable of this world that is in use is read again whenever it is edited.
-import { t } from "../core/i18n.js";
+import { say, t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
 import { rulesetId } from "../core/rulebook.js";
 import { connection } from "../engine/connection.js";
@@ -25,8 +25,13 @@ export async function followEdits() {
     try {
       const fresh = await reread(rollTable, own);
       const names = Object.keys(inUse(ruleset));
-      if (connection.leader && !same(fresh, inUse(ruleset)[name]))
+      if (connection.leader && !same(fresh, inUse(ruleset)[name])) {
+        const [old, now] = await Promise.all([own, fresh].map(warningsOf));
         await useTable(ruleset, names, fresh, own);
+        // No preview shows what an edit has done, such as leaving a total with no row.
+        for (const words of now.filter((each) => !old.includes(each)))
+          notify("warn", `${rollTable.name}: ${words}`);
+      }
       refusals.delete(rollTable.id);
     } catch (error) {
       if (error instanceof LinkClosed) return;
@@ -36,6 +41,16 @@ export async function followEdits() {
       refusals.set(rollTable.id, cause);
     }
   }
+}
+
+/** @param {OwnTable} own @returns {Promise<string[]>} */
+async function warningsOf({ table }) {
+  const { warnings } = await connection.ask({
+    type: "preview_table",
+    source: table,
+    rolled_with: table.rolled_with ?? "rule",
+  });
+  return warnings.map((/** @type {Wire.Text} */ each) => say(each));
 }
 
 /**

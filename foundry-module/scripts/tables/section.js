@@ -7,7 +7,7 @@ import { templatePath } from "../core/templates.js";
 import { connection } from "../engine/connection.js";
 import { forgetEdits } from "../forms/fields.js";
 import { replaceHtml } from "../forms/redraw.js";
-import { openPreview } from "./preview.js";
+import { openPreview, whyUnused } from "./preview.js";
 import { followedBy, refusals, startRollTable } from "./roll-tables.js";
 import { everyTable, inUse, MAX_KB, replaced, same, sizeOf, useTable } from "./store.js";
 
@@ -103,6 +103,9 @@ async function choose(ruleset, name, select) {
   forgetEdits(select);
   const own = replaced().find((each) => keyOf(each.own) === value)?.own ?? null;
   if (own || value === "ours") await useTable(ruleset, [name], own);
+  if (!own || !connection.connected) return;
+  const preview = await connection.ask({ type: "preview_table", source: own.table });
+  for (const words of whyUnused(preview, [name])) notify("warn", words);
 }
 
 /** @param {string} ruleset @param {string} name @param {HTMLElement} button */

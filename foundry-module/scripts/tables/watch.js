@@ -1,11 +1,14 @@
 // The hooks that tables need.
 import { beforeLinkedDeleted } from "./linked.js";
+import { followPreview } from "./preview.js";
 import { followEdits } from "./roll-tables.js";
 import { redrawTables } from "./section.js";
 
+/** Also called when the connection changes. */
 export async function rereadRollTables() {
   await followEdits();
   redrawTables();
+  await followPreview();
 }
 
 export function watchTables() {
