@@ -16,6 +16,9 @@ from tests.browser.chromium import launch
 from tests.browser.game import API, DYING, SCRIPTS, WAY, Game, eventually
 from tests.install.user import User
 from tests.install.wheel import installed_bleedout
+from tests.standalone.clicks import LEADER
+
+TOKEN = "game.settings.get('bleedout', 'token')"
 
 
 @pytest.fixture
@@ -98,10 +101,38 @@ async def test_the_gm_sees_the_daemon_go_and_come_back(play):
     await game.gm.page.click(".bleedout-light")
     await game.gm.page.wait_for_selector("dialog :text('not connected')")
     await game.screenshot(game.gm, "offline")
+    await game.gm.page.fill("dialog [name=token]", "half typed")
     await game.restart_daemon()
     assert await game.gm.page.inner_text(".bleedout-light") == "Bleedout: connected"
+    await game.gm.page.wait_for_selector("dialog :text-is('Bleedout: connected')")
+    assert await game.gm.page.input_value("dialog [name=token]") == "half typed"
     assert await game.players[0].page.locator(".bleedout-light").count() == 0
     assert game.daemon.token not in json.dumps(game.table.snapshot())
+
+
+async def test_only_a_token_that_works_replaces_the_saved_one(play):
+    game = await play()
+    page = game.gm.page
+    await game.gm.eval(f"{LEADER}.then((leader) => void (window.oldLeader = leader))")
+    await page.click(".bleedout-light")
+    await page.fill("dialog [name=token]", "wrong")
+    await page.click("dialog [data-action=ok]")
+    await page.wait_for_selector("dialog .bleedout-problem:text('refused the token')")
+    await game.screenshot(game.gm, "wrong-token")
+    assert await game.gm.eval(f"{LEADER}.then((leader) => leader === oldLeader)")
+    await game.stop_daemon()
+    await page.click("dialog [data-action=ok]")
+    await page.wait_for_selector("dialog .bleedout-problem:text('may not be running')")
+    assert await game.gm.eval(TOKEN) == game.daemon.token
+
+    # What was entered while the daemon was away is tried when it is back.
+    await game.gm.eval("void game.settings.set('bleedout', 'token', 'out of date')")
+    await page.fill("dialog [name=token]", game.daemon.token)
+    await page.click("dialog [data-action=ok]")
+    await page.wait_for_selector("dialog .bleedout-problem:text('may not be running')")
+    await game.restart_daemon()
+    await page.wait_for_selector("dialog", state="detached")
+    assert await game.gm.eval(TOKEN) == game.daemon.token
 
 
 async def test_a_wrong_token_is_named(open_table, daemon):

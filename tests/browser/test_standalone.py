@@ -1,4 +1,4 @@
-"""The standalone module, in three long stories. `make test-standalone` has the rest."""
+"""The standalone module, in a few long stories. `make test-standalone` has the rest."""
 
 import shutil
 from urllib.parse import urlsplit
@@ -8,19 +8,29 @@ from aiohttp import web
 from playwright.async_api import async_playwright
 
 from tests.browser.chromium import launch
-from tests.browser.game import API, DYING, SCRIPTS, WAY, Game, eventually, is_commit
+from tests.browser.game import API, DYING, WAY, Game, eventually, is_commit, rules_setting
 from tests.daemon_process import DaemonProcess
-from tests.standalone.clicks import undo
+from tests.standalone.clicks import LEADER, undo
 from tests.standalone.rig import ANY_ORIGIN, CHEAP_START, serving
 from tests.standin import Table
 
-LEADER = f"import('{SCRIPTS}/engine/connection.js').then(({{ connection }}) => connection.leader)"
 DEAFEN = """() => {
   const { postMessage } = BroadcastChannel.prototype;
   BroadcastChannel.prototype.postMessage = function (news) {
     if (!window.muted) postMessage.call(this, news);
   };
   window.muted = true;
+}"""
+# As if this many events had gone by for a figure that has since been deleted.
+AGE_JOURNAL = """async (events) => {
+  const result = (asked) => new Promise((done) => (asked.onsuccess = () => done(asked.result)));
+  const { key } = game.settings.get("bleedout", "world");
+  const database = await result(indexedDB.open(`bleedout/${game.world.id}/${key}`));
+  const journal = database.transaction("journal", "readwrite").objectStore("journal");
+  for (let n = 0; n < 2 * events; n++) journal.add('{"format":1,"stage":4,"revision":"gone"}');
+  const count = await result(journal.count());
+  database.close();
+  return count;
 }"""
 FILL_STORAGE = """async () => {
   const request = indexedDB.open("filler");
@@ -199,3 +209,58 @@ async def test_a_fight_moves_to_a_daemon_and_back_and_to_another_browser(play, t
     assert "Use an override" in (await undo(game, "Grom"))["message"]
     await still_bleeds_to(-7)
     assert host().startswith("browser:") and host() != "browser:rigged"
+
+
+async def test_undo_outlasts_a_long_journal_and_waiting_dice_outlast_a_move(
+    open_table, rig, tmp_path
+):
+    table = await open_table(system="dnd5e")
+    table.world.settings["bleedout.rules"] = rules_setting("5e")
+    game = Game(table, rig)
+    daemon = await DaemonProcess(tmp_path / "daemon").start()
+
+    async def move_to(host):
+        await game.gm.page.click(".bleedout-light")
+        token = {"token": daemon.token} if host is daemon else {}
+        game.daemon = host
+        await game.submit(host="daemon" if token else "browser", **token)
+        await game.until_status(game.gm, "leading")
+        await game.settle()
+
+    try:
+        # The world is new, and a token that is refused doesn't keep it from running.
+        rig.storage |= daemon.storage | {"bleedout.token": "wrong"}
+        await game.start(players=1)
+        assert table.world.settings["bleedout.world"]["daemon"] == "browser:rigged"
+
+        await game.hit("Brunka", 1)
+        await game.hit("Grom", 13)
+        await game.hit("Grom", 1)
+        await game.gm.eval(AGE_JOURNAL, 997)
+        for _ in range(3):
+            await game.hit("Lorens", 1)
+        assert await game.gm.eval(AGE_JOURNAL, 50) == 2104
+        await game.reload_gm()
+        assert await game.gm.eval(AGE_JOURNAL, 0) == 2004
+        assert [(await undo(game, "Grom"))["ok"] for _ in range(2)] == [True, True]
+        assert game.standing("Grom") == (13, "up")
+
+        await game.set_rules(rolls="owner")
+        await game.hit("Grom", 13)
+        await game.step()
+        assert game.state("Grom")["question"]
+        await move_to(daemon)
+        await game.press(game.players[0], "#chat [data-value=roll]", (1,))
+        assert game.notes("Grom")["counters"]["failures"] == 2
+
+        await game.set_rules(rolls="daemon")
+        await game.stop_daemon()
+        await game.step()
+        await game.restart_daemon((2,))
+        assert game.messages("catchUp") and game.standing("Grom") == (0, "dying")
+        await move_to(rig)
+        await game.press(game.gm, "#chat [data-press=resolve]")
+        assert (game.standing("Grom"), game.dice()[-1]) == ((0, "dead"), [2])
+        assert table.world.settings["bleedout.pending"]["figures"] == []
+    finally:
+        await daemon.kill()

@@ -2,6 +2,7 @@
 
 from tests.browser.game import SCRIPTS
 
+LEADER = f"import('{SCRIPTS}/engine/connection.js').then(({{ connection }}) => connection.leader)"
 SEND = f"async (click) => (await import('{SCRIPTS}/engine/clicks.js')).send(click)"
 
 

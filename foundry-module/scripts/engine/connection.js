@@ -23,6 +23,23 @@ const LAST_WRITES_MS = 3000;
 
 export const moduleVersion = () => String(game.modules.get(MODULE)?.version);
 
+/** @param {string} token @param {object | null} world */
+export const helloWith = (token, world) => ({
+  type: "hello",
+  protocol: PROTOCOL,
+  token,
+  version: moduleVersion(),
+  world,
+});
+
+/** Why a host refused a hello. @param {Loose} error */
+export const refusalIn = ({ code, message }) =>
+  game.i18n.has(`BLEEDOUT.cause.${code}`) ? t(`cause.${code}`) : message;
+
+/** Why a daemon may not have answered. @param {string} address */
+export const silenceAt = (address) =>
+  likelyCauses(address, location).map((key) => t(`cause.${key}`, { address }));
+
 class Connection {
   /** @type {{ standing: Standing, causes: string[] }} */
   status = { standing: "unset", causes: [] };
@@ -38,6 +55,7 @@ class Connection {
   host = "daemon";
   /** The kind that the GM has asked for, until it has answered and the world is its own. @type {HostKind | null} */
   #movingTo = null;
+  #daemonFailed = false;
   #attempts = 0;
   /** @type {Link | null} */
   #link = null;
@@ -61,8 +79,13 @@ class Connection {
     return t(`${this.host === "browser" ? "standalone." : ""}status.${key}`);
   }
 
+  /** The kind that the world is run by, whatever is being tried. */
+  get home() {
+    return usualHost(this.#daemonFailed);
+  }
+
   get #wantedHost() {
-    return this.#movingTo ?? usualHost();
+    return this.#movingTo ?? this.home;
   }
 
   /** Connect afresh, with the settings as they now are. */
@@ -84,8 +107,8 @@ class Connection {
       if (attempt === this.#attempts) this.#dial(connect(), inBrowser ? null : address);
     } catch (error) {
       if (attempt !== this.#attempts) return;
-      this.#show("offline", causeOf(error));
       this.#retry();
+      this.#show("offline", causeOf(error));
     }
   }
 
@@ -176,17 +199,10 @@ class Connection {
     this.#key = read("world").key;
     const title = sendable(game.world.title);
     const world = { key: this.#key, id: game.world.id, title, system: game.system.id };
-    const hello = {
-      type: "hello",
-      protocol: PROTOCOL,
-      token: local("token"),
-      version: moduleVersion(),
-      world,
-    };
     let answered = false;
     const link = new Link(
       socket,
-      hello,
+      helloWith(local("token"), world),
       (message) => {
         answered = true;
         this.#receive(link, message);
@@ -194,13 +210,9 @@ class Connection {
       (reason) => {
         if (link !== this.#link) return;
         this.#drop();
-        if (!answered || this.status.standing !== "refused") {
-          const causes = address
-            ? likelyCauses(address, location).map((key) => t(`cause.${key}`, { address }))
-            : [reason].filter(Boolean);
-          this.#show("offline", ...causes);
-        }
         this.#retry();
+        if (!answered || this.status.standing !== "refused")
+          this.#show("offline", ...(address ? silenceAt(address) : [reason].filter(Boolean)));
       },
       address ? ANSWER_MS : START_MS,
     );
@@ -221,8 +233,7 @@ class Connection {
     } else if (message.type === "ping") {
       if (this.leader?.responsive) link.tell({ type: "pong" });
     } else if (message.type === "error" && !this.welcome) {
-      const known = game.i18n.has(`BLEEDOUT.cause.${message.code}`);
-      this.#show("refused", known ? t(`cause.${message.code}`) : message.message);
+      this.#show("refused", refusalIn(message));
     } else if (message.type === "error") {
       console.warn(`Bleedout | ${message.message}`);
     }
@@ -243,6 +254,10 @@ class Connection {
 
   /** @param {Standing} standing @param {string[]} causes */
   #show(standing, ...causes) {
+    this.#daemonFailed ||= this.host === "daemon" && ["offline", "refused"].includes(standing);
+    // A new world doesn't wait for a daemon if the browser can run it.
+    if (this.host === "daemon" && this.#wantedHost === "browser" && !read("world").daemon)
+      return void this.open();
     if (JSON.stringify({ standing, causes }) === JSON.stringify(this.status)) return;
     this.status = { standing, causes };
     this.listeners.status();

@@ -12,9 +12,12 @@ export const isStandalone = () =>
 
 export const ranInBrowser = () => read("world").daemon.startsWith(BROWSER);
 
-/** A world stays with the kind of host that it has. A new one takes a daemon that is set up. @returns {HostKind} */
-export function usualHost() {
-  const browser = read("world").daemon ? ranInBrowser() : !local("token");
+/**
+ * A world stays with the kind of host that it has. A new one takes a daemon that lets it in.
+ * @param {boolean} daemonFailed @returns {HostKind}
+ */
+export function usualHost(daemonFailed) {
+  const browser = read("world").daemon ? ranInBrowser() : daemonFailed || !local("token");
   return browser && isStandalone() ? "browser" : "daemon";
 }
 
