@@ -1,5 +1,7 @@
 """A GM's own rule: filled in as a form, and shared as a file."""
 
+import asyncio
+
 from tests.browser.game import Game, eventually
 from tests.standin import party
 
@@ -22,6 +24,12 @@ async def type_option(game, name, text):
 async def upload(game, source):
     file = {"name": "mine.toml", "mimeType": "text/plain", "buffer": source.encode("utf-8-sig")}
     await game.gm.page.set_input_files("[name=ruleFile]", file)
+
+
+async def downloaded(game):
+    async with game.gm.page.expect_download() as download:
+        await game.gm.page.locator("[data-press=download]").first.click()
+    return (await (await download.value).path()).read_text(encoding="utf-8")
 
 
 def with_bandages(table):
@@ -90,18 +98,111 @@ async def test_a_bad_formula_is_named_and_never_stored(play):
     await type_option(game, "clock", "5")
     await page.wait_for_selector(".bleedout-problem:text('Rounds to live: Bleedout isn')")
     assert stored(game) == {"dies_at": "-con", "bleed": "1"}
-    await game.changing(page.click("[data-press=asWritten]"))
+    await game.changing(page.click("[data-press=reset]"))
     await page.wait_for_selector(".bleedout-problem", state="detached")
     assert (stored(game), await page.input_value(option("clock"))) == ({}, "1d4 + con_mod")
+
+    await page.click("[data-press=reset]")
+    await game.gm.reload()
+    await game.open_menu("rules")
+    await page.locator("[data-press=restore]").scroll_into_view_if_needed()
+    await game.screenshot(game.gm, "house-reset")
+    await game.changing(page.select_option(option("ticks"), "own_turn"))
+    await page.dblclick("[data-press=restore]")
+    await game.gm.until("(at) => document.querySelector(at).value === '-con'", option("dies_at"))
+    await game.settle()
+    assert stored(game) == {"dies_at": "-con", "bleed": "1"}
+    await page.click("[data-press=restore]")
+    await eventually(lambda: stored(game) == {"ticks": "own_turn"})
+
+
+async def test_the_window_follows_the_daemon_and_the_sheets_and_warns_of_a_slip(play):
+    game = await play("house", system="dnd5e")
+    page = game.gm.page
+    await game.stop_daemon()
+    await game.open_menu("rules")
+    await page.wait_for_selector(".bleedout-summary :text('once Bleedout is running')")
+    await type_option(game, "save", "1d20 <= con")
+    await page.wait_for_selector(".bleedout-problem:text('saved when it is back')")
+    await page.fill(option("rescue_item"), "Band")
+    await game.screenshot(game.gm, "house-away")
+    await game.restart_daemon()
+    await eventually(lambda: stored(game) == {"save": "1d20 <= con"})
+    await page.wait_for_selector(".bleedout-problem", state="detached")
+    assert await page.input_value(option("rescue_item")) == "Band"
+
+    await page.fill(option("rescue_item"), "")
+    await type_option(game, "clock", "")
+    for con in (7, 15):
+        await game.update("Grom", {"system.abilities.con.value": con})
+        await page.wait_for_selector(f".bleedout-summary tr:has-text('Grom') :text('{con * 5}%')")
+
+    await type_option(game, "dies_at", "10")
+    await page.wait_for_selector(".bleedout-slip:has-text('minus sign')")
+    await game.screenshot(game.gm, "house-slip")
+    await page.click(".bleedout-slip button:text('Use -10')")
+    await eventually(lambda: stored(game).get("dies_at") == "-10")
+    await page.wait_for_selector(".bleedout-slip", state="detached")
+
+    await game.stop_daemon()
+    await type_option(game, "bleed", "1")
+    await page.wait_for_selector(".bleedout-problem")
+    await game.gm.eval("void foundry.applications.instances.get('bleedout-rules').close()")
+    await game.told(game.gm, "HP lost each round wasn't saved")
+
+
+async def test_an_edited_download_keeps_tables_and_options_unless_the_file_changes_them(play):
+    table = {"rows": [{"low": 1, "high": 20, "text": "Lost tooth"}], "dice": "1d20"}
+    own = {"injuries": {"source": "Wounds", "table": table}}
+    options = {"clock": "7", "injury_on": "fall"}
+    game = await play("house", options=options, rules={"tables": {"house": own}}, system="dnd5e")
+    page = game.gm.page
+
+    def rules():
+        return game.world.settings["bleedout.rules"]
+
+    async def edited(source):
+        await upload(game, source)
+        await eventually(lambda: rules().get("files", {}).get("my_house") == source)
+        await game.settle()
+
+    await game.hit("Shuren", 5, (3,))
+    await game.open_menu("rules")
+    source = (await downloaded(game)).replace("Save a Life", "Patch up")
+    await type_option(game, "clock", "8")
+    await type_option(game, "rally", "1d6 == 1")
+    await eventually(lambda: "rally" in stored(game))
+    await asyncio.gather(edited(source), page.click("dialog [data-action=yes]"))
+    assert stored(game, "my_house") == {"clock": "8", "rally": "1d6 == 1"}
+    assert rules()["tables"] == {"house": own, "my_house": own}
+    await game.hit("Grom", 13, (12,))
+    assert game.notes("Grom")["rounds_left"] == 8
+    assert (await game.chat()).count("Lost tooth") >= 2
+
+    # The download says 8, so going back to the stored file's 7 is a change too.
+    source = (await downloaded(game)).replace('default = "8"', 'default = "7"')
+    await edited(source)
+    await game.told(game.gm, "Rounds to live is now 7, as the file says. It was 8")
+    await game.gm.until("(field) => document.querySelector(field).value === '7'", option("clock"))
+    assert stored(game, "my_house") == {}
+    await game.screenshot(game.gm, "rule-file-overrules")
+
+    await type_option(game, "clock", "9")
+    await page.select_option(option("healing"), "stabilises")
+    await page.select_option(option("ticks"), "own_turn")
+    await eventually(lambda: len(stored(game, "my_house")) == 3)
+    source = source.replace('default = "7"', 'default = "2"').replace("stabilises", "steadies")
+    await edited(source.replace("injuries", "wounds"))
+    await game.told(game.gm, "Healing the dying is now Gets them up at 1 HP")
+    assert stored(game, "my_house") == {"ticks": "own_turn"}
+    assert rules()["tables"]["my_house"]["wounds"] == own["injuries"]
 
 
 async def test_a_rule_is_downloaded_uploaded_replaced_in_a_fight_and_removed(play):
     game = await play("house", options={"clock": "7"}, system="worldbuilding", players=1)
     page = game.gm.page
     await game.open_menu("rules")
-    async with page.expect_download() as download:
-        await page.click("[data-press=download]")
-    source = (await (await download.value).path()).read_text(encoding="utf-8")
+    source = await downloaded(game)
     await game.changing(upload(game, source.replace("Your own house rule", "<i>Ours</i>")))
     assert "Uploaded: <i>Ours</i>" in await page.inner_text(".rule-file")
     await game.hit("Grom", 13)

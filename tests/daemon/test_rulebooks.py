@@ -75,6 +75,27 @@ def test_options_are_tried_without_being_saved(host):
     assert {"clock": "CON modifier + 1"} in [each["values"] for each in tried["sentences"]]
 
 
+def test_a_formula_that_is_surely_a_slip_is_warned_of_with_the_likely_fix(host):
+    tab = host.tab()
+
+    def slips(ruleset="house", **options):
+        found = ask(tab, "try_rules", ruleset=ruleset, options=options)["slips"]
+        return {name: (each["why"]["key"], each["fix"]) for name, each in found.items()}
+
+    assert slips(dies_at="10", bleed="-1d4", clock="-3", save="1d20 >= 25", rally="1d6 >= 1") == {
+        "dies_at": ("rules.slip.above", "-10"),
+        "bleed": ("rules.slip.below", "1d4"),
+        "clock": ("rules.slip.below", "3"),
+        "save": ("rules.slip.never", "1d20 <= con"),
+        "rally": ("rules.slip.always", "1d6 == 1"),
+    }
+    assert slips(dies_at="con + level")["dies_at"][1] == "-(con + level)"
+    assert "rescue" in slips(rescue="1d6 + ally_int_mod >= 12")
+    assert slips(dies_at="5 - con", clock="con_mod - 1", save="1d20 + con_mod >= 22") == {}
+    assert slips(dies_at="0", clock="10 + hp", save="20d100 > 5", rally="level > 0") == {}
+    assert [id for id in RULESETS if slips(id)] == []
+
+
 def test_each_book_is_listed_and_its_export_passes_the_check(tmp_path):
     def run(*arguments):
         return CliRunner().invoke(main, ["rules", *map(str, arguments)])

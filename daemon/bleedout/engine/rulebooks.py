@@ -27,7 +27,8 @@ from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.chance import Budget
 from bleedout.rules.figure import Helper, Sheet
 from bleedout.rules.files.export import exported
-from bleedout.rules.files.reading import RuleFileError, read_rule_file
+from bleedout.rules.files.reading import RuleFileError, read_rule_file, ruleset_from
+from bleedout.rules.files.option_slips import Slip, slips
 from bleedout.rules.model import Id, Model
 from bleedout.rules.odds.fall import after_a_fall
 from bleedout.rules.plain import to_json
@@ -84,6 +85,8 @@ class RulesTried(Asks):
     type: Literal["rules_tried"] = "rules_tried"
     # By option. With any fault there are no sentences and no chances.
     faults: dict[str, str]
+    # By option. They are legal, and so can be stored.
+    slips: dict[str, Slip] = Field(default_factory=dict)
     sentences: tuple[Text, ...] = ()
     # Of living through a fall, for each of the party in order.
     chances: tuple[Chances, ...] = ()
@@ -152,5 +155,10 @@ def _try(message: TryRules, shipped: ShippedTables) -> RulesTried:
         )
         for member in message.party
     )
-    sentences = ruleset.summary(options)
-    return RulesTried(ref=message.ref, faults={}, sentences=sentences, chances=chances)
+    return RulesTried(
+        ref=message.ref,
+        faults={},
+        slips=slips(ruleset_from(ruleset.source).file, options) if ruleset.source else {},
+        sentences=ruleset.summary(options),
+        chances=chances,
+    )

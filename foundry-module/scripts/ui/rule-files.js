@@ -9,6 +9,7 @@ import { connection } from "../engine/connection.js";
 import { confirmed } from "../forms/dialog.js";
 import { namesOf } from "../forms/names.js";
 import { base64Of } from "../forms/upload.js";
+import { carriedTo, noteDownload } from "./rule-carry.js";
 import { wordsOr } from "./rule-fields.js";
 
 // Far above the engine's own limit, which it explains itself, and within one message.
@@ -44,10 +45,16 @@ export async function uploadRules(file) {
   const warning = t("rules.file.replaceWarning", { name: rulesetName(id), file: file.name });
   if (replaces && !(await confirmed(t("rules.file.replaceTitle"), warning))) return;
   const plays = inUse || (await maySwitchTo(id));
+  const carried = await carriedTo(book, { [id]: source });
+  const { files, options, tables } = read("rules");
   await write("rules", {
-    files: { ...read("rules").files, [id]: source },
+    files: { ...files, [id]: source },
+    options: { ...options, [id]: carried.options },
+    tables: { ...tables, [id]: carried.tables },
     ...(plays && { chosen: true, ruleset: id }),
   });
+  if (carried.notes.length) notify("warn", carried.notes.join(" "), true);
+  await noteDownload(carried.from, {});
   notify("info", t(plays ? "rules.file.inUse" : "rules.file.kept", { name }));
 }
 
@@ -66,6 +73,7 @@ export async function downloadRules(ruleset) {
     ? await connection.ask({ type: "export_rule_file", ruleset, options: options[ruleset], files })
     : { name: `${ruleset}.toml`, source: files[ruleset] };
   foundry.utils.saveDataToFile(source, "application/toml", name);
+  if (rulebook(ruleset)) await noteDownload(ruleset, options[ruleset] ?? {});
 }
 
 /** @param {string} id */

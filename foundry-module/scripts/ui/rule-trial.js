@@ -13,6 +13,7 @@ const MOST_TRIED = 12;
  * @typedef {object} Trial
  * @property {Wire.Values} sound The edits that can be stored.
  * @property {Record<string, string>} faults By option.
+ * @property {Wire.RulesTried["slips"]} [slips] By option.
  * @property {object} summary For the template of that name.
  */
 
@@ -41,7 +42,7 @@ export async function tryOptions(book, edits, party) {
     if (error instanceof LinkClosed) return withoutDaemon(book, edits);
     throw error;
   }
-  const { faults, sentences, chances } = tried;
+  const { faults, slips, sentences, chances } = tried;
   if (Object.keys(faults).length && Object.keys(edits).length) {
     // One bad field doesn't hold back the others, unless they are what broke a stored one.
     const others = Object.entries(edits).filter(([name]) => !(name in faults));
@@ -55,7 +56,7 @@ export async function tryOptions(book, edits, party) {
     chances: chances.map((each, index) => ({ ...each, name: party[index].sheet.name })),
     whys: [...new Set(chances.flatMap(({ why }) => (why ? [say(why)] : [])))],
   };
-  return { sound: edits, faults, summary };
+  return { sound: edits, faults, slips, summary };
 }
 
 /** Only the engine can read a formula, so none is stored unread. @param {Wire.Rulebook} book @param {Wire.Values} edits @returns {Trial} */
@@ -63,7 +64,7 @@ function withoutDaemon({ options_schema: { properties } }, edits) {
   const formulas = Object.keys(edits).filter((name) => properties[name].format === "formula");
   return {
     sound: Object.fromEntries(Object.entries(edits).filter(([name]) => !formulas.includes(name))),
-    faults: Object.fromEntries(formulas.map((name) => [name, t("status.needsDaemon")])),
+    faults: Object.fromEntries(formulas.map((name) => [name, t("rules.savedLater")])),
     summary: { whys: [t("rules.summary.needsDaemon")] },
   };
 }

@@ -1,15 +1,18 @@
 // The Rules window. Every change applies at once, unless it is refused.
 import { listenForPresses } from "../cards/presses.js";
-import { t } from "../core/i18n.js";
+import { say, t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
 import { rulebook } from "../core/rulebook.js";
 import { read, write } from "../core/settings.js";
 import { drawn, loadTemplates } from "../core/templates.js";
+import { connection } from "../engine/connection.js";
 import * as fields from "../forms/fields.js";
 import { replaceHtml } from "../forms/redraw.js";
 import { openWindow, showWindow, windowCalled } from "../forms/window.js";
 import { whyIdle } from "../systems/current.js";
 import { drawTables } from "../tables/section.js";
+import { inUse } from "../tables/store.js";
+import { lastReset, resetOptions, restoreOptions } from "./rule-carry.js";
 import { field, formulaHint, marked, optionFields, wordsOr } from "./rule-fields.js";
 import {
   downloadRules,
@@ -40,6 +43,12 @@ export class RulesWindow extends windowCalled("rules", 660) {
   #line = Promise.resolve();
   #shown = "";
   #previewing = false;
+  /** All that the preview on show was made from. */
+  #previewed = "";
+  /** What was entered but couldn't be stored. It is stored as soon as it can be. @type {Wire.Values} */
+  #unsaved = {};
+  /** The window has no element once it is closed. @type {Field[]} */
+  #drawnOptions = [];
   /** The value at each field's last change. @type {WeakMap<Field, string>} */
   #reported = new WeakMap();
   #trySoon = foundry.utils.debounce(() => this.#preview(), TYPING_MS);
@@ -71,6 +80,7 @@ export class RulesWindow extends windowCalled("rules", 660) {
           about: book.id,
           hint: formulaHint(book),
           fields: optionFields(book),
+          wasReset: Boolean(lastReset(book.id)),
         },
         {
           legend: t("rules.world"),
@@ -95,8 +105,24 @@ export class RulesWindow extends windowCalled("rules", 660) {
       listenForPresses(part, (button) => this.#pressed(button));
     }
     drawTables(form.querySelector(".bleedout-tables"));
-    for (const input of this.#options()) showReadyChoice(input);
+    this.#drawnOptions = this.#options();
+    for (const input of this.#drawnOptions) showReadyChoice(input);
+    this.#previewed = "";
     this.#preview();
+  }
+
+  _onClose() {
+    for (const input of this.#drawnOptions.filter((each) => this.#isUnsaved(each)))
+      notify("warn", t("rules.closedUnsaved", { label: String(input.dataset.label) }));
+  }
+
+  followOdds() {
+    this.#trySoon();
+  }
+
+  /** @param {Field} input */
+  #isUnsaved(input) {
+    return fields.isEdited(input) && this.#unsaved[optionOf(input)] === valueOf(input);
   }
 
   /** A redraw would shut an open list or swallow a click, so the window's own saves cause none. */
@@ -121,6 +147,7 @@ export class RulesWindow extends windowCalled("rules", 660) {
   /** @param {Field} input */
   #typed(input) {
     if (!input.name.startsWith("option.") || input.type !== "text") return;
+    this.#previewed = "";
     showReadyChoice(input);
     this.#trySoon();
   }
@@ -155,19 +182,29 @@ export class RulesWindow extends windowCalled("rules", 660) {
   /** @param {HTMLButtonElement} button */
   #pressed(button) {
     const { press, id = "" } = button.dataset;
+    if (press === "mend") {
+      const input = /** @type {Field} */ (this.#options().find(({ name }) => name === id));
+      input.value = button.value;
+      this.#typed(input);
+      return this.#changed(input);
+    }
     if (press === "upload") return this.element.querySelector("[name=ruleFile]").click();
     /** @type {Record<string, () => Promise<unknown>>} */
     const presses = {
       choose: () => switchRuleset(id || null),
       download: () => downloadRules(id),
       remove: () => removeRules(id),
-      asWritten: async () => {
-        this.#options().forEach(fields.forgetEdits);
-        await write("rules", { options: { ...read("rules").options, [id]: {} } });
-        this.render();
-      },
+      reset: () => this.#replaceOptions(() => resetOptions(id)),
+      restore: () => this.#replaceOptions(() => restoreOptions(id)),
     };
     return this.#inTurn(presses[String(press)]);
+  }
+
+  /** @param {() => Promise<void>} change */
+  async #replaceOptions(change) {
+    this.#options().forEach(fields.forgetEdits);
+    await change();
+    this.render();
   }
 
   /** @param {object} changes To the setting. @param {Wire.Values} saved The same, by field. */
@@ -201,13 +238,21 @@ export class RulesWindow extends windowCalled("rules", 660) {
     if (!book || book.id !== typed.ruleset) return;
     if (this.#previewing) return this.#trySoon();
     const now = () => JSON.stringify([shown(), this.#typedOptions().edits]);
-    const asked = now();
-    this.#previewing = true;
+    const [asked, party] = [now(), partyToTry()];
+    const basis = JSON.stringify([asked, party, inUse(book.id), connection.status.standing]);
+    // Counting the odds holds up the fight's own events.
+    if (basis === this.#previewed) return;
+    [this.#previewing, this.#previewed] = [true, ""];
     try {
-      const { faults, summary } = await tryOptions(book, typed.edits, partyToTry());
+      const { sound, faults, slips = {}, summary } = await tryOptions(book, typed.edits, party);
       if (!this.rendered) return;
       if (now() !== asked) return this.#trySoon();
+      if (connection.welcome) this.#previewed = basis;
       this.#showFaults(this.#options(), faults);
+      for (const input of this.#options()) showSlip(input, slips[optionOf(input)]);
+      const due = Object.entries(sound).filter(([name, value]) => this.#unsaved[name] === value);
+      const edits = Object.fromEntries(due);
+      if (due.length) this.#inTurn(() => this.#saveOptions({ ...typed, edits }));
       replaceHtml(this.element.querySelector(".bleedout-summary"), drawn("summary", summary));
     } catch (error) {
       notify("error", causeOf(error));
@@ -235,6 +280,9 @@ export class RulesWindow extends windowCalled("rules", 660) {
     if (!book || book.id !== ruleset) return;
     const { sound, faults } = await tryOptions(book, edits, []);
     this.#showFaults(inputs, faults);
+    for (const [name, value] of Object.entries(edits))
+      if (name in sound) delete this.#unsaved[name];
+      else [this.#unsaved[name], this.#previewed] = [value, ""];
     if (!Object.keys(sound).length) return;
     const { options } = read("rules");
     const differing = Object.entries({ ...options[book.id], ...sound }).filter(
@@ -261,5 +309,14 @@ function showReadyChoice({ previousElementSibling: list, value }) {
   list.selectedIndex = Math.max(0, index);
 }
 
+/** @param {Field} input @param {{ why: Wire.Text, fix: string | null }} [slip] */
+function showSlip(input, slip) {
+  const place = input.closest("[data-row]")?.querySelector("[data-slip]");
+  const html = slip ? drawn("slip", { why: say(slip.why), fix: slip.fix, name: input.name }) : "";
+  if (place) replaceHtml(place, html);
+}
+
 export const openRules = () => showWindow("rules", RulesWindow);
 export const redrawRules = () => void openWindow("rules")?.follow();
+/** A sheet or the connection may have changed. */
+export const followOdds = () => void openWindow("rules")?.followOdds();
