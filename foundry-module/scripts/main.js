@@ -41,7 +41,7 @@ import {
 import { askForPaths } from "./ui/paths.js";
 import { removeLateData } from "./ui/removal.js";
 import { registerPrompt } from "./ui/prompt.js";
-import { openRules, redrawRules } from "./ui/rules.js";
+import { followOdds, openRules, redrawRules } from "./ui/rules.js";
 import { redrawTriage } from "./ui/triage.js";
 import { discountCombatTime, worldTimeMoved } from "./ui/world-time.js";
 
@@ -57,6 +57,7 @@ const redraw = foundry.utils.debounce(() => {
   if (connection.leader?.aboutToWrite) return void redraw();
   redrawCards();
   redrawTriage();
+  followOdds();
   removeLateData();
 }, 20);
 

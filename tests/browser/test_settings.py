@@ -21,7 +21,7 @@ async def test_a_new_world_is_asked_for_rules_and_options_apply_at_once(open_tab
     await game.screenshot(game.gm, "rules-tft")
     await game.hit("Grom", 8, DYING)
     assert game.standing("Grom") == (-12, "dying")
-    await game.changing(page.click("[data-press=asWritten]"))
+    await game.changing(page.click("[data-press=reset]"))
     await game.gm.until("document.querySelector('[name=\"option.death_at\"]').value === '-10'")
     assert "BLEEDOUT." not in await page.inner_text(".bleedout-rules")
 
@@ -154,3 +154,24 @@ async def test_settings_from_a_newer_version_are_left_alone(open_table, daemon):
     game.gm = await game.join_gm(standing="refused")
     await game.told(game.gm, "Upgrade the module")
     assert [write for write in table.writes if write.type == "Setting"] == []
+
+
+async def test_a_maximum_that_is_0_on_every_sheet_is_warned_of_with_the_likely_path(play):
+    def unused_maximum(table):
+        for actor in table.world.actors.values():
+            health = actor["system"]["health"]
+            actor["system"]["attributes"]["full_health"] = {"value": health["max"]}
+            health["max"] = 0
+
+    game = await play(system="worldbuilding", prepare=unused_maximum)
+    page = game.gm.page
+    await game.open_menu("paths")
+    assert "0 on every sheet" in await page.inner_text("[data-slip=max]")
+    await game.screenshot(game.gm, "paths-slip")
+    await page.click(".bleedout-paths [type=submit]")
+    await page.click("dialog:has-text('0 on every sheet') [data-action=no]")
+    await page.click("[data-slip=max] button")
+    assert await page.locator(".bleedout-slip").count() == 0
+    await game.changing(page.click(".bleedout-paths [type=submit]"))
+    await game.hit("Grom", 17, DYING)
+    assert game.standing("Grom") == (-4, "dying")

@@ -1,8 +1,10 @@
 """One event's work in progress, starting from the figure as the rules find it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bleedout.engine import events
+from bleedout.engine.pending import Attempt, attempts
 from bleedout.engine.protocol import HelperChange, Problem, Request, TakenBack
 from bleedout.engine.records import Before, Past, Record
 from bleedout.engine.state import State, halves
@@ -116,12 +118,15 @@ class Draft:
         except Refusal:
             return act.action
 
+    def attempts(self, event: events.Event) -> Iterator[Attempt]:
+        journalled = self.past.attempts(self.world, self.request.uuid, event.id)
+        return attempts(event.id, journalled, self.request.pending)
+
     def earlier(self, event: events.Event) -> Record | None:
         return self.past.by_event(self.world, self.request.uuid, event.id)
 
     def dice_of(self, event: events.Event) -> tuple[Roll, ...]:
-        earlier = self.earlier(event)
-        return earlier.dice + earlier.spare_dice if earlier else ()
+        return next((attempt.dice for attempt in self.attempts(event)), ())
 
     def _adopted_figure(self) -> Figure:
         seen, sheet = self.request.seen, self.request.sheet

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bleedout.engine import events, questions, undo
 from bleedout.engine.draft import UPKEEP, Draft
+from bleedout.engine.pending import pending_after
 from bleedout.engine.permissions import allow
 from bleedout.engine.play import play
 from bleedout.engine.protocol import Held, Refused, Resolved
@@ -23,9 +24,11 @@ def handle(draft: Draft) -> tuple[Resolved | Refused | Held, Record | None]:
     record = record_of(draft)
     kills = draft.moment.figure.condition == "dead" and draft.before.figure.condition != "dead"
     if request.mode == "rehearse" or (request.mode == "backlog" and kills):
-        asks = draft.question is not None
-        return Held(ref=request.ref, halted_at=draft.moment.halted_at, asks=asks), record
-    return Resolved(ref=request.ref, result=record.result), record
+        asks, halted_at = draft.question is not None, draft.moment.halted_at
+        pending = pending_after(request.pending, Stage.HELD, record)
+        return Held(ref=request.ref, halted_at=halted_at, asks=asks, pending=pending), record
+    pending = pending_after(request.pending, Stage.ANSWERED, record)
+    return Resolved(ref=request.ref, result=record.result, pending=pending), record
 
 
 def _route(draft: Draft, event: events.Event) -> None:

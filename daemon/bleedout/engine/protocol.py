@@ -82,6 +82,8 @@ class Request(Asks):
     covered: bool = True
     # `backlog` holds a death for the GM; `rehearse` only fixes the dice and tells how it ends.
     mode: Literal["live", "backlog", "waive", "rehearse"] = "live"
+    # As the figure's last reply gave it, on this host or another.
+    pending: str | None = None
 
 
 class Done(Model):
@@ -210,6 +212,7 @@ class Resolved(Plain, kw_only=True):
     ref: Count
     type: Literal["result"] = "result"
     result: Result
+    pending: str | None = None
 
 
 class Refused(Asks):
@@ -225,6 +228,7 @@ class Held(Asks):
     type: Literal["held"] = "held"
     halted_at: int | None
     asks: bool
+    pending: str | None = None
 
 
 class Unfinished(Model):

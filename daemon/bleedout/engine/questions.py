@@ -144,11 +144,10 @@ def _check_against_journal(draft: Draft, asked: OpenQuestion, click: events.Answ
 
 def _still_open(draft: Draft, asked: OpenQuestion) -> bool:
     """Whether the engine asked this, and no answer to it has been carried out since."""
-    for stage, record in draft.past.attempts(draft.world, draft.request.uuid, asked.event.id):
-        journalled = record.result.state.question
-        if record.played == asked.event and journalled and journalled.is_same_as(asked):
+    for attempt in draft.attempts(asked.event):
+        if attempt.question and attempt.question.is_same_as(asked):
             return True
-        if stage == Stage.DONE:
+        if attempt.stage == Stage.DONE:
             break
     return False
 

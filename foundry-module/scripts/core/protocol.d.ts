@@ -273,6 +273,7 @@ declare global {
       ref: number;
       type: "rules_tried";
       faults: Record<string, string>;
+      slips?: Record<string, { why: Text; fix: string | null }>;
       sentences: Text[];
       chances: Chances[];
     }

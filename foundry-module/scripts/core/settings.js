@@ -56,7 +56,9 @@ export const DEFAULT_ADDRESS = "ws://127.0.0.1:30013";
  * @property {{ key: string, daemon: string }} world
  * @property {WorldRules} rules
  * @property {{ books: Wire.Rulebook[], itemNames: Record<string, string>, oldWords: Record<string, string> }} rulebooks
- * @property {{ tables: { ruleset: string, own: OwnTable }[] }} replaced Tables that a GM can get back.
+ * @property {{ tables: { ruleset: string, own: OwnTable }[], options: { ruleset: string, values: Wire.Values }[], downloaded: Record<string, Wire.Values> }} replaced
+ *   Tables and reset options that a GM can get back, and the options that each rule file was last downloaded with.
+ * @property {{ figures: { uuid: string, text: string }[] }} pending
  * @property {Clock} clock
  * @property {{ given: Verdict[] }} verdicts
  * @property {{ paths: import("../systems/generic.js").Paths | null, guesses: false }} sheet `guesses` is absent from what 1.0.0 and 1.1.0 saved.
@@ -78,8 +80,9 @@ export const DEFAULTS = {
     files: {},
   },
   rulebooks: { books: [], itemNames: {}, oldWords: {} },
-  replaced: { tables: [] },
   clock: { turn: 0, cuts: [], encounters: {}, steps: 0, apart: [] },
+  replaced: { tables: [], options: [], downloaded: {} },
+  pending: { figures: [] },
   verdicts: { given: [] },
   sheet: { paths: null, guesses: false },
   answers: { type: "" },

@@ -10,6 +10,7 @@ const DRAWN_AT_ONCE = [
   "party",
   "prompt",
   "prompt-frame",
+  "slip",
   "summary",
 ];
 /** @type {Map<string, Loose>} */

@@ -11,6 +11,7 @@ import { LinkClosed } from "../engine/link.js";
 import { presentFor } from "../turns/clock.js";
 import { commit } from "./commit.js";
 import { healthSeen, stillWaits } from "./next-event.js";
+import { keepPending, pendingOf } from "./pending.js";
 import { postCommit, stillOwed } from "./post-commit.js";
 import { Prone } from "./prone.js";
 
@@ -32,6 +33,7 @@ export function requestFor({ actor, event, helper, mode = "live", afresh = false
     helper: helper ? helperOf(helper, actor) : null,
     covered: covers(actor),
     mode,
+    pending: pendingOf(actor.uuid),
   };
 }
 
@@ -62,6 +64,8 @@ export class EventRunner {
     const { actor } = job;
     const { raw } = kept(actor);
     const reply = await this.#link.ask(requestFor(job));
+    const keep = () => this.persist(() => keepPending(actor.uuid, reply.pending));
+    if (reply.type === "held") await keep();
     if (reply.type !== "result") return reply;
     await this.#carryOut(reply.result, () =>
       this.persist(async () => {
@@ -70,6 +74,7 @@ export class EventRunner {
         if (now && kept(now).raw === raw) await commit(now, reply.result);
       }),
     );
+    await keep();
     return reply;
   }
 

@@ -2,20 +2,23 @@
 import { covers, everyFigure } from "../actors/coverage.js";
 import { figureAt } from "../actors/lookup.js";
 import { stateOf } from "../actors/state.js";
-import { isSecondClick } from "../cards/presses.js";
+import { isSecondClick, listenForPresses } from "../cards/presses.js";
 import { hasWords, say, t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
 import { declaredScores, rulesetId } from "../core/rulebook.js";
 import { read, write } from "../core/settings.js";
+import { drawn, loadTemplates } from "../core/templates.js";
 import { confirmed } from "../forms/dialog.js";
 import { FieldError, fieldsIn, forgetEdits, isEdited, submitted } from "../forms/fields.js";
 import { namesOf } from "../forms/names.js";
+import { replaceHtml } from "../forms/redraw.js";
 import { showWindow, windowCalled } from "../forms/window.js";
 import { numberAt, SIX_SCORES } from "../systems/adapter.js";
 import * as world from "../systems/current.js";
 import { Generic } from "../systems/generic.js";
 import { guessPaths, numberPaths, sampleActors } from "../systems/guess.js";
 import { pathsFile, pathsIn } from "../systems/paths-file.js";
+import { slipsIn } from "./path-slips.js";
 
 /** @import { Entry } from "../systems/mapped.js" */
 
@@ -37,6 +40,7 @@ export class PathsWindow extends windowCalled("paths", 600) {
   #offered = null;
 
   async _prepareContext() {
+    await loadTemplates();
     const system = game.system.title;
     const nothing = world.playsByPaths() ? world.refusal() : t("paths.ownAdapter", { system });
     if (nothing) return { nothing };
@@ -90,6 +94,11 @@ export class PathsWindow extends windowCalled("paths", 600) {
       if (!isSecondClick(event)) void submitted(form, action);
     };
     form.oninput = () => preview(form);
+    for (const place of form.querySelectorAll("[data-slip]"))
+      listenForPresses(place, ({ value }) => {
+        form.elements[place.dataset.slip].value = value;
+        preview(form);
+      });
     form.onsubmit = handler(async () => (await save(form)) && this.close());
     guess.onclick = handler(() => this.#offer(form, guessPaths()));
     upload.onclick = handler(() => file.click());
@@ -145,6 +154,9 @@ async function save(form) {
   const blame = (/** @type {Figure} */ actor) =>
     form.elements[numberAt(actor, typed.hp) === undefined ? "hp" : "max"];
   if (!(await sparesTheFallen(new Generic(typed), blame))) return false;
+  const slip = slipsIn(typed).max;
+  if (slip && !(await confirmed(t("paths.slip.title"), `${slip.why} ${t("paths.slip.anyway")}`)))
+    return false;
   // A score that the GM once left empty stays so, also under rules that don't show it.
   const emptied = Object.keys(read("sheet").paths?.scores ?? {}).map((name) => [name, ""]);
   const scores = { ...Object.fromEntries(emptied), ...typed.scores };
@@ -211,11 +223,16 @@ function preview(form) {
   const actor = figureAt(form.elements.actor.value);
   const suggestions = (actor ? numberPaths(actor) : []).map((path) => new Option(path));
   form.querySelector("datalist").replaceChildren(...suggestions);
+  const slips = slipsIn(typedIn(form));
   for (const output of form.querySelectorAll("output")) {
     const name = output.dataset.for;
     const { words, good } = found(actor, name, form.elements[name].value.trim());
     output.textContent = words;
-    output.className = good ? "good" : "bad";
+    output.className = good && !slips[name] ? "good" : "bad";
+  }
+  for (const place of form.querySelectorAll("[data-slip]")) {
+    const slip = slips[place.dataset.slip];
+    replaceHtml(place, slip ? drawn("slip", slip) : "");
   }
 }
 

@@ -24,7 +24,7 @@ export async function removeData() {
     await write("rules", { ...DEFAULTS.rules, chosen: true });
     do await pause(QUIET_MS);
     while (!rulesetId() && (connection.leader?.idle === false || (await sweepInTurn())));
-    for (const name of /** @type {const} */ (["sheet", "verdicts", "replaced"]))
+    for (const name of /** @type {const} */ (["sheet", "verdicts", "replaced", "pending"]))
       await write(name, DEFAULTS[name]);
     removed = true;
     notify("info", t("removal.done"));
