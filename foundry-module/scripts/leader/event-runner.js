@@ -33,7 +33,7 @@ export function requestFor({ actor, event, helper, mode = "live", afresh = false
     helper: helper ? helperOf(helper, actor) : null,
     covered: covers(actor),
     mode,
-    pending: pendingOf(actor.uuid),
+    pending: pendingOf(idOf(actor)),
   };
 }
 
@@ -64,7 +64,7 @@ export class EventRunner {
     const { actor } = job;
     const { raw } = kept(actor);
     const reply = await this.#link.ask(requestFor(job));
-    const keep = () => this.persist(() => keepPending(actor.uuid, reply.pending));
+    const keep = () => this.persist(() => keepPending(idOf(actor), reply.pending));
     if (reply.type === "held") await keep();
     if (reply.type !== "result") return reply;
     await this.#carryOut(reply.result, () =>
