@@ -75,6 +75,7 @@ async def without_daemon(scratch, options):
 
 @click.command()
 @click.option("--system", default="fantasy-trip", show_default=True)
+@click.option("--system-version", help="By default, the one that its adapter was read from.")
 @click.option(
     "--ruleset", type=click.Choice(list(RULESETS)), help="By default, as a new world would."
 )

@@ -1,6 +1,7 @@
 /** Sums of plain dice and numbers. */
 
 import { strictInstances, unmodelled } from "./strict.js";
+import { getProperty } from "./utils.js";
 
 /** Faces for the next dice that this tab rolls. When it is empty, they are random. */
 export const scriptedFaces = [];
@@ -46,6 +47,10 @@ export class Roll {
       .split(/([+-])/)
       .filter(Boolean);
     Object.assign(this, { terms: parts.map(parseTerm), data, options, _evaluated: false });
+  }
+
+  static replaceFormulaData(formula, data, { missing } = {}) {
+    return formula.replace(/@([\w.-]+)/g, (all, path) => getProperty(data, path) ?? missing ?? all);
   }
 
   static fromTerms(terms, options = {}) {

@@ -73,12 +73,20 @@ export class ActiveEffect extends Document {
     return this.showIcon === SHOW_ICON.ALWAYS;
   }
 
+  /** Whether a game system applies this change in its own way. */
+  _isSystemsOwn(_change) {
+    return false;
+  }
+
   get _changes() {
-    return (v14 ? this.system.changes : this.changes).map((change) => {
-      const type = v14 ? (change.type ?? "add") : CHANGE_TYPES[change.mode ?? 2];
-      if (!OPERATIONS[type]) unmodelled(`the effect change ${JSON.stringify(change)}`);
-      return { ...change, type, priority: change.priority ?? CHANGE_TYPES.indexOf(type) * 10 };
-    });
+    const changes = v14 ? this.system.changes : this.changes;
+    return changes
+      .filter((change) => !this._isSystemsOwn(change))
+      .map((change) => {
+        const type = v14 ? (change.type ?? "add") : CHANGE_TYPES[change.mode ?? 2];
+        if (!OPERATIONS[type]) unmodelled(`the effect change ${JSON.stringify(change)}`);
+        return { ...change, type, priority: change.priority ?? CHANGE_TYPES.indexOf(type) * 10 };
+      });
   }
 }
 

@@ -1,42 +1,44 @@
 /** D&D 5e, 5.3.3 and 6.0, as far as hit points, death saves, conditions and rests go. */
 
-import { BooleanField, Field, SchemaField, StringField, TypeDataModel } from "../fields.js";
-import { status } from "../statuses.js";
-import { config, unmodelled } from "../strict.js";
+import { BooleanField, Field, SchemaField, TypeDataModel } from "../fields.js";
+import { deprecated } from "../strict.js";
 import { showPortraits } from "../ui/chat.js";
 import { element, markup } from "../ui/dom.js";
-import { getProperty, isNewerVersion, setProperty } from "../utils.js";
+import { getProperty, setProperty } from "../utils.js";
 import { press, select, selected, sixScores, whole } from "./common.js";
+import {
+  addEffects,
+  EXHAUSTION,
+  exhaustionLevel,
+  fixedId,
+  setExhaustion,
+  startEffects,
+  statusEffect,
+} from "./dnd5e-effects.js";
 import { revert, summon, transform } from "./dnd5e-forms.js";
 import { startMidi } from "./dnd5e-midi.js";
+import {
+  abilityFields,
+  applyRollChanges,
+  changesRoll,
+  D20RollModificationField,
+  deathFields,
+  formula,
+  globalFields,
+  prepareMedicine,
+  simplifyBonus,
+  six,
+  skillFields,
+} from "./dnd5e-rolls.js";
 import { CharacterActorSheet } from "./dnd5e-sheet.js";
 
 const ID = "dnd5e";
 const HP = "system.attributes.hp";
 const DEATH = "system.attributes.death";
-const EXHAUSTION = "system.attributes.exhaustion";
-const six = !isNewerVersion("6.0.0", config.system.version);
 const REST_MINUTES = { normal: [60, 480], gritty: [480, 10080], epic: [1, 60] };
-const STATUSES = `dead stable sleeping concentrating bleeding blinded deafened exhaustion
-  frightened incapacitated poisoned prone silenced stunned unconscious`.split(/\s+/);
-const IMPLIED = {
-  stunned: { statuses: ["incapacitated"] },
-  unconscious: { statuses: ["incapacitated"], riders: ["prone"] },
-};
 
-const fixedId = (id) => `${ID}${id}`.slice(0, 16).padEnd(16, "0");
 const setting = (key) => game.settings.get(ID, key);
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
-const formula = () => new StringField({ initial: "" });
-
-/** Any dice make the whole of it 0. Only sums are modelled. */
-function simplifyBonus(bonus, data) {
-  const text = String(bonus).replace(/@([\w.]+)/g, (_, path) => getProperty(data, path) ?? 0);
-  if (/d\d/.test(text)) return 0;
-  if (/[^\d\s+-]/.test(text)) unmodelled(`the bonus "${bonus}"`);
-  const signed = (term) => (-1) ** (term.split("-").length - 1) * Number(term.match(/\d+/));
-  return sum((text.match(/\D*\d+/g) ?? []).map(signed));
-}
 
 class ConsumableData extends TypeDataModel {
   static defineSchema() {
@@ -59,19 +61,14 @@ class CreatureData extends TypeDataModel {
   static defineSchema() {
     const count = (initial) => whole(initial, { min: 0 });
     const hp = { value: count(null), max: count(null), temp: count(0), tempmax: whole(0) };
-    const death = new SchemaField({
-      success: count(0),
-      failure: count(0),
-      bonuses: new SchemaField({ save: formula() }),
-      roll: new SchemaField({ mode: whole(0) }),
-    });
+    const death = new SchemaField({ success: count(0), failure: count(0), ...deathFields() });
     const types = () => new SchemaField({ value: new Field({ initial: [] }) });
     return {
       attributes: new SchemaField({ hp: new SchemaField(hp), death, exhaustion: count(0) }),
-      bonuses: new SchemaField({ abilities: new SchemaField({ save: formula() }) }),
-      skills: new SchemaField({ med: new SchemaField({ value: count(0) }) }),
-      abilities: sixScores({ value: count(10) }),
-      traits: new SchemaField({ dr: types(), di: types() }),
+      ...globalFields(),
+      skills: new SchemaField({ med: new SchemaField({ value: count(0), ...skillFields() }) }),
+      abilities: sixScores({ value: count(10), ...abilityFields() }),
+      traits: new SchemaField({ dr: types(), di: types(), ci: types() }),
     };
   }
 
@@ -81,17 +78,28 @@ class CreatureData extends TypeDataModel {
     const classes = this.parent.items.filter((item) => item.type === "class");
     this.details = { level: sum(classes.map((item) => item.system.levels)) };
     this.attributes.prof = Math.floor((Math.max(this.details.level, 1) + 7) / 4);
-    this.skills.med.total = this.abilities.wis.mod + this.skills.med.value * this.attributes.prof;
-    // The level that counts is the effect's, which follows the stored one.
-    const exhausted = this.parent.effects.get(fixedId("exhaustion"));
-    this.attributes.exhaustion = exhausted?.getFlag(ID, "exhaustionLevel") ?? 0;
+    this.attributes.exhaustion = exhaustionLevel(this.parent);
+    prepareMedicine(this);
     hp.max ??= sum(classes.map((item) => item.system.hitPoints + this.abilities.con.mod));
+    if (feltExhaustion(this, "legacy") >= 4) hp.max = Math.floor(hp.max / 2);
     hp.effectiveMax = Math.max(hp.max + hp.tempmax, 0);
     hp.value = Math.min(hp.value, hp.effectiveMax);
   }
 }
 
+/** Each edition has its own effects of exhaustion, and the immune feel none. */
+const feltExhaustion = ({ attributes, traits }, edition) =>
+  setting("rulesVersion") === edition && !traits.ci.value.includes("exhaustion")
+    ? attributes.exhaustion
+    : 0;
+
 class Actor5e extends Actor {
+  prepareEmbeddedDocuments() {
+    super.prepareEmbeddedDocuments();
+    const changes = this.appliedEffects.flatMap((effect) => effect._storedChanges);
+    applyRollChanges(this, changes.filter(changesRoll));
+  }
+
   get sheet() {
     return new CharacterActorSheet({ actorUuid: this.uuid });
   }
@@ -145,15 +153,8 @@ class Actor5e extends Actor {
     return revert(this);
   }
 
-  getRollData() {
-    return { ...this.system };
-  }
-
-  addRollExhaustion(parts, data) {
-    const { exhaustion } = this.system.attributes;
-    if (setting("rulesVersion") !== "modern" || !exhaustion) return;
-    parts.push("@exhaustion");
-    data.exhaustion = -2 * exhaustion;
+  getRollData({ roll } = {}) {
+    return { ...this.system, ...(six && roll && { roll: {} }) };
   }
 
   async rollDeathSave() {
@@ -194,25 +195,18 @@ class Actor5e extends Actor {
     return effect ?? addEffects(this, [statusEffect("bloodied")]);
   }
 
-  async _onUpdateExhaustion(level) {
-    const effect = this.effects.get(fixedId("exhaustion"));
-    const flags = { [ID]: { exhaustionLevel: level } };
-    if (level < 1) return effect?.delete();
-    if (effect) return effect.update({ flags });
-    return addEffects(this, [{ ...statusEffect("exhaustion"), flags }]);
-  }
-
   async _preUpdate(changed, options) {
     if (this.system.attributes.hp.value <= 0 && getProperty(changed, `${HP}.value`) > 0) {
       for (const tally of ["success", "failure"]) setProperty(changed, `${DEATH}.${tally}`, 0);
     }
+    if (Number.isFinite(getProperty(changed, EXHAUSTION)))
+      setProperty(options, "dnd5e.originalExhaustion", this.system.attributes.exhaustion);
     setProperty(options, "dnd5e.hp", { ...this.system.attributes.hp });
   }
 
   async _onUpdate(changed, options, userId) {
     if (userId !== game.user.id) return;
-    const level = getProperty(changed, EXHAUSTION);
-    if (Number.isFinite(level)) this._onUpdateExhaustion(level);
+    this._onUpdateExhaustion(changed, options);
     if (!getProperty(changed, HP)) return;
     const { value, temp } = this.system.attributes.hp;
     const { hp, concentrationCheck } = options.dnd5e;
@@ -224,7 +218,53 @@ class Actor5e extends Actor {
   }
 }
 
+class Actor5 extends Actor5e {
+  addRollExhaustion(parts, data) {
+    const level = feltExhaustion(this.system, "modern");
+    if (!level) return;
+    parts.push("@exhaustion");
+    data.exhaustion = -2 * level;
+  }
+
+  async _onUpdateExhaustion(changed) {
+    const level = getProperty(changed, EXHAUSTION);
+    if (Number.isFinite(level)) await setExhaustion(this, level);
+  }
+}
+
 class Actor6 extends Actor5e {
+  get conditionRollReduction() {
+    return 0 - 2 * feltExhaustion(this.system, "modern");
+  }
+
+  addRollExhaustion(parts, data) {
+    deprecated("addRollExhaustion, which D&D 5e drops in 6.2");
+    if (!this.conditionRollReduction) return;
+    parts.push("@reductions.exhaustion");
+    data.reductions = { exhaustion: this.conditionRollReduction };
+  }
+
+  /** The effect moves by as much as the update differs from the level when it was sent. */
+  async _onUpdateExhaustion(changed, options) {
+    const by = getProperty(changed, EXHAUSTION) - options.dnd5e?.originalExhaustion;
+    if (by) setExhaustion(this, exhaustionLevel(this) + by);
+  }
+
+  /** The token's HUD moves the effect, and leaves the stored level as it was. */
+  async toggleStatusEffect(id, options = {}) {
+    if (id !== "exhaustion") return super.toggleStatusEffect(id, options);
+    return setExhaustion(this, exhaustionLevel(this) + (options.levels ?? 1));
+  }
+
+  async promptConcentrationEnd() {
+    if (!this.statuses.has("concentrating")) return;
+    const owners = game.users.filter((user) => this.testUserPermission(user, "OWNER"));
+    await ChatMessage.create({
+      content: "End concentration?",
+      whisper: owners.map(({ id }) => id),
+    });
+  }
+
   async updateDowned() {
     const own = this.effects.filter((effect) => effect.getFlag(ID, "autoDowned"));
     if (this.system.attributes.hp.value) return Promise.all(own.map((effect) => effect.delete()));
@@ -247,49 +287,6 @@ async function rest(actor, type, updateData) {
   return result;
 }
 
-function statusEffect(id) {
-  const { name, img } = status(id);
-  return { _id: fixedId(id), name, img, statuses: [id, ...(IMPLIED[id]?.statuses ?? [])] };
-}
-
-const addEffects = (actor, data) =>
-  actor.createEmbeddedDocuments("ActiveEffect", data, { keepId: true });
-
-/** Whoever makes an effect with a status also makes its riders, and nothing takes them away. */
-function missingRiders({ statuses, parent }) {
-  const riders = [...statuses].flatMap((id) => IMPLIED[id]?.riders ?? []);
-  return riders.filter((id) => !parent.effects.has(fixedId(id))).map(statusEffect);
-}
-
-class BaseEffect extends ActiveEffect {
-  /** A status's `riders` is no field of an effect. */
-  static _clean({ riders: _riders, ...data }, options) {
-    return super._clean(data, options);
-  }
-}
-
-class Effect5e extends BaseEffect {
-  async createRiderConditions() {
-    return addEffects(this.parent, missingRiders(this));
-  }
-
-  async _onCreate(_data, _options, userId) {
-    if (userId === game.user.id) await this.createRiderConditions();
-  }
-}
-
-class Effect6 extends BaseEffect {
-  async collectRiderConditions() {
-    return [{ parent: this.parent, data: missingRiders(this) }];
-  }
-
-  async _onCreate(_data, _options, userId) {
-    if (userId !== game.user.id) return;
-    for (const { parent, data } of await this.collectRiderConditions())
-      await addEffects(parent, data);
-  }
-}
-
 function addTray(message, html) {
   if (!game.user.isGM || !message.rolls.some((roll) => roll.options.type)) return;
   const parts = message.rolls.map(({ total, options }) => ({
@@ -297,7 +294,8 @@ function addTray(message, html) {
     type: options.type,
     properties: new Set(options.properties),
   }));
-  const options = { multiplier: 1, isDelta: true, originatingMessage: message, origin: message };
+  const options = { multiplier: 1, isDelta: true, origin: message };
+  if (!six) options.originatingMessage = message;
   const button = element(markup`<button type="button" class="apply-damage">Apply</button>`);
   button.addEventListener("click", async () => {
     for (const actor of selected()) await actor.applyDamage(parts, { ...options });
@@ -317,10 +315,12 @@ async function useCard(actor, { formula, type = "slashing", critical, healing, m
 function init() {
   Object.assign(CONFIG.Actor.dataModels, { character: CreatureData, npc: CreatureData });
   CONFIG.Item.dataModels.consumable = ConsumableData;
-  globalThis.dnd5e = { utils: { simplifyBonus } };
+  globalThis.dnd5e = {
+    utils: { simplifyBonus },
+    dataModels: { shared: six ? { D20RollModificationField } : {} },
+  };
   Object.assign(globalThis.standin, { summon });
-  CONFIG.Actor.documentClass = six ? Actor6 : Actor5e;
-  CONFIG.ActiveEffect.documentClass = six ? Effect6 : Effect5e;
+  CONFIG.Actor.documentClass = six ? Actor6 : Actor5;
   CONFIG.time.roundTime = 6;
   const choice = (key, value) =>
     game.settings.register(ID, key, { scope: "world", type: String, default: value });
@@ -329,16 +329,10 @@ function init() {
   // The system starts with "player". The sample world has Bloodied switched off.
   choice("bloodied", "none");
   if (six) choice("autoApplyDowned", "none");
+  startEffects();
   startMidi();
   showPortraits((message) => message.isContentVisible);
   Hooks.on("renderChatMessageHTML", addTray);
-  Hooks.once("i18nInit", () => {
-    CONFIG.statusEffects = STATUSES.map((id) => ({
-      ...status(id),
-      _id: fixedId(id),
-      ...IMPLIED[id],
-    }));
-  });
 }
 
 export default {
