@@ -1,6 +1,5 @@
 // The rules' counters that a sheet has its own place for, such as death saves and exhaustion.
 import { keptSecret, rulebook } from "../core/rulebook.js";
-import { numberAt } from "../systems/adapter.js";
 import { adapter } from "../systems/current.js";
 import { covers } from "./coverage.js";
 import { kept } from "./state.js";
@@ -12,7 +11,7 @@ const HIDDEN = "flags.bleedout.countersHidden";
 function places(actor) {
   const declared = covers(actor) ? (rulebook()?.counters ?? []) : [];
   return Object.entries(adapter().counterPaths).flatMap(([name, path]) => {
-    const shown = numberAt(actor._source, path);
+    const shown = adapter().counterAt(actor, path);
     const secret = adapter().secretCounters.includes(name);
     return declared.includes(name) && shown !== undefined ? [{ name, path, shown, secret }] : [];
   });

@@ -1,3 +1,4 @@
+import { fixedId } from "../core/ids.js";
 import { MODULE } from "../core/module.js";
 import { adapter } from "../systems/current.js";
 
@@ -41,7 +42,9 @@ export const hasStatus = (actor, meaning) => actor.statuses.has(statusId(meaning
 export function registerStatuses() {
   const registry = /** @type {Loose} */ (CONFIG.statusEffects);
   for (const id of ["dying", "stable", "unconscious", "dead"].filter((each) => !statusId(each))) {
-    const entry = { id, name: `BLEEDOUT.condition.${id}.name`, img: iconPath(id), hud: false };
+    // To 6.0.3, dnd5e takes every new effect for a status that has no `_id`, and throws.
+    const _id = fixedId(`status ${id}`);
+    const entry = { id, _id, name: `BLEEDOUT.condition.${id}.name`, img: iconPath(id), hud: false };
     if (game.release.generation < 14) registry.push(entry);
     else registry[id] = entry;
   }

@@ -7,6 +7,7 @@ import { stored } from "../core/stored.js";
 import { Generic } from "./generic.js";
 import { oldGuess } from "./guess.js";
 import { ADAPTERS } from "./known.js";
+import { missingTargets } from "./wrap.js";
 
 /** @import { Adapter, Covers, SheetButtons } from "./adapter.js" */
 
@@ -26,6 +27,8 @@ export function adapter() {
   if (!current) throw new Error("Bleedout isn't set up yet.");
   return current;
 }
+
+export const whyMisfit = () => misfit;
 
 export const hasAdapter = () => current !== undefined;
 
@@ -113,6 +116,8 @@ export async function openWorld() {
 /** Tell the GM what they must know of their game system. */
 export async function adviseGM() {
   if (misfit) warnOnce(t("notice.misfit", { system: game.system.title, cause: misfit }));
+  else if (missingTargets().length)
+    warnOnce(t("notice.systemChanged", { system: game.system.title }));
   const unchecked = stillGuesses() && !read("sheet").paths && !refusal();
   const aboutPaths = ownAdapter() ? ["newAdapter"] : unchecked ? ["oldGuess"] : [];
   await advise([...adapter().advice(), ...(playsByPaths() ? aboutPaths : [])]);

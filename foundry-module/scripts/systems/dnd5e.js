@@ -1,8 +1,9 @@
 import { rulebook } from "../core/rulebook.js";
 import { ACTOR, Adapter, asNumber, movedBy, numberAt, sixModifiers, sixScores } from "./adapter.js";
-import { rollBonuses } from "./dnd5e-bonuses.js";
+import { isVersion5, relyOnBonuses, rollBonuses } from "./dnd5e-bonuses.js";
 import { watchDamage } from "./dnd5e-damage.js";
 import { isLeftToSystem, isReturning, isSpare, watchForms } from "./dnd5e-forms.js";
+import { EXHAUSTION, exhaustionOf, watchExhaustion } from "./dnd5e-exhaustion.js";
 import { leaveHint } from "./hints.js";
 import { on } from "./hooks.js";
 import { wrap, wrapIfPresent } from "./wrap.js";
@@ -14,6 +15,12 @@ const VALUE = `${HP}.value`;
 const TEMP = `${HP}.temp`;
 const DEATH = "system.attributes.death";
 const EFFECT = "CONFIG.ActiveEffect.documentClass.prototype";
+// The step that adds an effect's other conditions has moved twice, last to the effect's data.
+const RIDERS = [
+  "CONFIG.ActiveEffect.dataModels.base.prototype.collectRiders",
+  `${EFFECT}.collectRiderConditions`,
+  `${EFFECT}.createRiderConditions`,
+];
 
 /** D&D 5e, versions 5 and 6. */
 export class Dnd5e extends Adapter {
@@ -32,7 +39,7 @@ export class Dnd5e extends Adapter {
   counterPaths = {
     successes: `${DEATH}.success`,
     failures: `${DEATH}.failure`,
-    exhaustion: "system.attributes.exhaustion",
+    exhaustion: EXHAUSTION,
   };
   secretCounters = ["successes", "failures"];
   talentTypes = ["feat"];
@@ -70,6 +77,11 @@ export class Dnd5e extends Adapter {
   scores(actor) {
     const level = numberAt(actor, "system.details.level");
     return { ...super.scores(actor), ...(level ? { level } : {}), ...rollBonuses(actor) };
+  }
+
+  /** @param {Figure} actor @param {string} path */
+  counterAt(actor, path) {
+    return path === EXHAUSTION ? exhaustionOf(actor) : super.counterAt(actor, path);
   }
 
   /** Each use of a kit is a dose. Only the top one of a stack is partly used. @param {Loose} item */
@@ -112,6 +124,8 @@ export class Dnd5e extends Adapter {
   /** @param {Covers} covers */
   install(covers) {
     super.install(covers);
+    relyOnBonuses();
+    watchExhaustion();
     watchDamage(covers, this.buttons);
     watchForms(covers, this.buttons);
     watchSheets(covers);
@@ -195,13 +209,14 @@ function holdBack(covers, buttons) {
     }
     return allowed;
   });
-  wrapIfPresent(`${ACTOR}.updateDowned`, (actor, wrapped, ...args) =>
-    covers(actor) ? undefined : wrapped(...args),
-  );
-  // Unconscious brings a separate Prone, which would outlast our effect. Version 6 renamed the step.
-  for (const method of ["createRiderConditions", "collectRiderConditions"]) {
-    wrapIfPresent(`${EFFECT}.${method}`, async (effect, wrapped, ...args) =>
-      effect.flags.bleedout?.effect ? [] : wrapped(...args),
+  // Above 0 it only takes off what it put on, which may have been before the rules came.
+  if (!isVersion5())
+    wrapIfPresent(`${ACTOR}.updateDowned`, (actor, wrapped, ...args) =>
+      covers(actor) && !numberAt(actor, VALUE) ? undefined : wrapped(...args),
     );
-  }
+  // Unconscious brings a separate Prone, which would outlast our effect.
+  wrapIfPresent(RIDERS, async (self, wrapped, ...args) => {
+    const effect = self.parent?.documentName === "ActiveEffect" ? self.parent : self;
+    return effect.flags.bleedout?.effect ? [] : wrapped(...args);
+  });
 }

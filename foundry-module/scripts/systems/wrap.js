@@ -1,9 +1,19 @@
+/** What the adapter uses of its system. Of each list, one must be there. @type {string[][]} */
+const reliedOn = [];
+
+/** Have it noticed if none of these is there. @param {...string} targets Paths from the global object. */
+export const relyOn = (...targets) => void reliedOn.push(targets);
+
+export const missingTargets = () =>
+  reliedOn.filter((targets) => !targets.some(exists)).map(([first]) => first);
+
 /**
  * Wrap a method or a getter, through libWrapper when it is active.
  * @param {string} target A path from the global object.
  * @param {(self: Loose, wrapped: (...args: Loose[]) => Loose, ...args: Loose[]) => unknown} wrapper
  */
 export function wrap(target, wrapper) {
+  relyOn(target);
   if (game.modules.get("lib-wrapper")?.active) {
     /** @this {unknown} @param {Loose} wrapped @param {Loose[]} args */
     const registered = function (wrapped, ...args) {
@@ -27,9 +37,16 @@ export function wrap(target, wrapper) {
   Object.defineProperty(owner, name, { ...found, [found.get ? "get" : "value"]: replacement });
 }
 
-/** For what only some versions of a system have. @type {typeof wrap} */
-export function wrapIfPresent(target, wrapper) {
-  if (exists(target)) wrap(target, wrapper);
+/**
+ * For what the adapter can play without. The GM is told if it is gone, so call this only on the
+ * versions that should have it.
+ * @param {string | string[]} targets With several, the first that is there.
+ * @param {Parameters<typeof wrap>[1]} wrapper
+ */
+export function wrapIfPresent(targets, wrapper) {
+  const found = [targets].flat().find(exists);
+  if (found) wrap(found, wrapper);
+  else relyOn(...[targets].flat());
 }
 
 /** @param {string} target */
