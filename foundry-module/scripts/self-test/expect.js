@@ -16,6 +16,11 @@ export function expect(found, expected) {
   if (a !== b) throw new Error(t("selfTest.found", { found: a, expected: b }));
 }
 
+/** @param {string[]} gone Paths, methods or hooks of the game system. */
+export function expectNoneGone(gone) {
+  if (gone.length) throw new Error(t("selfTest.gone", { names: gone.join(", ") }));
+}
+
 /** @param {() => unknown} happened */
 export async function until(happened, seconds = 8) {
   for (const start = performance.now(); !happened(); await pause(25)) {

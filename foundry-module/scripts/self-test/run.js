@@ -2,13 +2,15 @@ import { t } from "../core/i18n.js";
 import { causeOf } from "../core/notices.js";
 import { rulesetId } from "../core/rulebook.js";
 import { connection } from "../engine/connection.js";
-import { whyIdle } from "../systems/current.js";
+import { adapter, whyIdle } from "../systems/current.js";
+import { DND5E_CHECKS } from "./dnd5e-checks.js";
 import { expect, NotChecked } from "./expect.js";
 import { FOUNDRY_CHECKS } from "./foundry-checks.js";
 import { anonymous, surroundings } from "./report.js";
 import { ROUND_TRIP } from "./round-trip.js";
 import { leftovers, makeScratch, removeScratch } from "./scratch.js";
 import { SCREEN_CHECKS } from "./screen-checks.js";
+import { SYSTEM_CHECKS } from "./system-checks.js";
 
 export async function selfTest() {
   /** @type {string[]} */
@@ -29,6 +31,8 @@ export async function selfTest() {
     const scratch = await makeScratch();
     for (const [name, run] of Object.entries({
       ...FOUNDRY_CHECKS,
+      ...SYSTEM_CHECKS,
+      ...(adapter().id === "dnd5e" && DND5E_CHECKS),
       ...SCREEN_CHECKS,
       ...ROUND_TRIP,
     }))

@@ -4,16 +4,15 @@ import { FORMAT } from "../core/settings.js";
 import { adapter } from "../systems/current.js";
 
 export const NAME = "Bleedout self-test";
-export const scratchFlags = () => ({ bleedout: { scratch: true } });
+export const scratchFlags = () => ({ bleedout: { scratch: true, runBy: game.user.id } });
 
 /** @typedef {{ actor: Loose, scene: Loose, tokens: Loose[], combat: Loose }} Scratch */
 
 /** @returns {Promise<Scratch>} */
 export async function makeScratch() {
   const classes = /** @type {Loose} */ (CONFIG);
-  const flags = {
-    bleedout: { scratch: true, choices: JSON.stringify({ format: FORMAT, covered: false }) },
-  };
+  const choices = JSON.stringify({ format: FORMAT, covered: false });
+  const flags = { bleedout: { ...scratchFlags().bleedout, choices } };
   const actor = await classes.Actor.documentClass.create({
     ...likeAPlayers(),
     name: NAME,
@@ -84,6 +83,13 @@ export function leftovers() {
   );
 }
 
+/** One that can't be deleted, or that another GM has just deleted, doesn't save the rest. */
 export async function removeScratch() {
-  for (const document of leftovers()) await document.delete();
+  for (const document of leftovers()) await document.delete().catch(() => {});
+}
+
+/** Clear away a run that a reload cut off, but not one that another GM is in the middle of. */
+export async function removeAbandoned() {
+  const runners = leftovers().map(({ flags }) => game.users.get(flags.bleedout.runBy));
+  if (!runners.some((user) => user?.active && !user.isSelf)) await removeScratch();
 }

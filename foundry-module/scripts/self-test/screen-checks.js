@@ -129,6 +129,7 @@ export const SCREEN_CHECKS = {
     await until(() => form);
     const [frame, button] = [form.closest(".application"), form.querySelector("[data-action=ok]")];
     const bottom = (/** @type {Element} */ each) => each.getBoundingClientRect().bottom;
+    const { innerHeight } = form.ownerDocument.defaultView;
     try {
       await until(() => bottom(button) <= Math.min(bottom(frame), innerHeight));
     } finally {

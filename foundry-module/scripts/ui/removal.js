@@ -1,4 +1,4 @@
-// "Remove Bleedout's data": leaves actors as they would be had it never run, health aside.
+// "Remove Bleedout's data": leaves actors with nothing but what the game system itself keeps.
 import { t } from "../core/i18n.js";
 import { MODULE, ours } from "../core/module.js";
 import { causeOf, notify } from "../core/notices.js";
@@ -9,6 +9,7 @@ import { removal } from "../core/versions.js";
 import { connection } from "../engine/connection.js";
 import { confirmed } from "../forms/dialog.js";
 import { isOurs } from "../leader/effects.js";
+import { removeAbandoned } from "../self-test/scratch.js";
 import { linkedOn } from "../tables/linked.js";
 
 // Longer than a leader in another tab takes between two writes.
@@ -22,6 +23,7 @@ export async function removeData() {
   try {
     // Off comes first, or a leader would write it all back.
     await write("rules", { ...DEFAULTS.rules, chosen: true });
+    await removeAbandoned();
     do await pause(QUIET_MS);
     while (!rulesetId() && (connection.leader?.idle === false || (await sweepInTurn())));
     for (const name of /** @type {const} */ (["sheet", "verdicts", "replaced", "pending"]))
@@ -62,6 +64,8 @@ async function sweep() {
     if (document.flags[MODULE]) throw new Error(t("notice.vetoed"));
   }
   for (const actor of [...game.actors, ...marked.flatMap((token) => token.actor ?? [])]) {
+    // The self-test needs its marks, and clears up after itself.
+    if (actor.flags[MODULE]?.scratch) continue;
     const effects = actor.effects.filter(isOurs).map((/** @type {Loose} */ { id }) => id);
     if (effects.length) await actor.deleteEmbeddedDocuments("ActiveEffect", effects, ours());
     for (const { documentName, id } of linkedOn(actor))
