@@ -18,6 +18,7 @@ import { connection } from "./engine/connection.js";
 import { rememberNotes } from "./leader/late-cards.js";
 import { Leader } from "./leader/leader.js";
 import { answerEchoes } from "./self-test/echo.js";
+import { removeAbandoned } from "./self-test/scratch.js";
 import { adviseGM, chooseAdapter, openWorld, refreshPaths } from "./systems/current.js";
 import { rereadRollTables, watchTables } from "./tables/watch.js";
 import { forgetClock, keepClock, recoverClock } from "./turns/clock.js";
@@ -188,6 +189,7 @@ async function startAsGM() {
     rereadRollTables();
   };
   document.addEventListener("visibilitychange", () => connection.hurry());
+  await removeAbandoned();
   if (!(await openWorld())) return;
   recoverClock(() => everyFigure().map((actor) => stateOf(actor)?.turn ?? 0));
   keepClock();

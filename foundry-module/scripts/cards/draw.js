@@ -53,7 +53,8 @@ function open(card, { target }) {
   const fold = /** @type {HTMLElement} */ (target).closest("summary")?.parentElement;
   if (!fold) return;
   card.opened = true;
-  requestAnimationFrame(() => {
+  // The main window draws no frames while it is hidden behind a detached one.
+  fold.ownerDocument.defaultView?.requestAnimationFrame(() => {
     redraw([card]);
     const opened = fold.isConnected ? fold : card.place.deref();
     // The last line of the log would open out of sight.

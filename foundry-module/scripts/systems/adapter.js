@@ -197,6 +197,11 @@ export class Adapter {
     return Object.hasOwn(this.scorePaths, score) ? this.scorePaths[score] : undefined;
   }
 
+  /** One of `counterPaths`, as the system counts it. @param {Figure} actor @param {string} path */
+  counterAt(actor, path) {
+    return numberAt(actor._source, path);
+  }
+
   /** The names of its talents. @param {Figure} actor @returns {string[]} */
   talents(actor) {
     const { talentTypes: types } = this;

@@ -98,6 +98,7 @@ export const TABLE = {
       wis: "WILL",
     }),
     lowered: "import",
+    quantity: "",
     talentTypes: ["feature", "skill"],
   },
   knave2e: {
@@ -128,6 +129,7 @@ export const TABLE = {
       level: "system.level.value",
     },
     pools: { str: "system.stats.strength.max" },
+    quantity: "",
     advice: ["mausritter"],
   },
   morkborg: {

@@ -6,6 +6,8 @@ import { keepInFight, Mapped } from "./mapped.js";
 import { six } from "./table.js";
 import { wrapIfPresent } from "./wrap.js";
 
+const isEarly = () => Number.parseInt(game.system.version, 10) < 2;
+
 /** @param {Loose} item */
 const isHealSkill = ({ type, name, system }) =>
   type === "skill" && (system.slug || name.trim().toLowerCase()) === "heal";
@@ -14,8 +16,7 @@ const isHealSkill = ({ type, name, system }) =>
 export class Wwn extends Mapped {
   /** @param {import("./mapped.js").Entry} entry */
   use(entry) {
-    const early = Number.parseInt(game.system.version, 10) < 2;
-    super.use(early ? { ...entry, scores: { ...entry.scores, ...six("scores") } } : entry);
+    super.use(isEarly() ? { ...entry, scores: { ...entry.scores, ...six("scores") } } : entry);
   }
 
   /** @param {Figure} actor */
@@ -56,9 +57,10 @@ export class Wwn extends Mapped {
     super.install(covers);
     keepInFight(covers);
     // Version 1's own injuries, where a world has switched them on.
-    wrapIfPresent(`${ACTOR}.applyWounds`, async (actor, wrapped, ...args) =>
-      covers(actor) ? undefined : wrapped(...args),
-    );
+    if (isEarly())
+      wrapIfPresent(`${ACTOR}.applyWounds`, async (actor, wrapped, ...args) =>
+        covers(actor) ? undefined : wrapped(...args),
+      );
     // Die Hard and the like are the player's due, and no ruleset knows of them.
     /** @type {Loose} */ (Hooks).on("wwn.actorZeroHp", (/** @type {Figure} */ actor) => {
       if (covers(actor) && actor.system.combat?.autoStabilize)

@@ -10,6 +10,7 @@ import { appearance } from "../actors/tokens.js";
 import { dataOn } from "../cards/data.js";
 import { latestOn } from "../cards/log.js";
 import { t } from "../core/i18n.js";
+import { personIsActing, pressedOn } from "../core/last-press.js";
 import { causeOf, notify } from "../core/notices.js";
 import { keptSecret } from "../core/rulebook.js";
 import { sendAndTell } from "../engine/clicks.js";
@@ -25,17 +26,9 @@ const updating = new Set();
 const ruling = new Set();
 /** The deaths that this GM has been offered to undo. @type {Set<string>} */
 const askedAbout = new Set();
-/** Whether the last thing pressed was on a game system's chat card, as its damage button is. */
-let onSystemCard = false;
 
-/** A menu's entry belongs to whatever the menu was opened on. @param {Loose} event */
-function noticePress({ type, target }) {
-  if (target.closest?.("#context-menu")) return;
-  const inChat = type !== "keydown" && target.closest?.(".chat-message");
-  onSystemCard = Boolean(inChat && !target.closest("[data-press]"));
-}
-for (const type of ["click", "contextmenu", "keydown"])
-  document.addEventListener(type, noticePress, { capture: true });
+/** Whether the last thing pressed was on a game system's chat card, as its damage button is. */
+const onSystemCard = () => pressedOn(".chat-message") && !pressedOn("[data-press]");
 
 /** `updateActor`. @param {Figure} actor */
 export function noticeUpdate({ uuid }) {
@@ -95,8 +88,7 @@ export function beforeCombatantUpdated({ actor, defeated }, changes, options) {
 }
 
 /** Systems and other modules mark a figure dead at 0 health, and that must never kill it. @param {Figure} actor */
-const byHand = ({ uuid }) =>
-  !updating.has(uuid) && !onSystemCard && navigator.userActivation.isActive;
+const byHand = ({ uuid }) => !updating.has(uuid) && !onSystemCard() && personIsActing();
 
 /** The mark is refused, and the rules make it instead. @param {Figure} actor */
 function markedDead(actor) {

@@ -1,6 +1,7 @@
 // The prompt's frame: where it sits, its switch, and how the keyboard gets in and out.
 // It is no Foundry window, since those take the focus, and Escape closes them all.
 import { t } from "../core/i18n.js";
+import { focused, moveFocusTo } from "../core/last-press.js";
 import { MODULE } from "../core/module.js";
 import { notify } from "../core/notices.js";
 
@@ -81,13 +82,13 @@ export function refill(shown, change) {
 async function enter() {
   await settings().set(MODULE, "prompt", true);
   if (frame.hidden) return notify("info", t("prompt.nothing"));
-  cameFrom = /** @type {HTMLElement | null} */ (document.activeElement);
-  (part(".figures :is(button:enabled, summary, input, select)") ?? part(".grip")).focus();
+  cameFrom = focused();
+  moveFocusTo(part(".figures :is(button:enabled, summary, input, select)") ?? part(".grip"));
 }
 
 function leave() {
   /** @type {HTMLElement} */ (document.activeElement).blur();
-  cameFrom?.focus();
+  moveFocusTo(cameFrom);
   cameFrom = null;
 }
 

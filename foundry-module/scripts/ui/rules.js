@@ -303,8 +303,10 @@ const valueOf = ({ type, checked, value }) =>
   type === "checkbox" ? checked : type === "number" ? Number(value) : value;
 
 /** Make the list beside a formula show the ready choice that it is, if any. @param {Field} input */
-function showReadyChoice({ previousElementSibling: list, value }) {
-  if (!(list instanceof HTMLSelectElement)) return;
+function showReadyChoice({ previousElementSibling, value }) {
+  const list = /** @type {HTMLSelectElement | null} */ (previousElementSibling);
+  // A detached window has its own HTMLSelectElement.
+  if (!list?.matches("select")) return;
   const index = [...list.options].findIndex((option, at) => at > 0 && option.value === value);
   list.selectedIndex = Math.max(0, index);
 }

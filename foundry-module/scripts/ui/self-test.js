@@ -22,8 +22,11 @@ export async function openSelfTest() {
     content,
     save(form) {
       // Over plain http there is no navigator.clipboard, but this works everywhere.
-      getSelection()?.selectAllChildren(/** @type {Element} */ (form.querySelector(".report")));
-      const ok = document.execCommand("copy");
+      const page = form.ownerDocument;
+      page
+        .getSelection()
+        ?.selectAllChildren(/** @type {Element} */ (form.querySelector(".report")));
+      const ok = page.execCommand("copy");
       return { ok, message: t(ok ? "selfTest.copied" : "selfTest.copyByHand") };
     },
   });

@@ -26,6 +26,7 @@ import { time } from "./time.js";
 import { ApplicationV2, instances } from "./ui/application.js";
 import { chat } from "./ui/chat.js";
 import { combat } from "./ui/combat.js";
+import { windows } from "./ui/detached.js";
 import { DialogV2 } from "./ui/dialog.js";
 import { FormDataExtended } from "./ui/form-data.js";
 import { controls, notifications, players } from "./ui/panels.js";
@@ -93,6 +94,7 @@ const foundry = namespace("foundry", {
   CONST,
   applications: {
     api: { ApplicationV2, DialogV2, HandlebarsApplicationMixin },
+    ...onlyV14({ detached: { windows } }),
     handlebars: { getTemplate, loadTemplates, renderTemplate },
     instances,
     ux: { FormDataExtended },

@@ -10,6 +10,7 @@ def actor(figure):
         "system": {
             "health": {"value": figure.health, "min": 0, "max": figure.health},
             "hits": {"value": 2, "max": 2},
+            **({} if figure.npc else {"level": {"value": 1, "xp": 0}}),
             "stats": {key: {"value": value, "max": value} for key, value in scores.items()},
         },
         "items": [{"name": name, "type": "item", "system": {}} for name in figure.items],

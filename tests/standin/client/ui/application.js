@@ -1,7 +1,9 @@
 /** ApplicationV2: a window with a title bar. */
 
 import { isPlain } from "../changes.js";
+import { unmodelled, v14 } from "../strict.js";
 import { deepClone } from "../utils.js";
+import { openDetached } from "./detached.js";
 import { delegate, element, markup } from "./dom.js";
 import { FormDataExtended } from "./form-data.js";
 
@@ -76,6 +78,12 @@ export class ApplicationV2 {
 
   close(options = {}) {
     return this.#inTurn(() => this.#close(options));
+  }
+
+  async detachWindow() {
+    if (!v14) unmodelled("detached windows before v14");
+    openDetached(this);
+    return this.render();
   }
 
   submit() {
