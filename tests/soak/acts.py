@@ -18,7 +18,7 @@ BODY = f"(await import('{SCRIPTS}/actors/lookup.js')).figureAt(standin.actor(a.f
 WRITES = {
     "hit": ("entry", f"a => {API}.hit(standin.actor(a.figure), a.amount, a.details)"),
     "heal": ("entry", f"a => {API}.heal(standin.actor(a.figure), a.amount, a.details)"),
-    "bar": ("entry", f"async a => standin.bar({BODY}.name, -a.amount)"),
+    "bar": ("entry", f"async a => standin.bar({BODY}.token?.name ?? {BODY}.name, -a.amount)"),
     "stable status": ("entry", f"async a => {BODY}.toggleStatusEffect('stable')"),
     "transform": (
         "form",
