@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.game import DYING, WAY
+from tests.browser.game import DYING, SCRIPTS, WAY
 from tests.browser.test_gm_control import open_triage, panel
 
 LIVE = "#chat .bleedout-card.live"
@@ -225,3 +225,27 @@ async def test_a_button_keeps_a_secret_countdown_and_can_use_the_allys_health(pl
     await sees(ally, "70%", f"{WAY}[data-helper*=Brunka]")
     await game.hit("Brunka", 4)
     await sees(ally, "50%", f"{WAY}[data-helper*=Brunka]")
+
+
+async def test_an_injury_and_a_death_are_kept_from_the_owner_until_secrecy_ends(play):
+    async def record():
+        js = f"import('{SCRIPTS}/ui/figure.js').then((m) => void m.openFigure(standin.actor('Grom')))"
+        await owner.eval(js)
+        words = await owner.page.inner_text("dialog")
+        await owner.page.click("dialog [data-action=ok]")
+        await owner.page.wait_for_selector("dialog", state="detached")
+        return words
+
+    game = await play(players=1, rules={"secrecy": "gm"})
+    owner = game.players[0]
+    await game.act("Grom", "record", injuries="A lost ear")
+    await game.hit("Grom", 40)
+    assert "lost ear" not in await record()
+    assert await game.chat(owner) == ""
+
+    await game.set_rules(secrecy="public")
+    assert "lost ear" in await record()
+    await sees(owner, "Grom is dead", "#chat .bleedout-card")
+    # The table has seen the death, so clearing the body away takes nothing back.
+    await game.run("standin.token('Grom').update({ hidden: true }).then(() => null)")
+    assert game.messages()[-1]["whisper"] == []

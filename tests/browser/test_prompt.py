@@ -1,9 +1,10 @@
 """The prompt outside the chat, and the countdown on tokens and in the tracker."""
 
-from tests.browser.game import DYING
+from tests.browser.game import API, DYING
 from tests.browser.layout import LAPTOP, misfits
 
 PROMPT = "#bleedout-prompt"
+TRIAGE = ".bleedout-triage"
 FOCUSED = "document.activeElement.id || document.activeElement.className"
 BADGES = """(name) => {
   const row = `#combat [data-combatant-id="${game.combat.combatants.getName(name).id}"]`;
@@ -95,7 +96,7 @@ async def test_owners_answer_exert_and_roll_in_the_prompt(play):
     owner, ally = game.players
     await game.run("standin.bar('Lorens', '-5')")
     await says(game.gm, "Lorens")
-    assert await owner.page.is_hidden(PROMPT)
+    await says(owner, "Waiting for the GM")
     await game.press(game.gm, f"{PROMPT} [data-value=cold]")
     await owner.page.fill(f"{PROMPT} [data-blank=dice]", "4")
     await game.changing(owner.page.press(f"{PROMPT} [data-blank=dice]", "Enter"))
@@ -135,3 +136,72 @@ async def test_the_countdown_is_shown_to_those_who_may_see_it(play):
     await badged(ally, "Grom", "2 turns left")
     await game.heal("Grom", 20)
     await badged(ally, "Grom", None)
+
+
+async def test_what_is_held_stays_before_every_gm_until_it_is_answered(play):
+    game = await play(players=2)
+    gm, (owner, ally) = game.gm, game.players
+    for tab in (gm, owner, ally):
+        await tab.page.set_viewport_size(LAPTOP)
+    await game.hit("Brunka", 16, DYING)
+    await game.stop_daemon()
+    await game.hit("Grom", 17, tab=owner)
+    await says(owner, "until the GM's Bleedout is running")
+    await game.hit("Brunka", 30)
+    await game.restart_daemon(dice=(6, 6, 6))
+    await says(gm, "Resolving this kills")
+    await says(owner, "Waiting for the GM to catch up")
+    await says(ally, "Waiting for the GM to catch up")
+    assert await ally.page.locator("button.way").count() == 0
+    for tab in (owner, ally):
+        shown = await tab.page.inner_text(PROMPT)
+        assert not any(secret in shown for secret in ("kills", "17", "Resolve"))
+    await game.screenshot(owner, "held-player")
+    await game.screenshot(gm, "held-prompt")
+
+    await game.run("Promise.all(game.messages.map((each) => each.delete())).then(() => null)")
+    await game.reload_gm()
+    await says(gm, "A blow for 17")
+    other = await game.join_gm(standing="standby")
+    await other.page.set_viewport_size(LAPTOP)
+    await says(other, "A blow for 17")
+    await other.eval(f"{API}.openTriage()")
+    await other.page.wait_for_selector(f"{TRIAGE} [data-press=resolve]")
+    assert await other.page.locator(".patient .condition").all_inner_texts() == [
+        "Not settled",
+        "Dying",
+    ]
+    assert "%" not in "".join(await other.page.locator(".patient").all_inner_texts())
+    assert await misfits(other) == []
+    await game.screenshot(other, "held-triage")
+
+    await game.press(other, f"{TRIAGE} [data-press=resolve][data-figure*=Grom]")
+    assert game.standing("Grom") == (-4, "dead")
+    await gm.page.locator(f"{PROMPT} .catch-up", has_not_text="Grom").wait_for()
+    await game.changing(gm.page.dblclick(f"{PROMPT} [data-press=waive]"))
+    assert game.standing("Brunka")[0] == -32
+    await other.page.wait_for_selector(".catch-up", state="detached")
+
+
+async def test_a_player_is_told_whom_they_are_waiting_for(play):
+    game = await play("wwn", players=2, system="worldbuilding", rules={"rolls": "owner"})
+    gm, (owner, ally) = game.gm, game.players
+    await ally.page.set_viewport_size(LAPTOP)
+    await game.hit("Grom", 13)
+    await game.press(ally, f"{PROMPT} .way[data-helper*=Brunka]")
+    for tab in (owner, ally):
+        await says(tab, "Waiting for the GM")
+        await tab.page.wait_for_selector("#chat .live:has-text('Waiting for the GM')")
+    await game.screenshot(ally, "waiting-for-gm")
+    await game.press(gm, f"{PROMPT} [data-press=withdraw]")
+
+    await game.set_rules(ruleset="5e")
+    for _ in range(2):
+        await game.step()
+    for tab in (gm, ally):
+        await says(tab, "Waiting for Grom's player")
+    await game.screenshot(gm, "waiting-for-player")
+    await owner.close()
+    await says(ally, "Waiting for the GM")
+    await game.set_rules(secrecy="gm")
+    await gone(ally)

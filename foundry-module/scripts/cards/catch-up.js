@@ -1,19 +1,27 @@
-// Draws the catching-up card, and sends the GM's verdict.
+// Draws the catching-up card, in the chat, the prompt and triage, and sends the GM's verdict.
 import { say, t } from "../core/i18n.js";
+import { notify } from "../core/notices.js";
 import { drawn } from "../core/templates.js";
 import { sendAndTell } from "../engine/clicks.js";
-import { listenForPresses } from "./presses.js";
+import { catchUpMessage, catchUpOn } from "./log.js";
 
 const MOST_AMOUNTS = 12;
 
-/** @param {HTMLElement} content @param {Backlog} backlog */
-export function drawCatchUp(content, { turn, figures }) {
-  content.innerHTML = drawn("catch-up", { rows: figures.map(row), several: figures.length > 1 });
-  listenForPresses(/** @type {HTMLElement} */ (content.firstElementChild), ({ dataset }) => {
-    const chosen = figures.filter(({ uuid }) => !dataset.figure || uuid === dataset.figure);
-    const choice = dataset.press === "waive" ? "waive" : "resolve";
-    return sendAndTell({ kind: "verdict", choice, turn, figures: chosen });
-  });
+/** Nothing for a player, or if nothing is held. @param {Loose} [message] */
+export function catchUpHtml(message = catchUpMessage()) {
+  const figures = message && game.user.isGM && catchUpOn(message)?.figures;
+  if (!figures) return "";
+  return drawn("catch-up", { id: message.id, rows: figures.map(row), several: figures.length > 1 });
+}
+
+/** A verdict covers what was drawn, and nothing that has been held since. @param {HTMLElement} card @param {DOMStringMap} button */
+export function sendVerdict(card, { press, figure }) {
+  const message = game.messages.get(String(card.dataset.backlog));
+  const backlog = message && catchUpOn(message);
+  if (!backlog) return notify("warn", t("catchUp.changed"));
+  const figures = backlog.figures.filter(({ uuid }) => !figure || uuid === figure);
+  const choice = press === "waive" ? "waive" : "resolve";
+  return sendAndTell({ kind: "verdict", choice, turn: backlog.turn, figures });
 }
 
 /** @param {HeldFigure} figure */

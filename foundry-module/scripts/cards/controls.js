@@ -9,10 +9,11 @@ import { blanksHtml } from "../forms/blanks.js";
 
 const HELPERS_IN_SIGHT = 3;
 
-/** @param {Partial<Pick<Sight, "question" | "offers">>} sight @param {Wire.Undoable | null} [undo] */
-export function controlsHtml({ question, offers = [] }, undo) {
+/** @param {Partial<Pick<Sight, "question" | "offers">> & { waiting?: string | null }} sight @param {Wire.Undoable | null} [undo] */
+export function controlsHtml({ question, offers = [], waiting }, undo) {
   return drawn("controls", {
     question: question && asking(question),
+    waiting,
     offers: offers.map((offer) => ({ ...offer, groups: offer.helpers && grouped(offer.helpers) })),
     ownDice: read("rules").rolls === "owner" && offers.some(({ open }) => open),
     realDice: local("realDice"),
@@ -45,7 +46,7 @@ function grouped(helpers) {
 
 /** @param {Wire.Undoable} undo */
 function undoing(undo) {
-  const { kind, amount, meant } = undo;
+  const { kind, amount, meant, typed } = undo;
   const action = actionCalled(undo.action ?? undefined);
   return {
     ...undo,
@@ -54,6 +55,7 @@ function undoing(undo) {
       : t(`card.undo.${kind}`, { amount: amount ?? 0 }),
     correctable: amount !== null,
     retype: typeof meant === "number" && t("card.retype", { meant }),
+    asTyped: typeof typed === "number" && t("card.asTyped", { typed }),
     rerollable: typeof undo.reroll === "number",
   };
 }

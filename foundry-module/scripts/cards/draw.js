@@ -9,11 +9,10 @@ import { loadTemplates, templatesLoaded } from "../core/templates.js";
 import { replaceHtml } from "../forms/redraw.js";
 import { presentTurn } from "../turns/clock.js";
 import { cardHtml } from "./card-html.js";
-import { drawCatchUp } from "./catch-up.js";
+import { catchUpHtml } from "./catch-up.js";
 import { controlsHtml } from "./controls.js";
 import { dataOn, notesOn } from "./data.js";
-import { isTold, latestOn, liveMessage, messageOf } from "./log.js";
-import { catchUpOn } from "./post.js";
+import { catchUpOn, isTold, latestOn, liveMessage, messageOf } from "./log.js";
 import { listenForPresses } from "./presses.js";
 import { sightOf, tellOfChange } from "./sight.js";
 
@@ -40,9 +39,9 @@ export async function drawCard(message, html) {
   // Foundry would tell everyone that the GM rolled something in private.
   if (!message.isContentVisible) return html.style.setProperty("display", "none");
   if (!templatesLoaded()) await loadTemplates();
-  if (backlog) return drawCatchUp(content, backlog);
-  const card = { place: new WeakRef(content), message };
   listenForPresses(content);
+  if (backlog) return replaceHtml(content, catchUpHtml(message));
+  const card = { place: new WeakRef(content), message };
   content.addEventListener("click", (event) => open(card, event));
   shown.add(card);
   redraw([card]);
@@ -108,7 +107,11 @@ function update(card, { access, sight, ...ids }) {
   const undo = message.id === ids.undoes ? sight?.state?.undo : null;
   const foldedFor = asks || live ? undefined : `${access} ${undo?.revision}`;
   if (foldedFor && foldedFor === card.foldedFor) return;
-  const buttons = asks ? { question: sight?.question } : { offers: live ? sight?.offers : [] };
+  // The question's own card may be whispered to someone else, or deleted.
+  const unseen = !game.messages.get(String(ids.asks))?.isContentVisible;
+  const waiting = unseen && !sight?.question?.mine ? sight?.question?.waiting : null;
+  const onLive = live ? { offers: sight?.offers, waiting } : {};
+  const buttons = asks ? { question: sight?.question } : onLive;
   card.foldedFor = foldedFor;
   card.html = cardHtml(dataOn(message, "card"), {
     access,

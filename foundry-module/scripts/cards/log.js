@@ -4,7 +4,9 @@ import { dataOn, notesOn } from "./data.js";
 
 /** @import { CardData } from "./data.js" */
 
-/** Each figure's messages, oldest first. @type {Map<string, Set<string>> | undefined} */
+const CATCH_UP = "catchUp";
+
+/** Each figure's messages, and those for catching up, oldest first. @type {Map<string, Set<string>> | undefined} */
 let filed;
 
 /** @param {string} uuid @returns {Loose[]} */
@@ -19,8 +21,20 @@ function messagesAbout(uuid) {
 
 /** @param {Loose} message */
 function file(message) {
-  const uuid = dataOn(message, "card")?.uuid;
+  const uuid = dataOn(message, "card")?.uuid ?? (dataOn(message, CATCH_UP) && CATCH_UP);
   if (uuid) filed?.set(uuid, (filed.get(uuid) ?? new Set()).add(message.id));
+}
+
+/** The catching-up card, which the leader posts again if it is deleted. */
+export const catchUpMessage = () => messagesAbout(CATCH_UP).at(-1);
+
+/** @param {unknown} message @returns {Backlog | null} */
+export const catchUpOn = (message) => dataOn(message, CATCH_UP);
+
+/** Whether it waits for the GM's Resolve or Waive. @param {Figure} actor */
+export function isHeld(actor) {
+  const message = catchUpMessage();
+  return Boolean(message && catchUpOn(message)?.figures.some(({ uuid }) => uuid === actor.uuid));
 }
 
 /** The message that tells of a revision, as its card or in a note. @param {string} uuid @param {string} revision */

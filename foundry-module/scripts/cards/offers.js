@@ -8,6 +8,7 @@ import { actionCalled } from "../core/rulebook.js";
 import { read } from "../core/settings.js";
 import { dataOn } from "./data.js";
 import { messageOf } from "./log.js";
+import { waitingFor } from "./waiting.js";
 import { waysToHelp } from "./ways.js";
 
 /** @import { Access } from "../actors/secrecy.js" */
@@ -45,9 +46,7 @@ export function questionFor(
       : say(question.prompt, names),
     blanks: question.blanks,
     mine: game.user.isGM || Boolean(asked?.isOwner),
-    waiting: asked
-      ? t("card.waitingFor", { name: appearance(asked).name })
-      : t("card.waitingForGM"),
+    waiting: asked?.isOwner && !game.user.isGM ? null : waitingFor(asked),
   };
 }
 

@@ -114,12 +114,14 @@ async function post(_id, whisper, data) {
 export async function reconcileCard(actor) {
   const state = stateOf(actor);
   if (!state) return;
+  const secret = isSecret(actor);
+  // What the table has seen of a danger that is over isn't taken back.
+  const follows = !secret || (state.view.in_danger && state.figure.condition !== "dead");
   const messages = [
-    state.view.in_danger && state.figure.condition !== "dead" && liveMessage(state),
+    follows && liveMessage(state),
     state.question && messageOf(state.uuid, String(state.card)),
   ];
   for (const message of messages.filter(Boolean)) {
-    const secret = isSecret(actor);
     if (message.flags.bleedout.secret === !secret)
       await message.update({ whisper: audienceOf(actor), "flags.bleedout.secret": secret });
   }
@@ -137,9 +139,6 @@ export async function retireCard(uuid, revision) {
   const message = messageOf(uuid, revision);
   if (message?.flags.bleedout.asks) await message.delete();
 }
-
-/** @param {unknown} message @returns {Backlog | null} */
-export const catchUpOn = (message) => dataOn(message, "catchUp");
 
 /** @param {string} id @param {Backlog} backlog */
 export const postCatchUp = (id, backlog) =>

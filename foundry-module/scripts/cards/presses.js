@@ -12,6 +12,7 @@ import { blanksHtml, numberBlank, readBlanks } from "../forms/blanks.js";
 import { openForm } from "../forms/dialog.js";
 import { submitted } from "../forms/fields.js";
 import { openLongAction } from "../forms/long-action.js";
+import { sendVerdict } from "./catch-up.js";
 
 /** The second half of a double click, which would act again or hit whatever is drawn next. @param {Event} [event] */
 export const isSecondClick = (event) => /** @type {UIEvent} */ (event)?.detail > 1;
@@ -59,6 +60,8 @@ export function listenForPresses(root, press = pressForFigure) {
 
 /** @param {HTMLButtonElement} button */
 async function pressForFigure(button) {
+  const catchUp = /** @type {HTMLElement | null} */ (button.closest("[data-backlog]"));
+  if (catchUp) return sendVerdict(catchUp, button.dataset);
   const { press, name, value, helper, dose, revision } = button.dataset;
   const uuid = /** @type {HTMLElement} */ (button.closest("[data-uuid]")).dataset.uuid;
   const actor = figureAt(uuid);
@@ -85,6 +88,8 @@ async function pressForFigure(button) {
       return sendAndTell({ kind: "undo", uuid, revision });
     case "reroll":
       return sendAndTell({ kind: "correct", uuid, revision, values: { reroll: true } });
+    case "asTyped":
+      return sendAndTell({ kind: "correct", uuid, revision, values: { typed: true } });
     case "retype":
       return sendAndTell({ kind: "retype", uuid, revision, values: { amount: Number(value) } });
     case "correct":

@@ -7,6 +7,7 @@ import { t } from "../core/i18n.js";
 import { notify } from "../core/notices.js";
 import { read } from "../core/settings.js";
 import { sendAndTell } from "../engine/clicks.js";
+import { isHeld } from "./log.js";
 
 /** @type {import("../systems/adapter.js").SheetButtons} */
 export const sheetButtons = {
@@ -44,6 +45,8 @@ function whyNoRest(actor) {
 function whyNoSave(actor, state) {
   if (state?.view.counters?.failures === undefined) return "advice.noDeathSaves";
   if (keptFromUser(actor)) return "sheet.deathSave.secret";
+  if (isHeld(actor)) return "refused.catchingUp";
+  if (state.question) return "refused.question";
   const dying = state.figure.condition === "dying";
   return `sheet.deathSave.${dying ? read("rules").rolls : "needless"}`;
 }

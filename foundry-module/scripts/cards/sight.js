@@ -7,8 +7,9 @@ import { sheetOf } from "../actors/sheet.js";
 import { inbox } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
 import { say, t } from "../core/i18n.js";
-import { presentTurn } from "../turns/clock.js";
+import { isHeld } from "./log.js";
 import { offersFor, questionFor } from "./offers.js";
+import { unsettled } from "./waiting.js";
 
 /**
  * @typedef {object} Sight Its words are plain text, with secrecy already applied.
@@ -17,19 +18,21 @@ import { offersFor, questionFor } from "./offers.js";
  * @property {string} uuid
  * @property {string} name
  * @property {string} img
- * @property {Wire.Condition} condition
+ * @property {Wire.Condition | "unsettled"} condition The last, while a blow that may change it waits.
  * @property {string} label
  * @property {boolean} inDanger
  * @property {{ turns: number | null, short: string, text: string } | null} countdown
  * @property {string[]} standing
  * @property {string | null} unsettled Why the numbers may be behind.
+ * @property {boolean} held Whether it waits for the GM to catch up.
  * @property {ReturnType<typeof questionFor> | null} question
  * @property {import("./offers.js").Offer[]} offers
  * @property {boolean} canAct
+ * @property {boolean} concerns Whether it is this viewer's, or they could act for it if nothing held it up.
  * @property {string} about Changes with each event that is told.
  */
 
-const URGENCY = ["dying", "unconscious", "stable", "up", "dead"];
+const URGENCY = ["unsettled", "dying", "unconscious", "stable", "up", "dead"];
 
 /** @param {Figure | null | undefined} actor @returns {Sight | null} Null if there is nothing that they may see. */
 export function sightOf(actor) {
@@ -37,14 +40,22 @@ export function sightOf(actor) {
   if (!actor || access === "none") return null;
   const state = stateShown(actor);
   const { name, img } = appearance(actor);
-  const condition = state?.figure.condition ?? "up";
-  const countdown = access === "all" && state?.view.countdown;
-  // While a blow waits on a question, the state's numbers are from before it.
-  const standing = state && state.question?.event.kind !== "wound" ? state.view.standing : [];
+  const held = isHeld(actor);
+  const struck = inbox(actor).entries.some(({ change }) => change.kind === "wound");
+  const behind = struck && (held || seemsFelled(actor));
+  const was = state?.figure.condition ?? "up";
+  const condition = behind && was !== "dying" && was !== "dead" ? "unsettled" : was;
+  // While a blow waits for a person, the state's numbers are from before it.
+  const stale =
+    (held && struck) || condition === "unsettled" || state?.question?.event.kind === "wound";
+  const countdown = access === "all" && !stale && state?.view.countdown;
+  const standing = state && !stale ? state.view.standing : [];
   // The state is then the one from before the roll, whose question is answered.
   const waits = diceInAir(actor);
   /** @type {Sight["offers"] | undefined} */
   let offers;
+  // They take a look at every helper's sheet, which a badge has no need of.
+  const offered = () => (offers ??= state ? offersFor(actor, state, access) : []);
   return {
     actor,
     state,
@@ -52,29 +63,24 @@ export function sightOf(actor) {
     name,
     img,
     condition,
-    label: t(`condition.${condition}.name`),
+    label: t(condition === "unsettled" ? "waiting.unsettled" : `condition.${condition}.name`),
     inDanger: Boolean(state?.view.in_danger),
     countdown: countdown ? { ...countdown, text: say(countdown.text, { name }) } : null,
     standing: linesFor(standing, access).map(({ text }) => say(text, { name })),
     unsettled: waits ? null : unsettled(actor, state),
+    held,
     question: state?.question && !waits ? questionFor(actor, state, state.question, access) : null,
-    // They take a look at every helper's sheet, which a badge has no need of.
     get offers() {
-      return (offers ??= state && !state.question ? offersFor(actor, state, access) : []);
+      return state?.question || held ? [] : offered();
     },
     get canAct() {
       return Boolean(this.question?.mine) || this.offers.some(({ open }) => open);
     },
+    get concerns() {
+      return actor.isOwner || offered().some(({ open }) => open);
+    },
     about: state?.card ?? "",
   };
-}
-
-/** @param {Figure} actor @param {State | null} state */
-function unsettled(actor, state) {
-  const count = inbox(actor).entries.filter(({ id }) => id !== state?.question?.event.id).length;
-  const turns = state?.view.ticking && !state.question ? presentTurn() - state.turn : 0;
-  if (count) return t("triage.waiting", { count });
-  return turns > 0 ? t("triage.turnsWaiting", { count: turns }) : null;
 }
 
 /** @param {Pick<Sight, "condition" | "countdown">} a @param {Pick<Sight, "condition" | "countdown">} b */
@@ -97,7 +103,7 @@ export function inDanger() {
 /** A goblin left hurt in the last fight doesn't. @param {Figure} actor */
 function matters(actor) {
   const state = stateShown(actor);
-  if (state?.question || state?.figure.condition === "dying") return true;
+  if (state?.question || isHeld(actor) || state?.figure.condition === "dying") return true;
   return (state?.view.in_danger || seemsFelled(actor)) && !sheetOf(actor).offstage;
 }
 

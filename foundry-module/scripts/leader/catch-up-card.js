@@ -2,7 +2,8 @@
 import { figureAt } from "../actors/lookup.js";
 import { inbox, stateOf } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
-import { catchUpOn, postCatchUp } from "../cards/post.js";
+import { catchUpOn } from "../cards/log.js";
+import { postCatchUp } from "../cards/post.js";
 import { fixedId } from "../core/ids.js";
 import { DaemonError } from "../engine/link.js";
 import { presentFor, presentTurn } from "../turns/clock.js";

@@ -1,5 +1,6 @@
 // One actor's record: whether the rules cover it, its lasting injuries, and scores that the GM gives.
 import { choices, choose, covers } from "../actors/coverage.js";
+import { accessTo } from "../actors/secrecy.js";
 import { kept } from "../actors/state.js";
 import { actionClick } from "../cards/presses.js";
 import { t } from "../core/i18n.js";
@@ -22,7 +23,8 @@ export function openFigure(actor, showInTriage) {
   if (!actor) return;
   const { isGM } = game.user;
   const { covered, scores } = choices(actor);
-  const injuries = injuriesOf(actor);
+  const secret = accessTo(actor) === "none";
+  const injuries = secret ? [] : injuriesOf(actor);
   const record = isGM && covers(actor) ? actionCalled("record") : undefined;
   const lacking = isGM ? scoreBlanks(actor) : [];
   const content = drawn("figure", {
@@ -33,6 +35,7 @@ export function openFigure(actor, showInTriage) {
       selected: means === covered,
     })),
     injuries,
+    noInjuries: t(secret ? "figure.secretInjuries" : "figure.noInjuries"),
     record: record && blanksHtml(record.blanks, { values: { injuries: injuries.join("\n") } }),
     scores: lacking.length && blanksHtml(lacking, { values: scores, optional: true, focus: false }),
     canTriage: record && showInTriage,

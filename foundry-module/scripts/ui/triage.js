@@ -3,9 +3,12 @@ import { covers, everyFigure } from "../actors/coverage.js";
 import { figureAt } from "../actors/lookup.js";
 import { inbox, kept, stateOf } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
+import { catchUpHtml } from "../cards/catch-up.js";
 import { controlsHtml } from "../cards/controls.js";
+import { isHeld } from "../cards/log.js";
 import { listenForPresses } from "../cards/presses.js";
 import { byUrgency, sightOf } from "../cards/sight.js";
+import { unsettled } from "../cards/waiting.js";
 import { say, t } from "../core/i18n.js";
 import { causeOf } from "../core/notices.js";
 import { pause } from "../core/pause.js";
@@ -47,11 +50,7 @@ export class TriageWindow extends windowCalled("triage", 640) {
         covers(actor),
     );
     for (const { uuid } of figures.filter(needsTriage)) this.listed.add(uuid);
-    const living = figures.filter((actor) => {
-      const state = stateOf(actor);
-      return state?.view.in_danger && state.figure.condition !== "dead" && !troubleOf(actor);
-    });
-    const forecast = this.#forecast.update(living).then(() => true);
+    const forecast = this.#forecast.update(figures.filter(hasChances)).then(() => true);
     const ready = await Promise.race([forecast, pause(FORECAST_MS)]);
     if (!ready) forecast.then(redrawTriage);
     const rows = figures.map((actor) => {
@@ -66,6 +65,7 @@ export class TriageWindow extends windowCalled("triage", 640) {
       off: !rulebook(),
       trouble: !connection.connected && connection.label,
       turn: presentTurn(),
+      catchUp: catchUpHtml(),
       party: rulebook()?.actions.flatMap(({ name, party }) =>
         party ? [{ name, label: say(party) }] : [],
       ),
@@ -98,7 +98,14 @@ export class TriageWindow extends windowCalled("triage", 640) {
 /** @param {Figure} actor */
 function needsTriage(actor) {
   const state = stateOf(actor);
-  return Boolean(state?.view.in_danger || state?.question || troubleOf(actor));
+  return Boolean(state?.view.in_danger || state?.question || isHeld(actor) || troubleOf(actor));
+}
+
+/** They are counted from the state, which knows nothing of what still waits. @param {Figure} actor */
+function hasChances(actor) {
+  const state = stateOf(actor);
+  const living = state?.view.in_danger && state.figure.condition !== "dead";
+  return living && !inbox(actor).entries.length && !unsettled(actor, state) && !troubleOf(actor);
 }
 
 /** Why a figure is stuck, and what to press. Only the leader knows every cause. @param {Figure} actor */
@@ -143,6 +150,7 @@ function row(actor, chances) {
     notes: [
       rescue &&
         !rescue.blocked &&
+        !sight.held &&
         (tried.length ? t("triage.tried", { names: tried.join(", ") }) : t("triage.attemptOpen")),
       chances === null && t("triage.noChances"),
       chances?.why && say(chances.why, { name }),
