@@ -48,7 +48,7 @@ function presentScore(actor, name, range, lost, { read, told }) {
   const full = read === undefined ? undefined : adapter().movedScore(name, read, shown);
   if (full === 0 && poolsOf(actor).includes(name)) return { value: 0, modifierFits: false };
   if (full !== undefined && !isBlank(name, full, range)) {
-    const value = adapter().movedScore(name, Math.clamp(full, range.low, range.high), -lost);
+    const value = Math.clamp(full, range.low, range.high) - lost;
     return { value, modifierFits: lost === (derivesModifiers ? shown : 0) };
   }
   // A system that derives modifiers gives a blank score the worst one.

@@ -140,12 +140,14 @@ function effectData(id, { name, reminder, icon, meanings, unseen, removable, cha
 function scoreChanges(actor, { score, change }, soFar) {
   const key = score && adapter().effectKey(score, actor);
   if (!key) return [];
-  const stored = foundry.utils.getProperty(actor._source, key);
-  if (typeof stored !== "string") return [{ key, type: "add", value: String(change) }];
-  // Adding to a score that is stored as text would join "10" and "-1".
-  const lost = soFar
+  const total = soFar
     .filter((each) => each.score === score)
     .reduce((sum, each) => sum + each.change, 0);
+  // Totals are scaled, since rounding each loss alone would add up to too much.
+  const [before, lost] = [total - change, total].map((by) => adapter().onSheetScale(score, by));
+  const stored = foundry.utils.getProperty(actor._source, key);
+  if (typeof stored !== "string") return [{ key, type: "add", value: String(lost - before) }];
+  // Adding to a score that is stored as text would join "10" and "-1".
   const base = asNumber(stored);
   return base === undefined ? [] : [{ key, type: "override", value: String(base + lost) }];
 }

@@ -1,8 +1,9 @@
-import { clearAftermath, markAftermath } from "./aftermath.js";
+import { markAftermath, redoAftermath } from "./aftermath.js";
 import { withHint } from "./hints.js";
 import { exists, wrap } from "./wrap.js";
 
 export const ACTOR = "CONFIG.Actor.documentClass.prototype";
+const MOST_TYPED = 9999;
 
 /** @typedef {(actor: Figure | null | undefined) => boolean} Covers */
 
@@ -81,12 +82,16 @@ export class Adapter {
   talentTypes = [];
   /** Paths besides health that undo may put back. @type {string[]} */
   restorable = [];
+  /** The statuses that it adds when `followsBlow` says so. @type {{ status: string, overlay: boolean }[]} */
+  aftermath = [];
   /** The system's status ids, by our word for them, where they differ. @type {Record<string, string>} */
   statusIds = { dazed: "stun", blinded: "blind", deafened: "deaf", mute: "silence" };
   /** The ids of the statuses under which no one can act, with the most general last. */
   cannotAct = "paralysis paralyzed petrified sleep sleeping stun stunned incapacitated".split(" ");
   /** Added to the options of our own writes of health. */
   writeOptions = {};
+  /** The options that a ruleset starts with here, by its id. @type {Record<string, Wire.Values>} */
+  ruleOptions = {};
   /** What `install` wraps and can't do without. @type {string[]} */
   needs = [];
   /** Set before `install`. @type {SheetButtons} */
@@ -166,13 +171,25 @@ export class Adapter {
     if (newMax !== max && (after === newMax || after - hp === newMax - max)) {
       return [{ kind: "other", amount: after - hp }];
     }
-    return [this.#setTo(after, hp)];
+    return [this.#setTo(actor, after)];
   }
 
-  /** @param {number} after @param {number} before @returns {Change} */
-  #setTo(after, before) {
-    const stopped = after === 0 && before > 0 && !this.exactZero;
-    return { ...movedBy(after - before), ...(stopped && { exact: false }) };
+  /** What a number in the token bar does. @param {Figure} actor @param {number} value @param {boolean} isDelta */
+  barChange(actor, value, isDelta) {
+    return isDelta ? movedBy(value) : this.#setTo(actor, value);
+  }
+
+  /** @param {Figure} actor @param {number} to @returns {Change} */
+  #setTo(actor, to) {
+    const { hp, max, floor } = this.health(actor);
+    const stopped = to === 0 && hp > 0 && !this.exactZero;
+    // True health may be lower than the sheet's, so the difference doesn't say it all.
+    const mayHide = floor === 0 && (hp === 0 || (hp < max && to >= max));
+    return {
+      ...movedBy(to - hp),
+      ...(stopped && { exact: false }),
+      ...(mayHide && { to: Math.clamp(to, -MOST_TYPED, MOST_TYPED) }),
+    };
   }
 
   /** Every score that the sheet shows, even as 0. @param {Figure} actor @returns {Record<string, number>} */
@@ -187,6 +204,11 @@ export class Adapter {
    */
   movedScore(_score, value, by) {
     return value + by;
+  }
+
+  /** How far the sheet's number moves for a change in the rules' score. @param {string} _score @param {number} change */
+  onSheetScale(_score, change) {
+    return change;
   }
 
   /**
@@ -233,12 +255,13 @@ export class Adapter {
   }
 
   /**
-   * Remove what the system added because of a blow. It can be repeated without harm.
+   * Remove what the system added because of a blow, or redo it for the corrected one. It can be
+   * repeated without harm.
    * @param {Figure} actor @param {string} blow The blow's id.
    * @param {import("./aftermath.js").Blow | null} [instead] The blow that it was corrected to.
    */
   takeBack(actor, blow, instead) {
-    return clearAftermath(this, actor, blow, instead);
+    return redoAftermath(this, actor, blow, instead);
   }
 
   /** The game turn that an encounter is in; 0 before it starts. @param {Loose} combat @returns {number} */
@@ -262,7 +285,7 @@ export class Adapter {
       const ours = this.bar && [this.bar, `${this.bar}.value`].includes(attribute);
       if (!ours || value === undefined || !covers(actor)) return wrapped(...args);
       // Core clamps a bar to 0 before any hook sees it.
-      const change = isDelta ? movedBy(value) : this.#setTo(value, this.health(actor).hp);
+      const change = this.barChange(actor, value, isDelta);
       return withHint(actor, { change, setsHealth: true }, () => wrapped(...args));
     });
   }

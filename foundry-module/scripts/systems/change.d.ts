@@ -4,5 +4,7 @@ declare global {
   interface Change {
     /** The uuid of the item that dealt the blow. It is never sent to the engine. */
     weapon?: string;
+    /** The number that was set on a sheet that may hide a health below 0. */
+    to?: number;
   }
 }

@@ -23,6 +23,7 @@ export class FantasyTrip extends Adapter {
   quantityPath = "system.qty";
   talentTypes = ["talent"];
   restorable = [FATIGUE, MAX, MOD];
+  aftermath = [{ status: "stun", overlay: true }];
   needs = VERDICTS;
   // Its Stun only lowers DX.
   cannotAct = ["paralysis", "sleep"];
@@ -60,7 +61,7 @@ export class FantasyTrip extends Adapter {
 
   /** @param {Loose} effect @param {number} amount */
   followsBlow(effect, amount) {
-    return amount >= STUNNING_BLOW && isButtonsStun(effect);
+    return amount >= STUNNING_BLOW && isButtonsStun(effect) && this.health(effect.parent).hp > 0;
   }
 
   /** The system's own initiative runs a movement round, then a combat round. @param {Loose} combat */

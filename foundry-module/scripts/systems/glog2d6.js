@@ -31,6 +31,11 @@ export class Glog2d6 extends Mapped {
     return Math.floor((Math.ceil(value / SCALE) + by) * SCALE);
   }
 
+  /** @param {string} score @param {number} change */
+  onSheetScale(score, change) {
+    return SIX_SCORES.includes(score) ? Math.round(change / SCALE) : change;
+  }
+
   /** @param {Figure} actor @param {Loose} changed @param {Loose} options @returns {Change[]} */
   readChanges(actor, changed, options) {
     const { hp } = this.health(actor);

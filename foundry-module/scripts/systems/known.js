@@ -1,11 +1,14 @@
 import { Cairn } from "./cairn.js";
 import { Dcc } from "./dcc.js";
 import { Dnd5e } from "./dnd5e.js";
+import { Dragonbane } from "./dragonbane.js";
 import { FantasyTrip } from "./fantasy-trip.js";
 import { Glog2d6 } from "./glog2d6.js";
+import { Knave2e } from "./knave2e.js";
 import { Mapped } from "./mapped.js";
 import { Ose } from "./ose.js";
 import { Shadowdark } from "./shadowdark.js";
+import { Swnr } from "./swnr.js";
 import { TABLE } from "./table.js";
 import { Wwn } from "./wwn.js";
 
@@ -13,9 +16,12 @@ import { Wwn } from "./wwn.js";
 const WITH_CODE = {
   cairn: Cairn,
   dcc: Dcc,
+  dragonbane: Dragonbane,
   glog2d6: Glog2d6,
+  knave2e: Knave2e,
   ose: Ose,
   shadowdark: Shadowdark,
+  swnr: Swnr,
   wwn: Wwn,
 };
 

@@ -27,6 +27,7 @@ const APPLY_DAMAGE = `${ACTOR}.applyDamage`;
  * @property {boolean} [derivesModifiers]
  * @property {string[]} [talentTypes]
  * @property {string[]} [restorable]
+ * @property {Record<string, Wire.Values>} [ruleOptions]
  * @property {string[]} [advice] Keys under `BLEEDOUT.advice`, for what the GM must do by hand.
  * @property {string} [read] The version and the files that it was read from.
  */
@@ -60,6 +61,7 @@ export class Mapped extends Adapter {
     this.derivesModifiers = entry.derivesModifiers ?? false;
     this.talentTypes = entry.talentTypes ?? [];
     this.restorable = entry.restorable ?? [];
+    this.ruleOptions = entry.ruleOptions ?? {};
     this.needs = entry.applyDamage ? [APPLY_DAMAGE] : [];
   }
 

@@ -117,7 +117,6 @@ export const TABLE = {
       }),
       level: "system.level",
     },
-    restorable: ["system.wounds.value"],
   },
   mausritter: {
     read: "0.3.1: template.json",
@@ -130,6 +129,7 @@ export const TABLE = {
     },
     pools: { str: "system.stats.strength.max" },
     quantity: "",
+    ruleOptions: { cairn: { mausritter: true } },
     advice: ["mausritter"],
   },
   morkborg: {
@@ -179,7 +179,6 @@ export const TABLE = {
     derivesModifiers: true,
     leftBehind: { "system.location": "other" },
     talentTypes: ["feature"],
-    advice: ["swnr"],
   },
   "swords-wizardry": {
     read: "3.2.1: template.json, module/helpers/rpc.mjs",

@@ -1,5 +1,3 @@
-import { t } from "../core/i18n.js";
-import { notify } from "../core/notices.js";
 import { ACTOR, movedBy, numberAt } from "./adapter.js";
 import { withHint } from "./hints.js";
 import { keepInFight, Mapped } from "./mapped.js";
@@ -12,6 +10,13 @@ const isEarly = () => Number.parseInt(game.system.version, 10) < 2;
 const isHealSkill = ({ type, name, system }) =>
   type === "skill" && (system.slug || name.trim().toLowerCase()) === "heal";
 
+/** Version 2 sets a flag by an effect, whose value may be text. Version 1 has only the focus. @param {Figure} actor */
+const diesHard = ({ system, items }) =>
+  ["true", "1"].includes(String(system.combat?.autoStabilize).trim().toLowerCase()) ||
+  items.some(
+    (/** @type {Loose} */ { type, name }) => type === "focus" && /^die hard\b/i.test(name),
+  );
+
 /** Worlds Without Number. */
 export class Wwn extends Mapped {
   /** @param {import("./mapped.js").Entry} entry */
@@ -22,7 +27,11 @@ export class Wwn extends Mapped {
   /** @param {Figure} actor */
   scores(actor) {
     const heal = numberAt(actor.items.find(isHealSkill) ?? {}, "system.ownedLevel");
-    return { ...super.scores(actor), ...(heal !== undefined && { heal }) };
+    return {
+      ...super.scores(actor),
+      ...(heal !== undefined && { heal }),
+      die_hard: Number(diesHard(actor)),
+    };
   }
 
   /**
@@ -61,10 +70,5 @@ export class Wwn extends Mapped {
       wrapIfPresent(`${ACTOR}.applyWounds`, async (actor, wrapped, ...args) =>
         covers(actor) ? undefined : wrapped(...args),
       );
-    // Die Hard and the like are the player's due, and no ruleset knows of them.
-    /** @type {Loose} */ (Hooks).on("wwn.actorZeroHp", (/** @type {Figure} */ actor) => {
-      if (covers(actor) && actor.system.combat?.autoStabilize)
-        notify("warn", t("systems.wwnStabilises", { name: actor.name }), true);
-    });
   }
 }

@@ -151,6 +151,7 @@ async def test_str_is_lost_once_whatever_crashes(new_world):
     late.released.set()
     await game.settle()
     assert stands() == ("dying", {"value": 7, "max": 13})
+    assert "Injured" in game.effects("Grom")
 
     # So does the daemon, after an undo has been committed and before it is told so.
     late = game.hold(is_commit)
@@ -235,7 +236,7 @@ async def test_wwn(new_world, version, generation):
     )
     await game.fight("Grom", "Brunka", "Shuren")
     if not early:
-        await game.update("Grom", {"system.combat": {"soak": 2, "autoStabilize": True}})
+        await game.update("Grom", {"system.combat": {"soak": 2, "autoStabilize": "false"}})
         await do(game, "Hooks.once('wwn.preApplyDamage', (_, blow) => void (blow.amount += 1))")
     await strike(game, "Grom", 16)
     await strike(game, "Brunka", 16)
@@ -243,8 +244,6 @@ async def test_wwn(new_world, version, generation):
     assert (game.standing("Grom"), await defeated(game)) == ((0, "dying"), ["Brunka"])
     said = await game.chat()
     assert ("Grom rolls a wound" in said, "Brunka rolls a wound" in said) == (False, early)
-    if not early:
-        await game.told(game.gm, "Grom stabilises without help")
     await game.screenshot(game.gm, "home-wwn")
 
     # 7 makes the 8 only with Heal-1 and the pouch.
@@ -252,3 +251,11 @@ async def test_wwn(new_world, version, generation):
     assert game.standing("Grom") == (0, "stable")
     await strike(game, "Grom", 3)
     assert (game.standing("Grom"), await defeated(game)) == ((0, "dead"), ["Brunka", "Grom"])
+
+    if early:
+        focus = "[{ name: 'Die Hard', type: 'focus' }]"
+        await do(game, f"await standin.actor('Shuren').createEmbeddedDocuments('Item', {focus})")
+    else:
+        await game.update("Shuren", {"system.combat": {"soak": 1, "autoStabilize": "true"}})
+    await strike(game, "Shuren", 9)
+    assert game.standing("Shuren") == (0, "stable")

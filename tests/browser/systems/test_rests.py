@@ -36,7 +36,7 @@ async def test_only_those_out_of_danger_rest(play, system, rests):
 
     await game.hit("Brunka", 15, SURVIVES)
     await do(game, f"await standin.actor('Brunka').{rests[0]}()")
-    assert game.standing("Brunka") == (13, "up")
+    assert game.standing("Brunka") == (14, "up")
 
 
 async def test_glog2d6_sheet_does_not_call_the_dying_recovered(play):
@@ -48,4 +48,4 @@ async def test_glog2d6_sheet_does_not_call_the_dying_recovered(play):
     assert told == ["Grom is dying and can't rest. Stabilise or heal them first."]
     await game.act("Grom", "stabilise")
     await game.press(game.gm, ".rest-btn")
-    assert game.standing("Grom") == (11, "up")
+    assert game.standing("Grom") == (13, "up")

@@ -14,6 +14,7 @@ from tests.browser.systems.cases import (
     as_sent,
     do,
     over,
+    read,
 )
 
 # Stores a loss of 2 from three scores, writes the effects that show it, and takes the loss away
@@ -63,10 +64,11 @@ async def test_a_loss_comes_off_exactly_once(play, system):
     def three(scores):
         return [scores[name] for name in ("str", "con", "int")]
 
-    # Two points of GLOG 2d6's scale are three of the rules'.
-    lowered = [10, 9, 6] if system is GLOG2D6 else [11, 10, 7]
     assert three(whole) == three(regained) == [13, 12, 9]
-    assert three(unwritten) == three(written) == lowered
+    assert three(unwritten) == three(written) == [11, 10, 7]
+    if system is GLOG2D6:
+        # Two points of the rules' scale are nearest to one of the sheet's, which had 8.
+        assert await read(game, "Grom", "system.attributes.con.value") == 7
     assert "con_mod" not in unwritten
     assert written.get("con_mod") == (0 if system in (DND5E, OSE, SHADOWDARK) else None)
 

@@ -1,0 +1,31 @@
+import { ACTOR } from "./adapter.js";
+import { justStruck } from "./aftermath.js";
+import { withHint } from "./hints.js";
+import { Mapped } from "./mapped.js";
+import { wrap } from "./wrap.js";
+
+/** Stars Without Number. Its damage button can't be wrapped, and is known by what it writes. */
+export class Swnr extends Mapped {
+  /** @param {import("./adapter.js").Covers} covers */
+  install(covers) {
+    super.install(covers);
+    wrap(`${ACTOR}.update`, (actor, wrapped, data, options) => {
+      // At 0 it writes 0 again, and nothing else. A sheet sends its whole form.
+      const alone = data?.[this.hpPath] === 0 && Object.keys(data).length === 1;
+      if (!alone || options?.bleedout || !covers(actor) || this.health(actor).hp !== 0)
+        return wrapped(data, options);
+      /** @type {Change} */
+      const change = { kind: "wound", amount: 1, exact: false };
+      return withHint(actor, { change }, () => wrapped(data, options));
+    });
+    Hooks.on(
+      "preUpdateCombatant",
+      (
+        /** @type {Loose} */ { actor },
+        /** @type {Loose} */ changed,
+        /** @type {Loose} */ options,
+      ) =>
+        !(changed.defeated && !options.bleedout && justStruck(actor) && this.health(actor).hp <= 0),
+    );
+  }
+}
