@@ -164,7 +164,7 @@ on("ready", () => {
     redraw();
   });
   on(anyChangeOf("ActiveEffect Item"), (held) => changed(held.parent));
-  on("controlToken", redraw);
+  on("controlToken userConnected", redraw);
   on("deleteActor deleteToken deleteScene", () => {
     connection.leader?.lookForTheDeleted();
     redraw();

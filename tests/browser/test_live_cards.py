@@ -229,8 +229,8 @@ async def test_a_button_keeps_a_secret_countdown_and_can_use_the_allys_health(pl
 
 async def test_an_injury_and_a_death_are_kept_from_the_owner_until_secrecy_ends(play):
     async def record():
-        js = f"import('{SCRIPTS}/ui/figure.js').then((m) => void m.openFigure(standin.actor('Grom')))"
-        await owner.eval(js)
+        opens = "(module) => void module.openFigure(standin.actor('Grom'))"
+        await owner.eval(f"import('{SCRIPTS}/ui/figure.js').then({opens})")
         words = await owner.page.inner_text("dialog")
         await owner.page.click("dialog [data-action=ok]")
         await owner.page.wait_for_selector("dialog", state="detached")

@@ -20,11 +20,14 @@ class BaseEvent(Model):
 
 class Wound(BaseEvent, Blow):
     kind: Literal["wound"] = "wound"
+    # The number that was set on a sheet that may hide a health below 0.
+    to: Health | None = None
     restore: SheetFields = Field(default_factory=dict)
 
 
 class Healing(BaseEvent, Cure):
     kind: Literal["healing"] = "healing"
+    to: Health | None = None
     restore: SheetFields = Field(default_factory=dict)
 
 

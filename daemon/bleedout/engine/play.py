@@ -52,7 +52,7 @@ def apply_change(rules: AnyRuleset, change: events.Change, waived: bool) -> None
         case events.Wound():
             rules.wound(change)
         case events.Healing():
-            rules.heal(change)
+            rules.heal(_filling(change, rules))
         case events.Other():
             rules.shift(rules.figure.hp + change.amount)
         case events.Lift():
@@ -60,6 +60,16 @@ def apply_change(rules: AnyRuleset, change: events.Change, waived: bool) -> None
         case events.Stabilised() if rules.figure.condition == "dying":
             rules.say("markedStable")
             rules.stabilised()
+
+
+def _filling(healing: events.Healing, rules: AnyRuleset) -> events.Healing:
+    """A sheet that is set to its maximum, or filled by a rest, is full whatever its 0 hid."""
+    rested = healing.hours is not None and rules.moment.sheet.floor == 0
+    reached = healing.amount if rested else healing.to
+    if reached is None or reached < rules.ceiling:
+        return healing
+    missing = rules.ceiling - rules.figure.hp
+    return healing.model_copy(update={"amount": max(healing.amount, missing)})
 
 
 def apply_turn(rules: AnyRuleset, to_its_end: bool) -> None:

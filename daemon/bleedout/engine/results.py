@@ -123,7 +123,18 @@ def _undoable(draft: Draft, revision: str) -> Undoable | None:
         action=played.action if isinstance(played, events.Act) else None,
         meant=_blow_meant(draft),
         reroll=reroll_from(draft.moment.lines) if isinstance(played, events.Wound) else None,
+        typed=_health_typed(draft),
     )
+
+
+def _health_typed(draft: Draft) -> int | None:
+    """A typed number counts by its distance from the sheet's 0, but may be the health itself."""
+    played, hp = draft.played, draft.moment.figure.hp
+    if not isinstance(played, events.Wound | events.Healing) or played.to is None:
+        return None
+    moved = draft.before.figure.hp < 0 and hp != draft.before.figure.hp
+    differs = hp != played.to and played.to < draft.request.sheet.max_hp
+    return played.to if moved and differs else None
 
 
 def _blow_meant(draft: Draft) -> int | None:
@@ -146,7 +157,8 @@ def _blow_meant(draft: Draft) -> int | None:
 def _card(draft: Draft) -> Card | None:
     moment, helper = draft.moment, draft.request.helper
     was, now = draft.before.figure.condition, moment.figure.condition
-    if not (moment.lines or moment.title or was != now or _blow_meant(draft) is not None):
+    offers = _blow_meant(draft) is not None or _health_typed(draft) is not None
+    if not (moment.lines or moment.title or was != now or offers):
         return None
     return Card(
         title=moment.title or text(f"title.{'still' if was == now else 'now'}.{now}"),

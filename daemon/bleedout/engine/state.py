@@ -43,6 +43,8 @@ class Undoable(Plain):
     meant: int | None = None
     # Set for a blow that repeated a lasting injury: how many of its rolls a new roll would keep.
     reroll: int | None = None
+    # Set for a number typed over a hidden health, which may be meant as the new health.
+    typed: int | None = None
 
 
 class State(Plain, kw_only=True):

@@ -59,14 +59,16 @@ def _owe(draft: Draft, turn: events.Turn, retry: str | None = None) -> None:
 def correct(draft: Draft, click: events.Correct) -> None:
     """With `reroll`, the numbers stay and the roll that repeated an injury is made again."""
     keep = draft.undo.reroll if draft.undo and click.values.get("reroll") is True else None
+    typed = draft.undo.typed if draft.undo and click.values.get("typed") is True else None
     record = _take_back(draft, click)
-    corrected = _corrected(record, click)
+    corrected = _corrected(record, click) if typed is None else _reaching(typed, record, click)
     if isinstance(corrected, events.Wound):
         draft.taken_back = TakenBack(record.played.id, corrected)
     if keep is None:
         play(draft, corrected, record.dice + record.spare_dice)
         was = str(true_amount(record.played, record.answers))
         note = text("corrected", was=was, amount=corrected.amount)
+        note = note if typed is None else text("typedHealth")
     else:
         play(draft, corrected, record.dice[:keep])
         note = text("injury.rerolled")
@@ -78,7 +80,7 @@ def _corrected(record: Record, click: events.Correct) -> events.Wound | events.H
         raise Refusal("refused.cannotCorrect")
     changes = {**record.answers, **click.values}
     fields = dict(record.played) | {k: v for k, v in changes.items() if k in CORRECTABLE}
-    fields["id"] = click.id
+    fields["id"], fields["to"] = click.id, None
     if "amount" in changes and "exact" in fields:
         fields["exact"] = True
     try:
@@ -87,6 +89,14 @@ def _corrected(record: Record, click: events.Correct) -> events.Wound | events.H
         raise BadAnswer(
             "badAnswer.other", cause=text("badAnswer.amount", high=MAX_AMOUNT)
         ) from None
+
+
+def _reaching(hp: int, record: Record, click: events.Correct) -> events.Wound | events.Healing:
+    """The blow or the healing that would have left the figure at this health."""
+    by, played = hp - record.before.figure.hp, record.played
+    if by >= 0 and isinstance(played, events.Wound):
+        return events.Healing(id=click.id, turn=played.turn, had_turn=played.had_turn, amount=by)
+    return _corrected(record, click.model_copy(update={"values": {"amount": abs(by)}}))
 
 
 def _take_back(draft: Draft, click: events.Click) -> Record:

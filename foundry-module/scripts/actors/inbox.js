@@ -79,7 +79,11 @@ function withRestore(actor, changes, changed) {
       ...change,
       amount: Math.max(-MAX_AMOUNT, Math.min(MAX_AMOUNT, Math.trunc(change.amount))),
     }))
-    .map((change, index) => (index === 0 && moved.length ? { ...change, restore } : change));
+    .map((change, index) =>
+      index === 0 && moved.length
+        ? { ...change, restore: { ...change.restore, ...restore } }
+        : change,
+    );
 }
 
 /** @param {Figure} actor @param {Change} change */

@@ -94,6 +94,7 @@ export const isState = checked(
         amount: optional(whole()),
         action: optional(id),
         meant: optional(amount),
+        typed: optional(health),
       }),
     ),
     figure: record({

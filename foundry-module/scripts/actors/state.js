@@ -111,6 +111,7 @@ export function inbox(actor, figure = idOf(actor)) {
 export function projected(hp, changes, { max, ceiling = max, floor }) {
   const after = changes.reduce((now, change) => {
     if (!("amount" in change)) return now;
+    if (change.kind === "healing" && Number(change.to) >= ceiling) return Math.max(now, ceiling);
     if (change.kind === "healing") return Math.max(now, Math.min(now + change.amount, ceiling));
     return change.kind === "wound" ? now - change.amount : now + change.amount;
   }, hp);

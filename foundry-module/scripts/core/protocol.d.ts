@@ -159,6 +159,7 @@ declare global {
       action: string | null;
       meant: number | null;
       reroll: number | null;
+      typed?: number | null;
     }
     interface State {
       format: number;

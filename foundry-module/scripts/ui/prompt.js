@@ -46,7 +46,7 @@ export function registerPrompt() {
   });
 }
 
-/** The dying and those whom this viewer can act for or waits on, or no one if there are none of the last two. */
+/** Those whom this viewer can act for or is waiting on and, if there are any, the dying too. */
 function wanted() {
   // The GM has those who are held on the catching-up card.
   const sights = inDanger().filter(({ held, question }) => !(game.user.isGM && held) || question);

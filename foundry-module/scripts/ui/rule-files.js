@@ -11,6 +11,7 @@ import { namesOf } from "../forms/names.js";
 import { base64Of } from "../forms/upload.js";
 import { carriedTo, noteDownload } from "./rule-carry.js";
 import { wordsOr } from "./rule-fields.js";
+import { adapter } from "../systems/current.js";
 
 // Far above the engine's own limit, which it explains itself, and within one message.
 const MAX_FILE_BYTES = 256 * 1024;
@@ -30,7 +31,8 @@ async function maySwitchTo(ruleset) {
 /** @param {string | null} ruleset @returns {Promise<boolean>} False if the GM thought better of it. */
 export async function switchRuleset(ruleset) {
   if (!(await maySwitchTo(ruleset))) return false;
-  await write("rules", { chosen: true, ruleset });
+  const options = { ...adapter().ruleOptions, ...read("rules").options };
+  await write("rules", { chosen: true, ruleset, options });
   return true;
 }
 

@@ -24,14 +24,14 @@ SHAPES = {
     "basicfantasyrpg r15": Shape("hitPoints", {"str": 13, "str_mod": 1}, True, button=None),
     "cairn 0.23": Shape("hp", {"str": 13, "con": None}),
     "dcc 0.70.46": Shape("attributes.hp", {"con": 12, "str_mod": 1, "luck": 11}, True),
-    "dragonbane 3.2": Shape("hitPoints", {"con": 13}, button=(True, False), advice="Dragonbane"),
+    "dragonbane 3.2": Shape("hitPoints", {"con": 13}, advice="Dragonbane"),
     "gurps 0.18.22": Shape("HP", below_zero=True, has_doses=False),
     "knave2e 0.4.0": Shape("hitPoints", {"con": None, "con_mod": 2, "level": 1}, button=None),
     "mausritter 0.3.1": Shape(
         "health", {"str": 13}, True, button=None, has_doses=False, advice="lost STR"
     ),
     "morkborg 5.0.0": Shape("hp", {"con": None, "con_mod": 1}, True, button=None),
-    "swnr 2.3.0": Shape("health", button=(False, False), advice="stops at 0"),
+    "swnr 2.3.0": Shape("health", button=(False, False)),
     "swords-wizardry 3.2.1": Shape("hp", below_zero=True),
     "wwn 1.6.1": Shape("hp", {"con": 12, "con_mod": 0, "level": 1}),
     "wwn 2.0.0-alpha2": Shape("hp", {"con": 12, "con_mod": 0, "level": 1}),
@@ -81,7 +81,7 @@ async def test_a_fall_a_blow_at_0_a_healing_and_an_undo(play, name):
         await do(game, "await standin.damage('Grom', 3)", SURVIVES)
     else:
         await do(game, "await standin.damage('Grom', 3)")
-        await game.hit("Grom", 3, SURVIVES)
+        await answer(game, amount=3, dice=SURVIVES)
     await stands(-5, "stable")
 
     await game.heal("Grom", 9)
