@@ -53,6 +53,18 @@ async def test_the_gm_is_asked_about_one_who_is_down_already(play, answer, condi
     assert game.standing("Grom") == (0, condition)
 
 
+@pytest.mark.parametrize("status", ["stable", "dead"])
+async def test_one_who_is_down_already_is_what_its_status_says(play, status):
+    game = await play(None, system="dnd5e", prepare=down_with_two_failures)
+    await give(game, "Grom", status)
+    await game.set_rules(ruleset="5e")
+    await game.gm.until("standin.actor('Grom').flags.bleedout?.state")
+    await game.settle()
+    assert (game.standing("Grom"), game.cards()) == ((0, status), [])
+    await game.act("Grom", "revive")
+    assert game.effects("Grom") == []
+
+
 async def test_health_that_is_lost_unseen_is_asked_about_until_it_is_healed(play):
     game = await play("5e", system="dnd5e")
     await game.hit("Grom", 1)

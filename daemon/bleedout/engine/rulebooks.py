@@ -27,8 +27,8 @@ from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.chance import Budget
 from bleedout.rules.figure import Helper, Sheet
 from bleedout.rules.files.export import exported
-from bleedout.rules.files.reading import RuleFileError, read_rule_file, ruleset_from
 from bleedout.rules.files.option_slips import Slip, slips
+from bleedout.rules.files.reading import RuleFileError, read_rule_file, ruleset_from
 from bleedout.rules.model import Id, Model
 from bleedout.rules.odds.fall import after_a_fall
 from bleedout.rules.plain import to_json

@@ -7,7 +7,7 @@ import { stateOf } from "../actors/state.js";
 import { cardId } from "../core/ids.js";
 import { loadTemplates, templatesLoaded } from "../core/templates.js";
 import { replaceHtml } from "../forms/redraw.js";
-import { presentTurn } from "../turns/clock.js";
+import { presentFor } from "../turns/clock.js";
 import { cardHtml } from "./card-html.js";
 import { catchUpHtml } from "./catch-up.js";
 import { controlsHtml } from "./controls.js";
@@ -129,7 +129,7 @@ function inCrowd(sight) {
   let room = MOST_LIVE;
   return everyFigure().some((actor) => {
     const state = actor.flags.bleedout && stateOf(actor);
-    const down = state?.view.in_danger && (goesOn(state) || state.turn >= presentTurn());
+    const down = state?.view.in_danger && (goesOn(state) || state.turn >= presentFor(actor).turn);
     return down && room-- === 0;
   });
 }
@@ -143,7 +143,7 @@ function lookAt(uuid) {
     access: accessTo(actor),
     sight,
     asks: state?.question && state.card && cardId(state.card),
-    live: state && liveId(state),
+    live: sight && state && liveId(state, presentFor(sight.actor).turn),
     undoes: state && undoId(state),
   };
 }
@@ -152,11 +152,11 @@ function lookAt(uuid) {
 const goesOn = ({ view, figure }) =>
   (view.in_danger || view.ticking) && figure.condition !== "dead";
 
-/** Once the danger is over, the last card stays open for the rest of its turn. @param {State} state */
-function liveId(state) {
+/** Once the danger is over, the last card stays open for the rest of its turn. @param {State} state @param {number} turn */
+function liveId(state, turn) {
   const message = liveMessage(state);
   if (!message || dataOn(message, "card").condition !== state.figure.condition) return null;
-  return goesOn(state) || Number(latestOn(message).turn) >= presentTurn() ? message.id : null;
+  return goesOn(state) || Number(latestOn(message).turn) >= turn ? message.id : null;
 }
 
 /** An undo's own card shows no event, so it goes on back through those that had no card. @param {State} state */

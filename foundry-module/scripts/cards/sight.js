@@ -8,6 +8,7 @@ import { inbox } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
 import { say, t } from "../core/i18n.js";
 import { isHeld } from "./log.js";
+import { presentFor } from "../turns/clock.js";
 import { offersFor, questionFor } from "./offers.js";
 import { unsettled } from "./waiting.js";
 
@@ -104,6 +105,9 @@ export function inDanger() {
 function matters(actor) {
   const state = stateShown(actor);
   if (state?.question || isHeld(actor) || state?.figure.condition === "dying") return true;
+  // The offer to revive a corpse that was healed stays in the triage panel.
+  const healedLongAgo = state?.undo?.kind === "healing" && state.turn < presentFor(actor).turn;
+  if (healedLongAgo && state.figure.condition === "dead") return false;
   return (state?.view.in_danger || seemsFelled(actor)) && !sheetOf(actor).offstage;
 }
 

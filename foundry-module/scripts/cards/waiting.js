@@ -4,7 +4,7 @@ import { inbox } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
 import { t } from "../core/i18n.js";
 import { connection } from "../engine/connection.js";
-import { presentTurn } from "../turns/clock.js";
+import { presentFor } from "../turns/clock.js";
 import { isHeld } from "./log.js";
 
 /** Whether one of its players is here, and may see it. @param {Figure} actor */
@@ -22,7 +22,7 @@ export function waitingFor(asked) {
 export function unsettled(actor, state) {
   if (isHeld(actor)) return game.user.isGM ? t("waiting.verdict") : t("waiting.catchUp");
   const count = inbox(actor).entries.filter(({ id }) => id !== state?.question?.event.id).length;
-  const turns = state?.view.ticking && !state.question ? presentTurn() - state.turn : 0;
+  const turns = state?.view.ticking && !state.question ? presentFor(actor).turn - state.turn : 0;
   if (!count && turns <= 0) return null;
   const what = count ? t("triage.waiting", { count }) : t("triage.turnsWaiting", { count: turns });
   // Only a GM's tab knows whether the host answers, but nothing else takes this long.

@@ -6,7 +6,7 @@ import { catchUpOn } from "../cards/log.js";
 import { postCatchUp } from "../cards/post.js";
 import { fixedId } from "../core/ids.js";
 import { DaemonError } from "../engine/link.js";
-import { presentFor, presentTurn } from "../turns/clock.js";
+import { cutsFor, presentFor, presentTurn } from "../turns/clock.js";
 import { diceAsked } from "./catch-up.js";
 import { requestFor } from "./event-runner.js";
 import { entryEvent, figureTime, onWire } from "./next-event.js";
@@ -56,6 +56,7 @@ export class CatchUpCard {
       request: { ...requestFor({ actor, event }), ref: 0 },
       inbox: inbox(actor).entries.map((entry) => entryEvent(entry, present)),
       had_turn: present.hadTurn,
+      missed: cutsFor(actor).flatMap(({ turn, missed }) => (missed && turn >= 0 ? [turn] : [])),
     };
     const [asked, last] = [JSON.stringify(message), this.#previews.get(actor.uuid)];
     if (last?.asked === asked) return last.warnings;

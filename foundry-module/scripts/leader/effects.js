@@ -32,7 +32,7 @@ async function reconcileOurs(actor) {
   const differs = (/** @type {Loose} */ data) =>
     found(data).flags.bleedout.mark !== data.flags.bleedout.mark ||
     (found(data).disabled && !data.flags.bleedout.removable);
-  const unwanted = [...present, ...falseDeaths(actor)]
+  const unwanted = [...present, ...contradicted(actor)]
     .filter(({ id }) => !wanted.some(({ _id }) => _id === id))
     .map(({ id }) => id);
   const missing = wanted.filter((data) => !found(data));
@@ -44,14 +44,18 @@ async function reconcileOurs(actor) {
     await parent.createEmbeddedDocuments("ActiveEffect", missing, { keepId: true, ...ours() });
 }
 
-/** No one is ever Dead and Dying together, whoever set the status. @param {Figure} actor @returns {Loose[]} */
-const falseDeaths = (actor) =>
-  stateOf(actor)?.figure.condition === "dying"
-    ? actor.effects.filter(
-        (/** @type {Loose} */ effect) =>
-          !isOurs(effect) && effect._source.statuses.includes(statusId("dead")),
-      )
-    : [];
+/** Others' Dead and Stable give way to ours, or they would outlast it. @param {Figure} actor @returns {Loose[]} */
+function contradicted(actor) {
+  const state = stateOf(actor);
+  if (!state || state.figure.condition === "up" || state.question) return [];
+  // When everything is secret, the GM's own Dead is how the table is shown a death.
+  const shown = state.figure.condition === "dead" && !marksOf(state).defeated;
+  const statuses = (shown ? ["stable"] : ["stable", "dead"]).map(statusId);
+  return actor.effects.filter(
+    (/** @type {Loose} */ effect) =>
+      !isOurs(effect) && statuses.some((id) => effect._source.statuses.includes(id)),
+  );
+}
 
 /** @param {Loose} effect */
 export const isOurs = (effect) => Boolean(effect.flags.bleedout?.effect);
