@@ -69,7 +69,7 @@ def test_options_win_and_each_path_is_relative_to_where_it_was_written(file, mon
         (rb'data_dir = "C:\Users"', "in 'single quotes'"),
         (b"\nlog_format = json", "line 2"),
         (b"format = 2\nnovelty = 1", "for a newer Bleedout"),
-        ("port = 1".encode("utf-16"), "Save it again as UTF-8"),
+        (b"\x81\x00\x8d", "isn't a text file"),
         pytest.param(b"#" * 100_000, "too big", id="huge"),
     ],
 )
@@ -77,6 +77,12 @@ def test_a_mistake_is_named(file, source, said):
     file.write_bytes(source)
     with pytest.raises(UserError, match=f"^{re.escape(str(file))}: .*{re.escape(said)}"):
         load_config(file)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_saved_on_windows_keeps_its_letters(file, encoding):
+    file.write_bytes("data_dir = 'Zoë'\r\n".encode(encoding))
+    assert load_config(file).folder.path.name == "Zoë"
 
 
 def test_a_named_file_must_exist(user):

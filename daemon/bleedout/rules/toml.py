@@ -16,13 +16,6 @@ class TomlError(ValueError):
     """Its message is for the GM."""
 
 
-def decoded(data: bytes) -> str:
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise TomlError("this isn't UTF-8 text. Save it again as UTF-8.") from None
-
-
 def read_toml(source: str) -> dict[str, Any]:
     try:
         if _LONG_KEY.search(source):

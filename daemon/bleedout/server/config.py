@@ -17,6 +17,7 @@ from pydantic import (
     ValidationInfo,
 )
 
+from bleedout.rules.decoding import NotText, decoded
 from bleedout.rules.validation import complaint, nearest
 from bleedout.server.errors import UserError, explain
 from bleedout.storage.data_folder import DataFolder
@@ -91,12 +92,12 @@ def _read(path: Path) -> dict[str, Any]:
             data = file.read(MOST_BYTES + 1)
         if len(data) > MOST_BYTES:
             raise UserError(f"{path}: this is too big to be Bleedout's config file.")
-        source = data.decode("utf-8-sig")
+        source = decoded(data)
         return tomllib.loads(source)
     except OSError as error:
         raise UserError(explain(error)) from None
-    except UnicodeDecodeError:
-        raise UserError(f"{path}: this isn't UTF-8 text. Save it again as UTF-8.") from None
+    except NotText as error:
+        raise UserError(f"{path}: {error}") from None
     except (ValueError, RecursionError) as error:
         raise UserError(f"{path}: this isn't valid TOML: {error}. {_toml_hint(source)}") from None
 

@@ -1,5 +1,6 @@
 """Which form a file is in, and which of its tables is meant."""
 
+from bleedout.rules.decoding import NotText, decoded
 from bleedout.rules.table_dice import Dice
 from bleedout.rules.tables import TableError, quoted, range_in
 from bleedout.tables import delimited, lists, markdown, roll_tables, workbooks
@@ -47,7 +48,12 @@ def read_file(data: bytes, which: int | None = None, dice: Dice | None = None) -
             for line in sheet.lines
         ]
         return _read_one([t for sheet in sheets for t in tables_in([sheet])], source, which, dice)
-    return read_text(_decoded(data), which, dice)
+    try:
+        return read_text(decoded(data), which, dice)
+    except NotText:
+        raise TableError(
+            "The file is neither text nor a workbook: save it as UTF-8, or as .xlsx."
+        ) from None
 
 
 def read_text(source: str, which: int | None = None, dice: Dice | None = None) -> Reading:
@@ -81,23 +87,6 @@ def _read_one(
             cells = [cell for line in sheet.lines for cell in line.cells]
             reading.left_out += left_out(Line(f"table {number}", cells), None)
     return reading
-
-
-def _decoded(data: bytes) -> str:
-    # Imported here because most runs never see a GM's file.
-    from charset_normalizer import from_bytes
-
-    # Left to consider every code page, it takes short Western files for other alphabets.
-    readings = from_bytes(
-        data,
-        cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"],
-        threshold=1.0,
-        preemptive_behaviour=False,
-    )
-    if not readings:
-        raise TableError("The file is neither text nor a workbook: save it as UTF-8, or as .xlsx.")
-    # Bytes that are good UTF-8 are meant as that, even where their signs look odd to the library.
-    return str(min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset))
 
 
 def _tables_in(text: str) -> tuple[list[Sheet], list[Line]]:
