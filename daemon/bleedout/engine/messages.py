@@ -1,12 +1,13 @@
 """Which messages there are, and how a frame of JSON is read as one."""
 
 import re
+from contextlib import suppress
 from typing import Annotated
 
 from pydantic import Field, TypeAdapter, ValidationError
+from pydantic_core import from_json
 
 from bleedout.engine import protocol
-from bleedout.engine.frames import CUT_SHORT, biggest_part, fields_of, syntax_fault
 from bleedout.engine.preview import AskPreview, Preview
 from bleedout.engine.protocol import MAX_MESSAGE_BYTES, Problem
 from bleedout.engine.rulebooks import RulebookReply, RulebookRequest
@@ -38,40 +39,33 @@ Outgoing = (
     | RulebookReply
 )
 INCOMING: TypeAdapter[Incoming] = TypeAdapter(Annotated[Incoming, Field(discriminator="type")])
+# Senders write the `ref` first or last, where a fault in between can't hide it.
+_REF_AT_AN_END = re.compile(rb'\A\{"ref": ?(\d{1,10}),|, ?"ref": ?(\d{1,10})\}\Z')
 
 
 def read_message(frame: str | bytes) -> Incoming:
-    """Raises `Problem`, naming the part of the message that is at fault."""
-    size = len(frame.encode(errors="replace") if isinstance(frame, str) else frame)
-    if size > MAX_MESSAGE_BYTES:
-        source = _text(frame)
-        sizes = f"the message is {size:,} bytes, and the limit is {MAX_MESSAGE_BYTES:,}"
-        raise _unreadable(source, biggest_part(source), f"is too big: {sizes}")
+    """Raises `Problem`, with the parser's account of what is at fault."""
+    data = _bytes(frame)
+    if len(data) > MAX_MESSAGE_BYTES:
+        sizes = f"it is {len(data):,} bytes, and the limit is {MAX_MESSAGE_BYTES:,}"
+        raise Problem("malformed", f"The message is too big: {sizes}.")
     try:
-        return INCOMING.validate_json(frame)
+        return INCOMING.validate_json(data)
     except ValidationError as error:
-        faults = error.errors()
-        if faults[0]["type"] == "json_invalid":
-            source = _text(frame)
-            raise _unreadable(source, *syntax_fault(source)) from None
-        in_state = all(fault["loc"][:2] == ("event", "state") for fault in faults)
+        in_state = all(fault["loc"][:2] == ("event", "state") for fault in error.errors())
         raise Problem("state" if in_state else "malformed", complaint(error)) from None
 
 
 def ref_of(frame: str | bytes) -> int | None:
-    """It is found even in a frame that can't be parsed, so that its sender gets an answer."""
-    ref = fields_of(_text(frame)).get("ref", "")
-    return int(ref) if re.fullmatch(r"[0-9]{1,10}", ref) else None
+    """It is found even in a frame that can't be read, so that its sender gets an answer."""
+    data = _bytes(frame)
+    with suppress(ValueError):
+        match from_json(data[:MAX_MESSAGE_BYTES], allow_partial=True):
+            case {"ref": ref} if type(ref) is int and 0 <= ref < 10**10:
+                return ref
+    found = _REF_AT_AN_END.search(data)
+    return int(found[1] or found[2]) if found else None
 
 
-def _unreadable(source: str, path: list[str], cause: str) -> Problem:
-    if not path:
-        return Problem("malformed", f"The message {cause}.")
-    # The place is written as `complaint` writes it, starting with the message's type.
-    kind = fields_of(source).get("type", "message").strip('"')[:60]
-    in_state = (kind, path[0]) == ("event", "state") and cause != CUT_SHORT
-    return Problem("state" if in_state else "malformed", f"{'.'.join([kind, *path])} {cause}.")
-
-
-def _text(frame: str | bytes) -> str:
-    return frame if isinstance(frame, str) else frame.decode(errors="replace")
+def _bytes(frame: str | bytes) -> bytes:
+    return frame.encode(errors="surrogatepass") if isinstance(frame, str) else frame
