@@ -10,6 +10,7 @@ import trustme
 from playwright.async_api import async_playwright
 
 from bleedout.bundled import MODULE
+from bleedout.engine.protocol import PROTOCOL
 from bleedout.server.app import Daemon
 from bleedout.storage.data_folder import DataFolder
 from tests.browser.chromium import launch
@@ -142,16 +143,30 @@ async def test_a_wrong_token_is_named(open_table, daemon):
 
 
 @pytest.mark.parametrize(
-    ("protocol", "advice"), [(0, "Upgrade the module"), (3, "Upgrade the daemon")]
+    ("step", "advice"), [(-1, "Upgrade the module"), (1, "Upgrade the daemon")]
 )
-async def test_a_version_mismatch_says_which_side_to_upgrade(
-    open_table, daemon, tmp_path, protocol, advice
+async def test_a_version_mismatch_says_which_side_to_upgrade_while_blows_wait(
+    open_table, daemon, tmp_path, step, advice
 ):
     module = shutil.copytree(MODULE, tmp_path / "bleedout")
     file = module / "scripts" / "engine" / "connection.js"
-    file.write_text(file.read_text().replace("PROTOCOL = 2", f"PROTOCOL = {protocol}"))
+    file.write_text(
+        file.read_text().replace(f"PROTOCOL = {PROTOCOL}", f"PROTOCOL = {PROTOCOL + step}")
+    )
+    matched = Game(await open_table(), daemon)
+    await matched.start(players=0)
+    await matched.gm.close()
     table = await open_table(module_dir=module)
-    assert advice in await explanation(await table.join("GM", storage=daemon.storage), "refused")
+    table.world.restore(matched.table.snapshot())
+    gm = await table.join("GM", storage=daemon.storage)
+    assert advice in await explanation(gm, "refused")
+    await gm.eval(f"{API}.hit(standin.actor('Grom'), 3)")
+    await table.settled()
+    await gm.close()
+
+    matched.world.restore(table.snapshot())
+    await matched.start(players=0)
+    assert matched.standing("Grom") == (10, "up")
 
 
 async def test_a_new_user_installs_sets_up_and_saves_a_life(open_table, tmp_path, tmp_path_factory):

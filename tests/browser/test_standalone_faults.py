@@ -17,22 +17,13 @@ from tests.browser.game import API, DYING, SCRIPTS, Game
 from tests.daemon.test_wild_messages import samples
 from tests.soak.run import soak
 from tests.standalone.clicks import undo
+from tests.standalone.database import FILL
 
 pytestmark = pytest.mark.skipif("not config.getoption('standalone', False)", reason="--standalone")
 
 TESTS = Path(__file__).parents[1]
 SAMPLE = TESTS / "standalone" / "formats" / "browser-1.json"
 TABLES = ("wounds.xlsx", "wounds.ods", "grid.md", "export.json")
-FILL = """async ({ name, version, lease, journal }) => {
-  const request = indexedDB.open(name, version);
-  request.onupgradeneeded = () => {
-    request.result.createObjectStore("lease").add(lease.holder, "holder");
-    const entries = request.result.createObjectStore("journal", { autoIncrement: true });
-    for (const entry of journal) entries.add(entry);
-  };
-  await new Promise((done) => (request.onsuccess = done));
-  request.result.close();
-}"""
 COUNT = """async (name) => {
   const result = (asked) => new Promise((done) => (asked.onsuccess = () => done(asked.result)));
   const database = await result(indexedDB.open(name));

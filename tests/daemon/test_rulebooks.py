@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from bleedout.cli import main
 from bleedout.rules.catalogue import BOOKS, RULESETS
-from tests.daemon.wire import blow, hello, rules
+from tests.daemon.wire import blow, rules
 
 
 def ask(tab, type, **fields):
@@ -22,10 +22,8 @@ def member(name, **scores):
     return {"sheet": sheet, "helper": {"uuid": name, "name": name, "scores": scores}}
 
 
-def test_a_module_of_protocol_1_is_offered_only_the_rulesets_that_it_has_words_for(host):
-    welcome = host.stranger().ask(hello(host.token, protocol=1))
-    assert [book["id"] for book in welcome["rulebooks"]] == ["tft", "glog"]
-    assert len(host.tab().welcome["rulebooks"]) == 11
+def test_the_welcome_describes_every_ruleset(host):
+    assert [book["id"] for book in host.tab().welcome["rulebooks"]] == list(RULESETS)
 
 
 def test_a_house_rule_is_downloaded_as_filled_in_then_uploaded_and_played(host):

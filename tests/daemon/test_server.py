@@ -6,6 +6,7 @@ import re
 import socket
 import subprocess
 import sys
+from base64 import b64encode
 from contextlib import suppress
 from threading import Event
 
@@ -58,9 +59,7 @@ class TestAuthentication:
         assert host.stranger().ask(hello(host.token))["code"] == "token"
         assert compared == [(host.token.encode(),) * 2]
 
-    @pytest.mark.parametrize(
-        ("step", "code"), [(1, "upgrade_daemon"), (-PROTOCOL, "upgrade_module")]
-    )
+    @pytest.mark.parametrize(("step", "code"), [(1, "upgrade_daemon"), (-1, "upgrade_module")])
     def test_a_version_mismatch_says_which_side_to_upgrade(self, host, step, code):
         first = {"token": host.token, "protocol": PROTOCOL + step, "future": True}
         assert host.stranger().ask(first)["code"] == code
@@ -163,7 +162,7 @@ class TestLimits:
             (rules(options={"death_at": -101}), "rules", "options.death_at"),
             (rules(options={"deth_at": -5}), "rules", "Did you mean death_at?"),
             (rules("gurps"), "rules", "not one of tft, glog"),
-            ({"type": "read_table", "ref": 1, "source": "é"}, "malformed", "base64"),
+            ({"type": "preview_table", "ref": 1, "source": "é"}, "malformed", "base64"),
         ],
         ids=lambda value: value if isinstance(value, str) and len(value) < 50 else "",
     )
@@ -335,7 +334,8 @@ def test_the_status_lists_who_is_down(host):
 def test_a_starter_table_can_be_sent_back_as_a_worlds_own(host):
     tab = host.leader()
     starter = tab.ask({"type": "starter_table", "ref": 1, "ruleset": "glog", "name": "fire"})
-    table = tab.ask({"type": "read_table", "ref": 2, "source": starter["results"]})["table"]
+    file = b64encode(starter["csv"].encode()).decode()
+    table = tab.ask({"type": "preview_table", "ref": 2, "source": file})["table"]
     tab.ask(rules("glog", tables={"cold": table}))
     assert table["rows"][2]["text"] in json.dumps(
         tab.ask(blow(13, type="cold")), ensure_ascii=False

@@ -1,4 +1,4 @@
-"""What the engine tells a GM of a table, and what a module of protocol 1 gets."""
+"""What the engine tells a GM of a table."""
 
 import base64
 import json
@@ -97,12 +97,6 @@ def test_prose_suggests_effects(text, offers):
 
 def test_what_a_row_already_does_is_not_suggested():
     assert suggested(Cell(low=1, high=1, text="+1 DD, and dying.", death_dice=2)) == ["Fatal"]
-
-
-def test_a_module_of_protocol_1_keeps_the_rules_dice_and_gets_no_items():
-    results = [{"low": 1, "high": 999, "text": "@UUID[Item.a]{Hook} [2 DD]"}]
-    assert ask("read_table", results).table.rows[0].gifts == ()
-    assert ask("read_table", sample("two-dice.csv")).table.rolled_with == "rule"
 
 
 def test_typed_dice_take_the_place_of_the_stated_ones():

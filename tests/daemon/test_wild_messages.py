@@ -99,8 +99,6 @@ def other_messages():
         rules("ours", files={"ours": rule_file}),
         {"type": "check_rule_file", "file": b64encode(rule_file.encode()).decode(), "files": {}},
         {"type": "starter_table", "ruleset": "glog", "name": "fire"},
-        {"type": "read_table", "source": [{"low": 1, "high": 9, "text": "Ow [1 DD]"}]},
-        {"type": "read_table", "source": csv},
         {"type": "preview_table", "source": csv, "which": 1, "edits": {}, "sample": "2d6"},
         {"type": "preview_table", "source": table, "rolled_with": "table"},
         {"type": "download_table", "table": table},

@@ -190,7 +190,7 @@ WRONG = {
     "figures.Hob.luck: unknown key": scenario(head="figures.Hob = { hp = 5, luck = 4 }"),
     "table: row 1: total:": scenario(ruleset="glog", head='table = [{ total = "many" }]'),
     "ruleset: missing": "",
-    "isn't UTF-8": scenario().encode("utf-16"),
+    "isn't a text file": b"\x81\x00\x8d",
     "near '```toml'": f"```toml\n{scenario()}```",
     "near 'ruleset =\\xa0\"tft\"'": scenario().replace("= ", "=\xa0", 1),
     "line 6: a number is too large": scenario(f"{FALL}, dice = [0x{'f' * 9999}]"),

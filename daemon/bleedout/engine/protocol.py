@@ -15,9 +15,7 @@ from bleedout.rules.questions import Blank
 from bleedout.rules.tables import Table
 from bleedout.rules.view import Action, Score, View
 
-PROTOCOL = 2
-# A module of this protocol knows only the rulesets whose words it came with.
-OLDEST_PROTOCOL = 1
+PROTOCOL = 3
 MAX_MESSAGE_BYTES = 1024 * 1024
 # With 600 KB of tables, these leave room in one message for the options.
 MAX_RULE_FILES = 20
@@ -241,7 +239,7 @@ class Unfinished(Model):
 class Lead(Model):
     type: Literal["lead"] = "lead"
     unfinished: Unfinished | None
-    # Those of the figures that were played beside it. Modules before 1.2.0 play one at a time.
+    # Those of the figures that were played beside it.
     also_unfinished: tuple[Unfinished, ...] = ()
 
 

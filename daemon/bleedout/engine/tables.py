@@ -19,7 +19,6 @@ from bleedout.tables import (
     SeveralTables,
     preview,
     read_file,
-    read_results,
     write_csv,
     write_results,
 )
@@ -31,13 +30,6 @@ MOST_ROWS_NAMED = 12
 # Of the lines that were left out. With them all, a reply might not fit a message.
 MOST_LINES_SHOWN = 500
 DICE = "dice"
-
-
-class ReadTable(Asks):
-    """A file in base64, or a RollTable's results, from a module of protocol 1."""
-
-    type: Literal["read_table"] = "read_table"
-    source: str | tuple[Result, ...]
 
 
 class AskPreview(Asks):
@@ -66,11 +58,6 @@ class AskStarter(Asks):
 
 class AskDownload(Asks):
     type: Literal["download_table"] = "download_table"
-    table: Table
-
-
-class TableRead(Asks):
-    type: Literal["table"] = "table"
     table: Table
 
 
@@ -113,8 +100,8 @@ class Download(Asks):
     csv: str
 
 
-TableRequest = ReadTable | AskPreview | AskStarter | AskDownload
-TableReply = TableRead | Preview | TableChoices | Starter | Download
+TableRequest = AskPreview | AskStarter | AskDownload
+TableReply = Preview | TableChoices | Starter | Download
 
 
 def answer(
@@ -122,8 +109,6 @@ def answer(
 ) -> TableReply:
     try:
         match message:
-            case ReadTable():
-                return _read_table(message)
             case AskPreview():
                 return _preview(message, rules)
             case AskStarter():
@@ -132,13 +117,6 @@ def answer(
                 return Download(ref=message.ref, csv=write_csv(message.table))
     except TableError as error:
         raise Problem("table", str(error)) from None
-
-
-def _read_table(message: ReadTable) -> TableRead:
-    """That module can't ask whose dice to roll, nor put an Item on an actor."""
-    source = message.source
-    table = read_file(_decoded(source)).table if isinstance(source, str) else read_results(source)
-    return TableRead(ref=message.ref, table=_without_gifts(table))
 
 
 def _preview(message: AskPreview, rules: WorldRules | None) -> Preview | TableChoices:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from pydantic import JsonValue, ValidationError
 
-from bleedout.engine.protocol import PROTOCOL, Problem, Rulebook, RulesSet, SetRules
+from bleedout.engine.protocol import Problem, Rulebook, RulesSet, SetRules
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.files.reading import RuleFileError, ruleset_from, slips_in
 from bleedout.rules.model import Model
@@ -99,9 +99,8 @@ def read_options(ruleset: type[AnyRuleset], chosen: Mapping[str, JsonValue], edi
     return read_options(ruleset, fitting if len(fitting) < len(chosen) else {}, edited)
 
 
-def rulebooks(protocol: int = PROTOCOL) -> tuple[Rulebook, ...]:
-    """A module of protocol 1 can't show a ruleset's own words, so it gets none that has some."""
-    return tuple(rulebook(each) for each in RULESETS.values() if protocol > 1 or not each.words)
+def rulebooks() -> tuple[Rulebook, ...]:
+    return tuple(map(rulebook, RULESETS.values()))
 
 
 def rulebook(ruleset: type[AnyRuleset]) -> Rulebook:

@@ -28,8 +28,7 @@ class Mutable:
 
     __pydantic_config__ = ConfigDict(extra="forbid")
 
-    # Notes are always stored without their defaults, but released rulesets pass `omit_defaults`.
-    def __init_subclass__(cls, omit_defaults: bool = True, kw_only: bool = False) -> None:
+    def __init_subclass__(cls, kw_only: bool = False) -> None:
         for name in cls.__annotations__:
             if isinstance(default := getattr(cls, name, None), list | dict | set):
                 setattr(cls, name, field(default_factory=default.copy))

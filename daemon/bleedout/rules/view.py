@@ -91,7 +91,7 @@ class Help(Plain):
 
 
 class Aid(Plain):
-    """`Help` for a pool of dice. It is the only kind that a module of protocol 1 reads."""
+    """`Help` for a pool of dice."""
 
     score: str
     explain: str

@@ -8,9 +8,10 @@ from pydantic import ValidationError
 from bleedout.engine.protocol import Problem, SetRules
 from bleedout.engine.world_rules import WorldRules, find_ruleset
 from bleedout.rules.catalogue import RULESETS
+from bleedout.rules.decoding import NotText, decoded
 from bleedout.rules.ruleset import AnyRuleset
 from bleedout.rules.tables import Table
-from bleedout.rules.toml import TomlError, decoded, read_toml
+from bleedout.rules.toml import TomlError, read_toml
 from bleedout.rules.validation import complaint
 from bleedout.scenario import keys
 from bleedout.scenario.figures import Character, read_figure
@@ -90,7 +91,7 @@ def _document(data: bytes) -> dict[str, Any]:
         raise ScenarioError("a scenario may be 1 MB at most.")
     try:
         document = checked(read_toml(decoded(data)), DOCUMENT)
-    except TomlError as error:
+    except (NotText, TomlError) as error:
         raise ScenarioError(str(error)) from None
     for key, most in MOST.items():
         if (count := len(document[key])) > most:

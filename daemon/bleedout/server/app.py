@@ -13,7 +13,7 @@ from websockets.frames import CloseCode
 
 from bleedout import VERSION
 from bleedout.engine.dispatch import Engine
-from bleedout.engine.protocol import MAX_MESSAGE_BYTES, Error, Hello, Welcome
+from bleedout.engine.protocol import MAX_MESSAGE_BYTES, Error, Welcome
 from bleedout.engine.world_rules import rulebooks
 from bleedout.rules.cards import text
 from bleedout.rules.dice import Roller, random_roller
@@ -91,16 +91,15 @@ class Daemon:
         address = hello.world.address if hello.world else ""
         tab = Tab(connection, hello, Engine(address, self.journal, shipped, self._roller))
         # The first welcome reads every rule file, and other worlds must not wait for that.
-        await tab.send(await asyncio.to_thread(self._welcome, hello))
+        await tab.send(await asyncio.to_thread(self._welcome))
         return tab
 
-    def _welcome(self, hello: Hello) -> Welcome:
+    def _welcome(self) -> Welcome:
         aside = self.journal.database.set_aside_as
         return Welcome(
-            protocol=hello.protocol,
             version=VERSION,
             daemon=self._folder.daemon_id(),
-            rulebooks=rulebooks(hello.protocol),
+            rulebooks=rulebooks(),
             notices=(text("notice.journalSetAside", file=aside),) if aside else (),
         )
 

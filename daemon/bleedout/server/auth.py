@@ -1,4 +1,4 @@
-"""A connection's first message, which must give the token and a protocol that we speak."""
+"""A connection's first message, which must give the token and our protocol's number."""
 
 import asyncio
 import hmac
@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 from websockets.asyncio.server import ServerConnection
 
 from bleedout import VERSION
-from bleedout.engine.protocol import OLDEST_PROTOCOL, PROTOCOL, Hello, Problem
+from bleedout.engine.protocol import PROTOCOL, Hello, Problem
 from bleedout.rules.validation import complaint
 
 SECONDS_TO_SAY_HELLO = 5.0
@@ -40,6 +40,6 @@ def _check(given: Credentials, token: str) -> None:
     if not hmac.compare_digest(given.token.encode(), token.encode()):
         raise Problem("token", "That is not this daemon's token. `bleedout token` shows it.")
     if given.protocol > PROTOCOL:
-        raise Problem("upgrade_daemon", f"The module is newer than this daemon ({VERSION}).")
-    if given.protocol < OLDEST_PROTOCOL:
-        raise Problem("upgrade_module", f"The module is older than this daemon ({VERSION}).")
+        raise Problem("upgrade_daemon", f"Upgrade this daemon ({VERSION}): the module is newer.")
+    if given.protocol < PROTOCOL:
+        raise Problem("upgrade_module", f"Upgrade the module: this daemon ({VERSION}) is newer.")

@@ -11,7 +11,7 @@ from bleedout.engine import protocol
 from bleedout.engine.messages import ForEngine, Incoming, Outgoing, read_message, ref_of
 from bleedout.engine.protocol import Error, Problem
 from bleedout.server.errors import UserError, explain
-from bleedout.server.tab import NO_NAMES, Tab
+from bleedout.server.tab import Tab
 from bleedout.server.worlds import Worlds
 from bleedout.storage.journal import Journal
 
@@ -79,7 +79,7 @@ class Router:
         if answer.record:
             # Another tab may have taken the lead while the engine worked.
             self._journal.store(self._worlds.led_by(tab).address, answer.record, answer.stage)
-        await tab.send(answer.reply, _names_in(message))
+        await tab.send(answer.reply)
         return answer.reply
 
     async def _in_thread(self, tab: Tab, work: Callable[[A], T], argument: A) -> T:
@@ -101,12 +101,6 @@ def error_reply(error: Exception, ref: int | None) -> Error:
     log.error("unexpected fault", exc_info=error)
     cause = f"The daemon met an unexpected {type(error).__name__}."
     return Error(ref=ref, code="internal", message=cause)
-
-
-def _names_in(message: ForEngine) -> dict[str, str]:
-    if not isinstance(message, protocol.Request):
-        return NO_NAMES
-    return {"name": message.sheet.name, "helper": message.helper.name if message.helper else ""}
 
 
 def _outcome(request: protocol.Request, reply: Outgoing) -> dict[str, object]:

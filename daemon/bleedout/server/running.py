@@ -22,7 +22,6 @@ class Running(BaseModel):
     certificate: Path | None
     version: str = VERSION
     pid: int = os.getpid()
-    # 1.0.0 didn't write this.
     protocol: int = 1
 
     @property

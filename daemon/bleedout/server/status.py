@@ -7,7 +7,7 @@ from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
 from bleedout import VERSION
-from bleedout.engine.protocol import OLDEST_PROTOCOL, AskStatus, Hello, Problem, Status
+from bleedout.engine.protocol import AskStatus, Hello, Problem, Status
 from bleedout.server.client import SECONDS
 from bleedout.server.errors import UserError
 from bleedout.server.running import RESTART, Running
@@ -31,11 +31,11 @@ def ask_status(folder: DataFolder, running: Running) -> Status:
 
 
 def _ask(running: Running, token: str) -> Status:
-    """Every daemon speaks the oldest protocol. Its welcome is skipped, since those differ."""
+    """Every protocol has the same hello and status, so the daemon is greeted in its own."""
     tls = trusting(running.certificate) if running.certificate else None
     address = running.local_address
     with connect(address, ssl=tls, proxy=None, open_timeout=SECONDS, max_size=None) as connection:
-        hello = Hello(protocol=OLDEST_PROTOCOL, token=token, version=VERSION)
+        hello = Hello(protocol=running.protocol, token=token, version=VERSION)
         for message in (hello, AskStatus(ref=0)):
             connection.send(message.model_dump_json())
             reply = json.loads(connection.recv(SECONDS))

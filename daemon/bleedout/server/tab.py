@@ -1,6 +1,5 @@
 """A connection that has given the token: a GM's tab, or the command line."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -10,10 +9,7 @@ from websockets.exceptions import ConnectionClosed
 from bleedout.engine.dispatch import Engine
 from bleedout.engine.messages import Outgoing
 from bleedout.engine.protocol import Hello, Problem
-from bleedout.rules.plain import to_data, to_json
-from bleedout.server.protocol_1 import translated
-
-NO_NAMES = {"name": "", "helper": ""}
+from bleedout.rules.plain import to_json
 
 
 @dataclass(eq=False)
@@ -31,8 +27,6 @@ class Tab:
             raise Problem("malformed", "This connection's hello named no world.")
         return self.hello.world.address
 
-    async def send(self, message: Outgoing, names: Mapping[str, str] = NO_NAMES) -> None:
-        """`names` are the figure's and the helper's, if the message is about them."""
-        data = translated(to_data(message), names) if self.hello.protocol == 1 else message
+    async def send(self, message: Outgoing) -> None:
         with suppress(ConnectionClosed):
-            await self.connection.send(to_json(data), text=True)
+            await self.connection.send(to_json(message), text=True)

@@ -53,7 +53,6 @@ export class Leader {
   #clicks = [];
   /** The figures that are being played now, each once. @type {Map<string, Promise<unknown>> | null} */
   #batch = null;
-  #sideBySide;
   #working;
   #wanted = false;
   /** When the present step began, or null when there is nothing to do. @type {number | null} */
@@ -62,19 +61,18 @@ export class Leader {
   /**
    * @param {import("../engine/link.js").Link} link @param {Wire.Unfinished | null} unfinished
    * @param {Promise<void>} lastLeader This tab's last leader, which may have a write in flight.
-   * @param {Wire.Unfinished[]} [alsoUnfinished] A daemon before 1.2.0 keeps track of only one.
+   * @param {Wire.Unfinished[]} alsoUnfinished Those that were played beside it.
    */
   constructor(link, unfinished, lastLeader, alsoUnfinished) {
     this.#link = link;
     this.#runner = new EventRunner(link);
     this.#catchUpCard = new CatchUpCard(link);
     this.#catchUp.begin(everyFigure());
-    this.#sideBySide = alsoUnfinished ? MOST_SIDE_BY_SIDE : 1;
     /** @param {Wire.Unfinished} each */
     const resume = (each) => this.#guarded(() => this.#runner.resume(each), each.result.state.uuid);
     this.#working = Promise.race([lastLeader, pause(STUCK_MS)]).then(async () => {
       if (unfinished) await resume(unfinished);
-      await Promise.all((alsoUnfinished ?? []).map(resume));
+      await Promise.all(alsoUnfinished.map(resume));
     });
     this.lookAtEveryone();
   }
@@ -166,7 +164,7 @@ export class Leader {
       const click = this.#clicks.find((each) => this.#isReady(each.click));
       if (click) await this.#answer(click);
       // Figures take turns, in a fixed order, so a fight doesn't depend on which hook fired first.
-      const figures = startingAfter(served, [...this.#changed].sort()).slice(0, this.#sideBySide);
+      const figures = startingAfter(served, [...this.#changed].sort()).slice(0, MOST_SIDE_BY_SIDE);
       served = figures.at(-1) ?? served;
       this.#batch = new Map();
       for (const uuid of figures) this.#addToBatch(uuid);
@@ -184,7 +182,7 @@ export class Leader {
 
   /** @param {string} uuid */
   #addToBatch(uuid) {
-    if (!this.#batch || this.#batch.has(uuid) || this.#batch.size >= this.#sideBySide) return;
+    if (!this.#batch || this.#batch.has(uuid) || this.#batch.size >= MOST_SIDE_BY_SIDE) return;
     // It starts once the hook that brought it has finished.
     const settling = Promise.resolve().then(() => this.#guarded(() => this.#settle(uuid), uuid));
     this.#batch.set(uuid, settling);

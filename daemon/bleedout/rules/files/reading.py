@@ -9,6 +9,7 @@ from typing import get_args
 from pydantic import ValidationError
 
 from bleedout.rules.cards import text
+from bleedout.rules.decoding import NotText, decoded
 from bleedout.rules.files import format, names
 from bleedout.rules.files.checking import Mistake, check
 from bleedout.rules.files.format import RuleFile, Step, Trigger, walk
@@ -69,15 +70,11 @@ def read_rule_file(
     data: bytes, taken: Container[str] = (), strict: bool = True
 ) -> type[FileRuleset]:
     """A GM's file, whose id mustn't be `taken`. If `strict`, one with slips is refused too."""
-    # Imported here because most runs never see a GM's file.
-    from charset_normalizer import from_bytes
-
     _check_size(len(data) // 2)
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    decoded = from_bytes(data, cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False)
-    if (best := decoded.best()) is None:
-        raise RuleFileError("this isn't a text file. Save it as plain text, in UTF-8.")
-    source = "\n".join(str(best).splitlines()) + "\n"
+    try:
+        source = "\n".join(decoded(data).splitlines()) + "\n"
+    except NotText as error:
+        raise RuleFileError(str(error)) from None
     ruleset = ruleset_from(source)
     if ruleset.id in taken:
         cause = f'Bleedout has its own {ruleset.id}. Choose another, such as "my_{ruleset.id}".'
