@@ -12,11 +12,12 @@ from bleedout.engine.world_rules import WorldRules
 from bleedout.rules.cards import Text
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.figure import Dose, Figure, Helper, Sheet
+from bleedout.rules.files.reading import ruleset_from
 from bleedout.rules.plain import from_data, from_json, to_json
 from bleedout.rules.tables import Row, Table
 from bleedout.storage.journal import Journal
 from bleedout.storage.shipped import shipped
-from bleedout.storage.wording import _template, card_text
+from bleedout.storage.wording import _template, card_text, learn
 
 WORLD = "campaign/key"
 GM, OWNER, HELPER, STRANGER = (
@@ -51,15 +52,25 @@ class Game:
         self.uuid, self.world, self.journal = "Actor.grom", WORLD, Journal()
         self.state = self.result = self.roller = None
         self.turn, self.allies, self.ids = 0, {}, count(1)
-        self.checks_replies = True
+        self.checks_replies, self.files = True, {}
         self.use(ruleset, **rules)
 
     def use(self, ruleset, table=None, rolls="daemon", **options):
         tables = dict.fromkeys(RULESETS[ruleset].table_names, table) if table else {}
-        message = SetRules(
-            ref=0, ruleset=ruleset, stamp="test", options=options, tables=tables, rolls=rolls
+        self._choose(ruleset, tables, rolls, options)
+
+    def upload(self, source, table=None, rolls="daemon", **options):
+        ruleset = ruleset_from(source)
+        learn(ruleset)
+        self.files[ruleset.id] = source
+        tables = dict.fromkeys(ruleset.table_names, table) if table else {}
+        self._choose(ruleset.id, tables, rolls, options)
+
+    def _choose(self, ruleset, tables, rolls, options):
+        chosen = {"options": options, "tables": tables, "rolls": rolls, "files": self.files}
+        self.rules = WorldRules.read(
+            SetRules(ref=0, ruleset=ruleset, stamp="test", **chosen), shipped
         )
-        self.rules = WorldRules.read(message, shipped)
 
     # What the figure is like
 
@@ -200,6 +211,12 @@ class Game:
 
     def _undoable(self):
         return self.state.undo.revision if self.state and self.state.undo else None
+
+
+def own_rule(steps, **sheet):
+    game = Game("5e", **sheet)
+    game.upload(f'format = 1\nid = "ours"\nname = "Ours"\n{steps}')
+    return game
 
 
 def dying_grom(hp=-6, **rules):

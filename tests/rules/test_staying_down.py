@@ -2,30 +2,19 @@
 
 import pytest
 
-from bleedout.engine.protocol import SetRules
-from bleedout.engine.world_rules import WorldRules
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.chance import NO_DICE
 from bleedout.rules.figure import Figure
 from bleedout.rules.moment import Moment
-from bleedout.storage.shipped import shipped
 from tests.rules.fights import fallen, scores_for
-from tests.rules.game import Game
+from tests.rules.game import Game, own_rule
 
 STANDS_AT_0 = {"glog", "cairn", "morkborg", "many_rats"}
-HEAD = 'format = 1\nid = "ours"\nname = "Ours"\n'
 
 
 def can_stand(game, figure=None):
     figure = figure or game.figure
     return game.rules.at(Moment(figure, game.sheet, game.turn, NO_DICE)).can_stand()
-
-
-def own_rule(steps):
-    game = Game("5e", scores={})
-    message = SetRules(ref=0, ruleset="ours", stamp="test", files={"ours": HEAD + steps})
-    game.rules, game.checks_replies = WorldRules.read(message, shipped), False
-    return game
 
 
 @pytest.fixture(params=RULESETS)

@@ -23,11 +23,11 @@ const MOST_LINES = 14;
 export function cardHtml(data, { access, notes = [], sight, ...how }) {
   const lines = linesOf(data, access);
   const outcome = lines.findLast((line) => line.verdict) ?? lines.find((line) => line.roll);
-  // A long ride's quiet days fold away.
+  // A long ride's quiet days fold away, and so do weeks of hourly rolls.
+  const allPassed = lines.slice(0, -4).every((line) => line.passed);
   const quiet =
-    lines.length > MOST_LINES && lines.slice(0, -4).every((line) => line.passed)
-      ? lines.splice(0, lines.length - 4)
-      : [];
+    lines.length > MOST_LINES * (allPassed ? 1 : 3) ? lines.splice(0, lines.length - 4) : [];
+  const titled = notes.findLast((note) => !note.struck && changesStory(note)) ?? data;
   const since = notes.flatMap((note) => noteOf(note, access));
   // What was noted in an earlier turn is history, and would read as news.
   const news = how.folded ? since : since.slice(-1).filter(({ turn }) => turn >= presentTurn());
@@ -36,11 +36,15 @@ export function cardHtml(data, { access, notes = [], sight, ...how }) {
   return drawn("card", {
     ...data,
     ...how,
-    title: say(data.title, namesOn(data)),
+    title: say(titled.title, namesOn(titled)),
     outcome,
     standing: sight?.standing ?? stood,
     unsettled: sight?.unsettled,
-    groups: filled(t("card.earlier", { count: quiet.length }), quiet, lines),
+    groups: filled(
+      t(allPassed ? "card.earlier" : "card.history", { count: quiet.length }),
+      quiet,
+      lines,
+    ),
     history: filled(t("card.history", { count: past.length }), past, news),
   });
 }
@@ -56,6 +60,9 @@ export function plainHtml(data, access) {
   const title = `<strong>${escaped(say(data.title, namesOn(data)))}</strong>`;
   return `<p>${[title, ...[...lines, ...stood].map(escaped)].join("<br>")}</p>`;
 }
+
+/** The card's own title would be out of date once an ally has helped, or the danger is over. @param {Note} note */
+const changesStory = ({ title, goesOn }) => title.key === "title.saved" || goesOn === false;
 
 /** @param {Wire.Card} card */
 const namesOn = ({ name, helper }) => ({ name, helper: helper ?? "" });

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import groupby
 from typing import Any, ClassVar
 
 from bleedout.rules.cards import Line, Text, text
@@ -99,9 +100,9 @@ class FileRuleset(FileSteps):
         elif self.in_grace and self.figure.condition == "dying" and may_apply(self, "round_end"):
             self.cite("ruleFile.grace")
         if self.lasts_rounds:
-            held = self.notes.held
             self.notes.held = tuple(
-                replace(each, rounds=each.rounds and each.rounds - 1) for each in held
+                replace(each, rounds=each.rounds - 1) if each.rounds and self.ages(each) else each
+                for each in self.notes.held
             )
             self._end_statuses()
         if self.figure.condition != "dead":
@@ -127,6 +128,11 @@ class FileRuleset(FileSteps):
         mattered, left = bool(self.timers), whole
         while left and self.timers and not self._counts_rounds:
             left -= self._pass(left)
+        # A status that renews itself would say the same thing hundreds of times.
+        lines = self.moment.lines
+        lines[start:] = [
+            x for line, same in groupby(lines[start:]) for x in (same if line.roll else [line])
+        ]
         if mattered:
             passed = whole - left if self._counts_rounds else whole
             self.moment.lines.insert(start, Line(text("ruleFile.timePasses", span=span(passed))))
@@ -145,6 +151,7 @@ class FileRuleset(FileSteps):
     def _pass(self, most: int) -> int:
         """Pass time as far as the next timer's end. Gives the minutes that passed."""
         timers = self.timers
+        self.work_afresh()
         self.work(STEP_WORK + len(timers))
         minutes = min(most, *(each.minutes or 0 for each in timers))
         self.notes.held = tuple(
@@ -182,7 +189,7 @@ class FileRuleset(FileSteps):
             super().act(action, values)
 
     def _take_action(self, action: FileAction, dose: bool) -> None:
-        was = self.figure.condition
+        was, in_peril = self.figure.condition, self._in_peril
         if not self.is_open(action):
             reason = "ruleFile.refused.notNow" if action.when else "refused.notDying"
             raise Refusal("refused.dead" if was == "dead" and not action.when else reason)
@@ -192,15 +199,24 @@ class FileRuleset(FileSteps):
         self.roller = action.by
         self.take(action)
         self.roller = "owner"
+        self.check_clock()
         self._while_alive("always")
         if not self.moment.lines:
             self.show(Line(self.said(action.name)))
-        if action.by == "helper" and was == "dying" and not self.moment.title:
-            failed = any(line.passed is False for line in self.moment.lines)
-            if self.figure.condition not in ("dying", "dead"):
+        if (
+            action.by == "helper"
+            and in_peril
+            and not self.moment.title
+            and self.figure.condition != "dead"
+        ):
+            if not self._in_peril:
                 self.moment.title = text("title.saved")
-            elif failed and self.figure.condition == "dying":
+            elif any(line.passed is False for line in self.moment.lines):
                 self.moment.title = text("title.notSaved")
+
+    @property
+    def _in_peril(self) -> bool:
+        return self.figure.condition == "dying" or self.has_danger
 
     def _admit_helper(self, action: FileAction, dose: bool) -> None:
         helper = self.moment.helper
@@ -225,6 +241,7 @@ class FileRuleset(FileSteps):
         if self.during(name) not in (None, self.figure.condition):
             raise Refusal("ruleFile.refused.notNow")
         self.set_to(name, count)
+        self.worn_out({name: count})
         self._while_alive("always")
 
     def set_clock(self, rounds: int) -> None:
@@ -246,6 +263,9 @@ class FileRuleset(FileSteps):
             if name in self.file.counters and self.during(name) in (None, self.figure.condition):
                 self.set_to(name, count)
         if self.notes.counters != before:
+            # A level that is seen for the first time may be one that the figure was revived with.
+            raised = {name: n for name, n in counters.items() if 0 < before.get(name, 0) < n}
+            self.if_it_can(lambda: self.worn_out(raised), may_kill=True)
             self.if_it_can(lambda: self._while_alive("always"), may_kill=True)
 
     def take_over(self) -> None:

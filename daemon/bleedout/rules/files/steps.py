@@ -24,6 +24,8 @@ ROLL_WORK = 25
 MOST_NESTED = 30
 # Of lasting injuries, and of losses.
 MOST_KEPT = 200
+# The level that kills, of a counter that the sheet keeps. The sheet can show no more.
+FATAL_ON_SHEET = {"exhaustion": 6}
 MINUTES_IN = {"minutes": 1, "hours": 60, "days": 24 * 60}
 
 
@@ -33,6 +35,8 @@ class FileSteps(FileValues):
     # The names that it reads when no blow is being struck.
     read_later: ClassVar[frozenset[str]]
     _nested = 0
+    # The condition in which a step set the clock to 0. A later step may yet save the figure.
+    _zeroed_while: Condition | None = None
     # Who rolls, and whether all that is said gives away the countdown.
     roller: Person = "owner"
     counting_down = False
@@ -44,14 +48,21 @@ class FileSteps(FileValues):
 
     def run(self, steps: Sequence[Step]) -> bool:
         """Whether one of them said to stop. Death stops them too."""
-        alive = self.figure.condition != "dead"
+        alive, stopped = self.figure.condition != "dead", False
         for step in steps:
             self.work(STEP_WORK)
-            if self.holds(step.when) and self.take(step):
-                return True
-            if alive and self.figure.condition == "dead":
-                return True
-        return False
+            stopped = self.holds(step.when) and self.take(step)
+            if stopped := stopped or (alive and self.figure.condition == "dead"):
+                break
+        self.check_clock()
+        return stopped
+
+    def check_clock(self) -> None:
+        """Once an event's steps are over, a clock that they left at 0 has run out."""
+        if self._zeroed_while and not self._nested:
+            was, self._zeroed_while = self._zeroed_while, None
+            if self.figure.condition == was and not self.notes.rounds_left:
+                self._clock_out()
 
     def take(self, step: Step) -> bool:
         """One step, whatever its `if`. Whether it said to stop."""
@@ -80,7 +91,7 @@ class FileSteps(FileValues):
                 return self.run([row.model_copy(update={"when": None})])
         return False
 
-    def if_it_can(self, play: Callable[[], None], may_kill: bool = False) -> None:
+    def if_it_can(self, play: Callable[[], object], may_kill: bool = False) -> None:
         """For when nothing may be rolled or asked. If anything would be, nothing is done."""
         moment, was = self.moment, self.copy()
         source, said, title = moment.source, len(moment.lines), moment.title
@@ -93,7 +104,7 @@ class FileSteps(FileValues):
         moment.source = source
         if not done:
             vars(self.figure).update(vars(was.figure))
-            self.notes, self._nested = was.notes, was._nested
+            self.notes, self._nested, self._zeroed_while = was.notes, was._nested, was._zeroed_while
             moment.lines[said:], moment.title = [], title
 
     # Dice and words
@@ -170,9 +181,11 @@ class FileSteps(FileValues):
         rounds = self.number(step.rounds)
         if step.become:
             self.become(step.become)
+        can_run_out = self._can_run_out(step)
         for name, amount in added.items():
             if name in values or name != "rounds_left" or self.notes.rounds_left:
                 values[name] = values.get(name, self.value(name)) + amount
+        raised = {name: n for name, n in values.items() if n > self.value(name)}
         for name, value in values.items():
             self.set_to(name, value)
         for score, amount in lost.items():
@@ -186,8 +199,35 @@ class FileSteps(FileValues):
             self.enter()
         if step.table:
             self._consult(step.table, step.row)
-        if values.get("rounds_left", 1) <= 0:
-            self._clock_out()
+        if not self.worn_out(raised) and can_run_out and values.get("rounds_left", 1) <= 0:
+            if "rounds_left" in added or step.set["rounds_left"].tree != 0:
+                self._clock_out()
+            else:
+                self._zeroed_while = self.figure.condition
+
+    def _can_run_out(self, step: Step) -> bool:
+        """A clock that is set to 0 for a figure in no danger is only stopped."""
+        condition = self.figure.condition
+        if step.become in ("up", "stable") or condition == "dead":
+            return False
+        rolled = "clock_out" in self.file.on and step.set.get("rounds_left") != Formula(0)
+        return condition == "dying" or bool(self.notes.rounds_left) or rolled
+
+    def worn_out(self, counts: Mapping[str, int]) -> bool:
+        """Kills a figure if one of these counts, just raised, is fatal in its game system."""
+        for name, count in counts.items():
+            level = self._fatal_level(name)
+            if level and min(count, self.file.counters[name].high) >= level:
+                if self.figure.condition != "dead":
+                    label = self.said(self.file.counters[name].name)
+                    self.say("ruleFile.fatalLevel", label=label, n=level)
+                    self.die()
+                return True
+        return False
+
+    def _fatal_level(self, name: str) -> int | None:
+        kept = name in self.moment.sheet.counters and name in self.file.counters
+        return FATAL_ON_SHEET.get(name) if kept else None
 
     def set_to(self, name: str, value: int) -> None:
         if name == "hp":
@@ -195,7 +235,8 @@ class FileSteps(FileValues):
         elif name == "rounds_left":
             self.notes.rounds_left = min(value, MAX_ROUNDS) if value > 0 else None
         else:
-            counters = {**self.notes.counters, name: min(value, self.file.counters[name].high)}
+            count = min(value, self.file.counters[name].high, self._fatal_level(name) or value)
+            counters = {**self.notes.counters, name: count}
             self.notes.counters = {key: count for key, count in counters.items() if count > 0}
 
     def floored(self, hp: int) -> int:

@@ -18,6 +18,8 @@ from bleedout.rules.tables import SCORES, Table
 
 # The work that one event may take. Its unit is about what a short formula takes.
 MOST_WORK = 5_000
+# For all the timers that end in one span of time, each of which may take as much as an event.
+MOST_WORK_WAITING = 40 * MOST_WORK
 PARTS_A_UNIT = 8
 # Whoever counts odds is told of each such amount.
 WORK_A_STEP = 100
@@ -34,14 +36,19 @@ class FileValues(RollsOnTables[Model, Notes]):
         # The event's own numbers: its rolls, whether a dose is used, and so on.
         self.facts: dict[str, int] = {}
         self.detail = Words()
-        self._work = 0
+        self._work, self._work_before = 0, 0
 
     def work(self, amount: int) -> None:
         if (self._work + amount) // WORK_A_STEP > self._work // WORK_A_STEP:
             self.moment.source.work()
         self._work += amount
-        if self._work > MOST_WORK:
+        if self._work - self._work_before > MOST_WORK:
             raise Refusal("ruleFile.endless")
+
+    def work_afresh(self) -> None:
+        if self._work > MOST_WORK_WAITING:
+            raise Refusal("ruleFile.refused.longWait")
+        self._work_before = self._work
 
     # Formulas
 
@@ -207,7 +214,7 @@ class FileValues(RollsOnTables[Model, Notes]):
     @property
     def lasts_rounds(self) -> bool:
         """Whether one of the file's statuses is counting rounds."""
-        return self.figure.condition != "dead" and any(each.rounds for each in self.notes.held)
+        return any(each.rounds and self.ages(each) for each in self.notes.held)
 
     @property
     def in_grace(self) -> bool:
@@ -219,10 +226,15 @@ class FileValues(RollsOnTables[Model, Notes]):
 
     @property
     def timers(self) -> list[Held]:
+        return [each for each in self.notes.held if each.minutes is not None and self.ages(each)]
+
+    def ages(self, held: Held) -> bool:
         """Time stops for the dead, but for what belongs to being dead."""
-        timed = (each for each in self.notes.held if each.minutes is not None)
-        dead = self.figure.condition == "dead"
-        return [each for each in timed if not dead or self.during(each.name) == "dead"]
+        return self.figure.condition != "dead" or self.during(held.name) == "dead"
+
+    @property
+    def has_danger(self) -> bool:
+        return any(each.danger and self.held(name) for name, each in self.file.statuses.items())
 
     def during(self, name: str) -> str | None:
         """The condition that a status or a counter ends with."""

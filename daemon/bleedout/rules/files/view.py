@@ -27,8 +27,7 @@ def view_of(rules: FileValues) -> View:
     ticking = counting or rules.lasts_rounds or rules.has_timed_status or bool(tried)
     if isinstance(rules.moment.source, Replay):
         return View(ticking=ticking)
-    dangers = any(each.danger and rules.held(name) for name, each in rules.file.statuses.items())
-    in_peril = counting or dangers or rules.figure.condition == "dying"
+    in_peril = counting or rules.has_danger or rules.figure.condition == "dying"
     return View(
         standing=(*_standing(rules), *([rules.chance_line()] if in_peril else [])),
         effects=(*_effects(rules), *rules.status_effects(), *rules.loss_effects()),
@@ -112,7 +111,7 @@ def _standing(rules: FileValues) -> Iterator[Line]:
             yield Line(
                 text("standing.timer", label=label, span=span(held.minutes or 0)), countdown=secret
             )
-        elif held.rounds and figure.condition != "dead":
+        elif held.rounds and rules.ages(held):
             yield Line(
                 text("standing.lastsRounds", label=label, count=held.rounds), countdown=secret
             )

@@ -87,7 +87,8 @@ class Moves:
         self._budget = Budget(self._most)
         moment = rules.moment
         # The figure's own health and counters are the true ones, and the sheet's would only vary.
-        alike = {"name": "", "hp": 0, "counters": {}, "scores": rules.scores}
+        counters = dict.fromkeys(moment.sheet.counters, 0)
+        alike = {"name": "", "hp": 0, "counters": counters, "scores": rules.scores}
         self._sheet = moment.sheet.model_copy(update=alike)
         self._losses = rules.figure.losses
         setting = to_json([self._sheet, self._losses, rules.options, dict(rules.tables)])
