@@ -74,15 +74,19 @@ def test_switching_rules_loses_nothing_and_kills_no_one(ruleset, no_odds):
 
     def kept():
         figure = game.figure
-        return figure.hp, figure.condition == "dead", figure.injuries, figure.losses
+        statuses = {x["name"] for each in figure.notes.values() for x in each.get("statuses", ())}
+        return figure.hp, figure.condition == "dead", figure.injuries, figure.losses, statuses
+
+    def own_notes():
+        return game.figure.notes.get(ruleset, {}) | {"statuses": None}
 
     for other in sorted(RULESETS.keys() - {ruleset}):
         for _ in range(2):
             fight.play(*fight.next_move())
-        before, notes, state = kept(), game.figure.notes.get(ruleset), game.state
+        before, notes, state = kept(), own_notes(), game.state
         game.use(other)
         game.refresh()
-        assert (kept(), game.figure.notes.get(ruleset)) == (before, notes), other
+        assert (kept(), own_notes()) == (before, notes), other
         game.rules = own
         game.refresh()
         assert kept() == before, other
@@ -195,7 +199,7 @@ class TestWording:
         assert len(game.effects) == len(STATUSES) + len(SCORES)
         game.use("tft")
         game.refresh()
-        assert len(game.effects) == len(SCORES)
+        assert len(game.effects) == len(STATUSES) + len(SCORES)
 
 
 def test_the_manual_gives_every_option_with_its_default(ruleset):

@@ -39,6 +39,9 @@ class Figure(Mutable):
     # Each ruleset's notes are kept apart, so that switching rules loses nothing.
     notes: AllNotes = field(default_factory=dict)
     links: tuple[Link, ...] = ()
+    # The rulesets that have had it since it last fell or rose, the latest last. Any other's notes
+    # are of an earlier fall.
+    ruled_by: tuple[Id, ...] = field(default=(), compare=False)
 
 
 class Sheet(Model):

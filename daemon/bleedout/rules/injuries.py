@@ -6,20 +6,19 @@ Many of the words here have keys under `glog`, because stored cards and statuses
 import itertools
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from typing import ClassVar, Literal, TypeVar
+from collections.abc import Iterable
+from typing import ClassVar, Literal
 
 from bleedout.rules.cards import Line, Text, text
 from bleedout.rules.figure import Link, ScoreLoss
-from bleedout.rules.model import MAX_AMOUNT, Count, Name
-from bleedout.rules.plain import Mutable, Plain
-from bleedout.rules.ruleset import OptionsT, Ruleset
+from bleedout.rules.model import MAX_AMOUNT
+from bleedout.rules.ruleset import OptionsT
+from bleedout.rules.statuses import HoldsStatuses, NotesT, status_name
+from bleedout.rules.statuses import InjuryNotes as InjuryNotes
 from bleedout.rules.table_dice import Dice
 from bleedout.rules.tables import (
     INLINE_ROLL,
     MAX_INJURY,
-    STATUSES,
     Cell,
     Table,
     dice_for,
@@ -27,28 +26,13 @@ from bleedout.rules.tables import (
     index_for,
     unlinked,
 )
-from bleedout.rules.view import Effect
 
 # With owners rolling, each is a question, so a row's text can't ask for more than this.
 MOST_INLINE_ROLLS = 10
 REPEATED = "injury.repeated"
 
 
-class HeldStatus(Plain):
-    name: Name
-    gained: Count
-    # None lasts until the rules clear it.
-    rounds: Count | None
-
-
-class InjuryNotes(Mutable):
-    statuses: tuple[HeldStatus, ...] = ()
-
-
-NotesT = TypeVar("NotesT", bound=InjuryNotes)
-
-
-class RollsOnTables(Ruleset[OptionsT, NotesT]):
+class RollsOnTables(HoldsStatuses[OptionsT, NotesT]):
     """A ruleset with tables. It calls `roll_on` or `read_at`, and fills in the hooks."""
 
     # How its tables are read unless the GM chooses otherwise, for the preview to say.
@@ -65,21 +49,12 @@ class RollsOnTables(Ruleset[OptionsT, NotesT]):
         if self.figure.condition == "up":
             self.figure.condition = "unconscious"
 
-    def come_round(self) -> None:
-        """A row's rounds of unconsciousness have passed."""
-        if self.figure.condition == "unconscious" and self.can_stand():
-            self.figure.condition = "up"
-
     def die(self) -> None:
         self.figure.condition = "dead"
         self.take_over()
 
     def gain_death_dice(self, count: int) -> None:
         """Most rules have none."""
-
-    def untimed_words(self) -> tuple[str, str]:
-        """The keys that say how long a status with no rounds lasts: on a card, and on a token."""
-        return "injury.afflicted", "injury.lasts"
 
     @classmethod
     def table_warnings(cls, possible: Iterable[Cell]) -> list[Text]:
@@ -207,60 +182,6 @@ class RollsOnTables(Ruleset[OptionsT, NotesT]):
             self.say("injury.alreadyHeld", injury=injury)
         else:
             self.say(REPEATED, injury=injury, first_roll=first_roll)
-
-    # Statuses
-
-    def afflict(self, name: str, rounds: int | None) -> None:
-        """A second helping of a status never shortens the first."""
-        held = {each.name: each for each in self.notes.statuses}
-        old = held.get(name)
-        if not (old and rounds and (old.rounds is None or old.rounds > rounds)):
-            held[name] = HeldStatus(name=name, gained=self.moment.turn, rounds=rounds)
-        self.notes.statuses = tuple(held.values())
-        key = "glog.afflictedFor" if rounds else self.untimed_words()[0]
-        self.say(key, status=status_name(name), count=rounds or 0)
-
-    def wear_off(self) -> None:
-        """Call this at the end of each turn. A status doesn't count the turn that it came in."""
-        kept, wakes = [], False
-        for status in self.notes.statuses:
-            if status.rounds is None or status.gained == self.moment.turn:
-                kept.append(status)
-            elif status.rounds > 1:
-                kept.append(replace(status, rounds=status.rounds - 1))
-            else:
-                wakes |= folded(status.name) == "unconscious"
-        self.notes.statuses = tuple(kept)
-        if wakes:
-            self.come_round()
-
-    @property
-    def has_timed_status(self) -> bool:
-        """If so, the view must be ticking."""
-        timed = any(status.rounds is not None for status in self.notes.statuses)
-        return timed and self.figure.condition != "dead"
-
-    def status_effects(self) -> Iterator[Effect]:
-        for status in () if self.figure.condition == "dead" else self.notes.statuses:
-            name, known = status.name, status.name in STATUSES
-            lasts = self.untimed_words()[1] if status.rounds is None else "glog.lasts.rounds"
-            meaning = text(f"glog.status.{name if known else 'other'}.reminder")
-            yield Effect(
-                id=f"status-{name}",
-                name=status_name(name),
-                reminder=text(lasts, meaning=meaning, count=status.rounds or 0),
-                icon=name if known else "status",
-                status=name,
-                removable=True,
-            )
-
-    def lift(self, effect: str) -> None:
-        super().lift(effect)
-        self.notes.statuses = tuple(s for s in self.notes.statuses if f"status-{s.name}" != effect)
-
-
-def status_name(name: str) -> Text:
-    return text(f"glog.status.{name}.name") if name in STATUSES else text("asTyped", text=name)
 
 
 def reroll_from(lines: Iterable[Line]) -> int | None:

@@ -1,7 +1,7 @@
 """What every ruleset has in common. Each replaces only the methods that are its own."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy as shallow_copy
 from dataclasses import replace
 from fractions import Fraction
@@ -92,6 +92,7 @@ class Ruleset(Generic[OptionsT, NotesT]):
         self.tables = tables
         shown = moment.shown_losses
         self._shown_losses = self.figure.losses if shown is None else shown
+        self._found = _plight(self.figure)
         self.notes = from_data(self.notes_type, self.figure.notes.get(self.id, {}))
 
     # What happens to a figure. By default it is dying at 0 HP, until it is healed.
@@ -138,6 +139,19 @@ class Ruleset(Generic[OptionsT, NotesT]):
 
     def end_turn(self) -> None:
         """The end of everyone's turn. It comes only while the view is ticking."""
+
+    def inherit(self, is_kin: Callable[[str], bool]) -> None:
+        """Take a figure from other rules, or another world. Kin are versions of these rules."""
+        self.take_notes(is_kin)
+
+    def take_notes(self, is_kin: Callable[[str], bool]) -> None:
+        """The part of `inherit` that is each ruleset's own."""
+        if self.id not in self.recent_rules:
+            self.forget_fall()
+        self.take_over()
+
+    def forget_fall(self) -> None:
+        """Drop the notes of a fall that ended under other rules."""
 
     def take_over(self) -> None:
         """Make the notes fit a condition that was reached elsewhere, or under other rules."""
@@ -316,11 +330,20 @@ class Ruleset(Generic[OptionsT, NotesT]):
 
     def settled(self) -> Figure:
         """The figure with its notes written back, fit to be stored."""
-        self.figure.notes = {**self.figure.notes, self.id: without_defaults(self.notes)}
-        if not self.figure.notes[self.id]:
-            del self.figure.notes[self.id]
-        self.figure.hp = max(-MAX_HEALTH, min(MAX_HEALTH, self.figure.hp))
-        return self.figure
+        figure = self.figure
+        earlier = self.recent_rules if _plight(figure) == self._found else ()
+        figure.ruled_by = (*(id for id in earlier if id != self.id), self.id)
+        self.keep_notes(self.id, without_defaults(self.notes))
+        figure.hp = max(-MAX_HEALTH, min(MAX_HEALTH, figure.hp))
+        return figure
+
+    def keep_notes(self, id: str, notes: dict[str, Any]) -> None:
+        self.figure.notes = {key: x for key, x in {**self.figure.notes, id: notes}.items() if x}
+
+    @property
+    def recent_rules(self) -> tuple[str, ...]:
+        """For a state that doesn't say, those whose notes were begun last."""
+        return self.figure.ruled_by or tuple(self.figure.notes)[-1:]
 
     def loss_effects(self) -> Iterator[Effect]:
         """Losses of score and what tables have given, which outlast a change of rules."""
@@ -349,6 +372,11 @@ class Ruleset(Generic[OptionsT, NotesT]):
 
 
 AnyRuleset = Ruleset[Any, Any]
+
+
+def _plight(figure: Figure) -> tuple[str, bool]:
+    """Under some rules a figure falls, and is healed, without ever leaving its feet."""
+    return figure.condition, figure.hp > 0
 
 
 def _lost(losses: tuple[ScoreLoss, ...], score: str) -> int:

@@ -6,9 +6,9 @@ from typing import Annotated
 from pydantic import Field
 
 from bleedout.rules.files.words import MAX_LENGTH
-from bleedout.rules.injuries import InjuryNotes
 from bleedout.rules.model import Amount, Condition, Count, Id
 from bleedout.rules.plain import Plain
+from bleedout.rules.statuses import InjuryNotes
 
 MAX_ROUNDS = 999
 MAX_HELD = 100

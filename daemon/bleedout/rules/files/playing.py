@@ -1,6 +1,6 @@
 """A rule file as a ruleset: which of its steps each event sets off."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import groupby
 from typing import Any, ClassVar
@@ -13,8 +13,8 @@ from bleedout.rules.files.steps import MINUTES_IN, STEP_WORK, FileSteps
 from bleedout.rules.files.values import option_holds, option_in_words
 from bleedout.rules.files.view import counter_id, held_id, may_apply, span, view_of
 from bleedout.rules.model import Model
+from bleedout.rules.plain import from_data
 from bleedout.rules.questions import Refusal
-from bleedout.rules.tables import folded
 from bleedout.rules.view import Score, View
 
 
@@ -122,7 +122,7 @@ class FileRuleset(FileSteps):
             return
         start = len(self.moment.lines)
         self.notes.tried_in, self.notes.tried_by = None, ()
-        self._outlast_rounds()
+        self.outlast_rounds()
         self.enter()
         self._while_alive("time")
         mattered, left = bool(self.timers), whole
@@ -140,13 +140,6 @@ class FileRuleset(FileSteps):
     @property
     def _counts_rounds(self) -> bool:
         return self.rounds_matter or self.lasts_rounds
-
-    def _outlast_rounds(self) -> None:
-        """Any minute ends the statuses that a table's row gave for some rounds."""
-        timed = [each for each in self.notes.statuses if each.rounds]
-        self.notes.statuses = tuple(each for each in self.notes.statuses if not each.rounds)
-        if any(folded(each.name) == "unconscious" for each in timed):
-            self.come_round()
 
     def _pass(self, most: int) -> int:
         """Pass time as far as the next timer's end. Gives the minutes that passed."""
@@ -267,6 +260,29 @@ class FileRuleset(FileSteps):
             raised = {name: n for name, n in counters.items() if 0 < before.get(name, 0) < n}
             self.if_it_can(lambda: self.worn_out(raised), may_kill=True)
             self.if_it_can(lambda: self._while_alive("always"), may_kill=True)
+
+    def take_notes(self, is_kin: Callable[[str], bool]) -> None:
+        """The versions of one rule have one set of notes, which goes to the one in use."""
+        recent = self.recent_rules
+        kin = [id for id in (*self.figure.notes, *recent) if id == self.id or is_kin(id)]
+        last = kin[-1] if kin else self.id
+        self.notes = from_data(self.notes_type, self.figure.notes.get(last, {}))
+        for id in kin:
+            self.keep_notes(id, {})
+        if last not in recent:
+            self.forget_fall()
+        # With no other rules in between, the fight goes on: no new free round, and no second try.
+        goes_on = last != self.id and recent[-1:] == (last,)
+        if not (goes_on and self.notes.condition == self.figure.condition):
+            self.take_over()
+        self.drop_if_spent()
+
+    def forget_fall(self) -> None:
+        notes, dangers = self.notes, [n for n, each in self.file.statuses.items() if each.danger]
+        self.notes = self.notes_type(
+            counters={name: n for name, n in notes.counters.items() if not self.during(name)},
+            held=tuple(x for x in notes.held if not (self.during(x.name) or x.name in dangers)),
+        )
 
     def take_over(self) -> None:
         notes, condition = self.notes, self.figure.condition

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bleedout.rules.injuries import InjuryNotes
 from bleedout.rules.model import MAX_DEATH_DICE, Amount, Count, Id
+from bleedout.rules.statuses import InjuryNotes
 
 MAX_ROUNDS = 99
 

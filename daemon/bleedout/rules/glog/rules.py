@@ -292,6 +292,9 @@ class DeathAndDismemberment(Facts):
     def can_stand(self) -> bool:
         return True
 
+    def forget_fall(self) -> None:
+        self.notes = Notes(death_dice=self.notes.death_dice)
+
     def take_over(self) -> None:
         notes, dying = self.notes, self.figure.condition == "dying"
         notes.became_dying = self.moment.turn if dying else None
@@ -299,7 +302,8 @@ class DeathAndDismemberment(Facts):
         if not dying:
             notes.rounds_left, notes.rolled_to_stabilise = None, False
         # Under these rules, having no HP puts no one down.
-        notes.knocked_out &= self.figure.condition == "unconscious"
+        by_a_row = notes.knocked_out or self.figure.hp > 0
+        notes.knocked_out = by_a_row and self.figure.condition == "unconscious"
         if self.figure.condition == "unconscious" and not notes.knocked_out:
             self.figure.condition = "up"
 

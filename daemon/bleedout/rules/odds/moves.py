@@ -173,6 +173,7 @@ def _position(rules: Playable, turn: int, had_turn: bool) -> Position:
     rules.forget_words()
     figure = rules.settled()
     figure.notes = {id: notes for id, notes in figure.notes.items() if id == rules.id}
+    figure.ruled_by = ()
     return Position(to_json(figure), turn, had_turn, figure.condition == "dead")
 
 

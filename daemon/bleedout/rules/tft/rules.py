@@ -7,9 +7,9 @@ from typing import ClassVar
 from bleedout.rules.cards import Line, Roll, Text, percent, text
 from bleedout.rules.figure import Blow, Cure, Helper
 from bleedout.rules.model import MAX_AMOUNT, MAX_DAYS, Count
-from bleedout.rules.plain import Mutable
 from bleedout.rules.questions import Person, Refusal, number, tick
-from bleedout.rules.ruleset import COMMON_ACTIONS, OddsTable, Ruleset, offer
+from bleedout.rules.ruleset import COMMON_ACTIONS, OddsTable, offer
+from bleedout.rules.statuses import HoldsStatuses, InjuryNotes
 from bleedout.rules.tables import Table
 from bleedout.rules.tft import odds
 from bleedout.rules.tft.options import Options
@@ -20,7 +20,7 @@ ST_REGAINED = number("hp", 0, MAX_AMOUNT, 0).model_copy(
 )
 
 
-class Notes(Mutable):
+class Notes(InjuryNotes):
     became_dying: Count | None = None
     attempted: Count | None = None
 
@@ -37,7 +37,7 @@ def aid(options: Options) -> Aid:
     )
 
 
-class NewDeathAndDying(Ruleset[Options, Notes]):
+class NewDeathAndDying(HoldsStatuses[Options, Notes]):
     id = "tft"
     options_type = Options
     notes_type = Notes
@@ -114,6 +114,8 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
         self.cite(f"tft.rule.{self.figure.condition}", limit=self.options.death_at)
 
     def end_turn(self) -> None:
+        if self.has_timed_status:
+            self.wear_off()
         if self.figure.condition != "dying":
             return
         if self._in_grace():
@@ -192,6 +194,7 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
             raise Refusal("tft.refused.cannotRest")
         before, was_up = figure.hp, figure.condition == "up"
         self.notes.attempted = None
+        self.outlast_rounds()
         self.shift(self.healed(before, hp))
         if not was_up:
             self.say("tft.rests", amount=figure.hp - before)
@@ -217,7 +220,7 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
 
     def take_over(self) -> None:
         dying = self.figure.condition == "dying"
-        self.notes = Notes(became_dying=self.moment.turn if dying else None)
+        self.notes.became_dying, self.notes.attempted = self.moment.turn if dying else None, None
         if self.figure.condition == "up" or (
             self.figure.condition == "stable" and self.figure.hp >= 0
         ):
@@ -289,9 +292,9 @@ class NewDeathAndDying(Ruleset[Options, Notes]):
             offers.append(offer("rest"))
         return View(
             standing=tuple(standing),
-            effects=tuple(self.loss_effects()),
+            effects=(*self.status_effects(), *self.loss_effects()),
             offers=tuple(offers),
-            ticking=condition == "dying",
+            ticking=condition == "dying" or self.has_timed_status,
             in_danger=condition != "up",
             countdown=countdown,
         )
