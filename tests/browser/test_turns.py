@@ -98,11 +98,10 @@ async def test_the_card_lists_the_whole_backlog_and_warns_of_each_death(play):
     await game.step()
     await game.restart_daemon()
     assert (
-        "Grom 2 blows: 7, 2 A healing of 2 1 turn has ended Resolving this kills "
-        "Waived, Grom is left at -12 and dies when this turn ends"
+        "Grom 2 blows: 7, 2 A healing of 2 1 turn has ended Resolving this kills"
     ) in await game.chat()
     await game.press(game.gm, WAIVE)
-    assert game.standing("Grom") == (-12, "dying")
+    assert game.standing("Grom") == (-8, "dying")
 
 
 async def test_changing_how_many_rounds_make_a_turn_invents_none(play):

@@ -338,13 +338,13 @@ class TestCatchingUp:
     @pytest.mark.parametrize(
         ("make", "after"),
         [
-            (lambda: Game("tft"), (-86, "unconscious")),
+            (lambda: Game("tft"), (-9, "unconscious")),
             (lambda: Game("glog"), (0, "up")),
-            (dying_grom, (-105, "dying")),
+            (dying_grom, (-8, "dying")),
             (dying_lorens, (0, "dying")),
         ],
     )
-    def test_a_waived_blow_keeps_its_damage_but_never_rolls_or_kills(self, make, after):
+    def test_a_waived_blow_keeps_what_damage_it_can_but_never_rolls_or_kills(self, make, after):
         game = make()
         game.hit(99, mode="waive", critical=True)
         assert game.now == after
@@ -403,11 +403,10 @@ class TestPreview:
         game = Game("tft", rolls="owner")
         assert warnings(game, game.event(events.Wound, amount=amount), present=present) == expected
 
-    def test_it_warns_that_a_waived_blow_leaves_one_turn_to_live(self):
+    def test_a_waived_blow_needs_no_warning(self):
         game = dying_grom()
         assert warnings(game, game.event(events.Wound, amount=6), present=2) == [
             "Resolving this kills",
-            "Waived, Grom is left at -12 and dies when this turn ends",
         ]
 
     def test_a_healing_counts_in_its_place_among_the_turns(self):

@@ -4,12 +4,13 @@ from functools import cache
 from random import Random
 
 from bleedout.engine import events
-from bleedout.engine.protocol import Problem
+from bleedout.engine.protocol import Held, Problem
 from bleedout.rules.catalogue import RULESETS
 from bleedout.rules.dice import random_roller
 from bleedout.rules.tables import SCORES, Affliction, Loss, Row, Table
 from tests.rules.game import Ally, Game
 
+ALLIES = (("Brunka", 2), ("Shuren", 0))
 TABLE = Table(
     rows=(
         Row(low=1, high=2, text="A scar.", injury="Scar", losses=(Loss(score="con", amount=1),)),
@@ -46,13 +47,13 @@ def fallen(ruleset):
 class Fight:
     """The same seed makes the same moves and throws the same dice. Seed 0 has default options."""
 
-    def __init__(self, ruleset, seed, rolls="daemon"):
+    def __init__(self, ruleset, seed, rolls="daemon", hp=9):
         self.random, self.roller = Random(seed), random_roller(Random(-seed - 1))
         self.scores = {name: 11 for each in RULESETS for name in scores_for(each)}
         self.scores |= scores_for(ruleset)
-        self.game = Game(ruleset, hp=9, scores=self.scores)
+        self.game = Game(ruleset, hp=hp, scores=self.scores)
         self.game.roller, self.game.checks_replies = self.roller, False
-        self.allies = [ally_for(ruleset, "Brunka", doses=2), ally_for(ruleset, "Shuren")]
+        self.allies = [Ally(name, doses=doses, scores=self.scores) for name, doses in ALLIES]
         while seed and not self._vary(RULESETS[ruleset], rolls):
             pass
         if not seed:
@@ -110,10 +111,35 @@ class Fight:
             return self.random.choice(blank.choices).value
         return self.random.random() < 0.5 if blank.kind == "tick" else "A limp"
 
-    def play(self, event, ally=None):
+    def clumsy_move(self):
+        """Play the next move as a GM might: late, waived, or with something taken back instead."""
+        game, random = self.game, self.random
+        last = game.state and game.state.undo
+        small = random.choice([-12, -3, -1, 0, 1, 4])
+        match random.choice(
+            ["waive", "backlog", "undo", "correct", "shift", "edit", *["play"] * 6]
+        ):
+            case "undo" if last:
+                return self.undo()
+            case "correct" if last and last.amount is not None:
+                values = {"amount": max(0, last.amount + small)}
+                return self.play(game.click(events.Correct, last.revision, values=values))
+            case "shift":
+                return self.play(game.event(events.Other, amount=small - game.figure.hp))
+            case "edit":
+                return self.play(game.event(events.Refresh), seen=small)
+            case "waive" | "backlog" as mode:
+                event, ally = self.next_move()
+                if isinstance(event, events.Act):
+                    return self.play(event, ally)
+                reply = self.play(event, mode=mode)
+                return self.play(event) if isinstance(reply, Held) else reply
+        return self.play(*self.next_move())
+
+    def play(self, event, ally=None, **fields):
         """Anyone who is asked to roll throws this fight's dice."""
         game = self.game
-        reply = game.send(event, ally=ally)
+        reply = game.send(event, ally=ally, **fields)
         while game.state and game.state.question:
             [blank] = game.state.question.question.blanks
             assert blank.kind == "dice"

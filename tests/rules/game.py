@@ -52,7 +52,7 @@ class Game:
         self.uuid, self.world, self.journal = "Actor.grom", WORLD, Journal()
         self.state = self.result = self.roller = None
         self.turn, self.allies, self.ids = 0, {}, count(1)
-        self.checks_replies, self.files = True, {}
+        self.checks_replies, self.files, self.results = True, {}, []
         self.use(ruleset, **rules)
 
     def use(self, ruleset, table=None, rolls="daemon", **options):
@@ -151,6 +151,7 @@ class Game:
 
     def _commit(self, result):
         self.result, self.state = result, result.state
+        self.results.append(result)
         if change := result.helper:
             ally = self.allies[change.uuid]
             ally.doses += change.doses

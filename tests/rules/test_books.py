@@ -119,7 +119,7 @@ def test_all_that_gives_away_the_countdown_is_marked():
     game.end_turn()
     game.end_turn(2)
     assert public(game) == []
-    assert public(fallen("5e")) == ["ruleFile.wounded", "standing.hp"]
+    assert public(fallen("5e")) == ["ruleFile.wounded"]
 
 
 class TestTheSheetsOwnMarks:
@@ -158,6 +158,17 @@ class TestTheSheetsOwnMarks:
         game = fallen("5e", scores=scores)
         game.end_turn(*dice)
         assert tuple(game.result.view.counters.values())[:2] == marks
+
+
+def test_the_frail_regain_nothing_by_resting():
+    game = fallen("wwn")
+    game.override("stabilise")
+    game.act("wait", minutes=10)
+    game.heal(3, hours=8)
+    assert game.now == (1, "up")
+    game.act("wait", days=7)
+    game.heal(3, hours=8)
+    assert game.now == (4, "up")
 
 
 class TestRulings:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from bleedout.engine import events
+from bleedout.engine.kinship import is_kin
 from bleedout.engine.pending import Attempt, attempts
 from bleedout.engine.protocol import HelperChange, Problem, Request, TakenBack
 from bleedout.engine.records import Before, Past, Record
@@ -63,7 +65,7 @@ class Draft:
 
     def taken_over(self, figure: Figure) -> Figure:
         rules = self.rules_for(figure)
-        rules.take_over()
+        rules.inherit(partial(is_kin, self.rules))
         return rules.settled()
 
     def rules_for(self, figure: Figure) -> AnyRuleset:

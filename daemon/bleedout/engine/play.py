@@ -47,7 +47,7 @@ def _apply(draft: Draft, event: events.Play, rules: AnyRuleset) -> None:
 def apply_change(rules: AnyRuleset, change: events.Change, waived: bool) -> None:
     match change:
         case events.Wound() if waived:
-            rules.shift(rules.figure.hp - change.amount)
+            rules.waive(change.amount)
             rules.say("waivedBlow", amount=change.amount)
         case events.Wound():
             rules.wound(change)

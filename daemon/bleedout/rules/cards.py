@@ -17,6 +17,18 @@ def text(key: str, /, **values: int | str | Text) -> Text:
     return Text(key, values)
 
 
+# Among a text's values. No blank has this name.
+PUBLIC = "_public"
+
+
+def public(words: Text, if_so: bool = True) -> Text:
+    """Vouch that its numbers and dice give away no amount, health or countdown.
+
+    Where the countdown is secret, the module shows other players no number of any other text.
+    """
+    return Text(words.key, {**words.values, PUBLIC: 1}) if if_so else words
+
+
 class Roll(Plain):
     label: str
     sides: int
@@ -37,7 +49,7 @@ class Line(Plain):
     bonus: int = 0
     passed: bool | None = None
     style: Style = "plain"
-    # A world may keep the countdown, and whatever gives it away, to the GM and the owner.
+    # Even without its numbers it would give the countdown away, or say nothing.
     countdown: bool = False
 
 

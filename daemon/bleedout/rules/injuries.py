@@ -9,7 +9,7 @@ from abc import abstractmethod
 from collections.abc import Iterable
 from typing import ClassVar, Literal
 
-from bleedout.rules.cards import Line, Text, text
+from bleedout.rules.cards import PUBLIC, Line, Text, public, text
 from bleedout.rules.figure import Link, ScoreLoss
 from bleedout.rules.model import MAX_AMOUNT
 from bleedout.rules.ruleset import OptionsT
@@ -85,7 +85,10 @@ class RollsOnTables(HoldsStatuses[OptionsT, NotesT]):
     def _throw_own(self, table: Table, label: str, bonus: int) -> int:
         dice, bonus = table.own_dice, 0 if table.rolled_with == "table" else bonus
         key = "injury.rollWithBonus" if bonus else "injury.roll"
-        return self._throw(label, dice, text(key, dice=str(dice), bonus=bonus), bonus)
+        # What the rules add comes from the blow.
+        alone = table.rolled_with == "table" or self.reads_tables == "table_dice"
+        purpose = public(text(key, dice=str(dice), bonus=bonus), alone and not bonus)
+        return self._throw(label, dice, purpose, bonus)
 
     def _read(self, table: Table, total: int, first_roll: int | None) -> None:
         self._inline_rolls: list[tuple[Dice, int]] = []
@@ -95,7 +98,7 @@ class RollsOnTables(HoldsStatuses[OptionsT, NotesT]):
         if row.columns:
             first_roll = len(self.moment.source.rolled) if first_roll is None else first_roll
             dice = dice_for(row.columns)
-            column = self._throw("column", dice, text("injury.column", dice=str(dice)))
+            column = self._throw("column", dice, public(text("injury.column", dice=str(dice))))
             cells.append(row.columns[index_for(row.columns, column)])
             words = self._read_aloud(cells[-1].text) or words
         if table.keeps_prose and not cells[-1].has_effects:
@@ -115,7 +118,7 @@ class RollsOnTables(HoldsStatuses[OptionsT, NotesT]):
         dice, label = Dice.read(inline["formula"]), inline["label"]
         if dice is None:
             return label or inline["formula"].strip()
-        total = self._throw("inline", dice, text("injury.inline", dice=str(dice)))
+        total = self._throw("inline", dice, public(text("injury.inline", dice=str(dice))))
         self._inline_rolls.append((dice, total))
         return f"{total} ({label})" if label else str(total)
 
@@ -124,7 +127,8 @@ class RollsOnTables(HoldsStatuses[OptionsT, NotesT]):
         roll, added = self.roll(label, dice.count, dice.sides, purpose), dice.plus + bonus
         self.show(Line(text=purpose, roll=roll, bonus=added if dice.times == 1 else 0))
         if dice.also:
-            added += self._throw(label, dice.also, text("injury.also", dice=str(dice.also)))
+            also = public(text("injury.also", dice=str(dice.also)), PUBLIC in purpose.values)
+            added += self._throw(label, dice.also, also)
         return roll.total * dice.times + added
 
     def _amount(self, amount: int | str, of: Text, least: int = 1) -> int:
@@ -136,7 +140,7 @@ class RollsOnTables(HoldsStatuses[OptionsT, NotesT]):
             self._inline_rolls.remove(said)
             total = said[1]
         else:
-            total = self._throw("amount", dice, text("injury.amount", of=of, dice=amount))
+            total = self._throw("amount", dice, public(text("injury.amount", of=of, dice=amount)))
         return max(least, min(MAX_AMOUNT, total))
 
     # Applying a row
@@ -168,20 +172,20 @@ class RollsOnTables(HoldsStatuses[OptionsT, NotesT]):
             score = self.score_label(loss.score)
             amount = self._amount(loss.amount, text("injury.lossOf", score=score))
             figure.losses += (ScoreLoss(_unused(figure.losses), loss.score, amount, cell.injury),)
-            self.say("glog.loses", amount=amount, score=score)
+            self.tell("glog.loses", amount=amount, score=score)
         for gift in cell.gifts:
             if all(link.uuid != gift.uuid for link in figure.links):
                 figure.links += (Link(_unused(figure.links), gift.uuid, gift.name),)
-                self.say("injury.given", given=gift.name)
+                self.tell("injury.given", given=gift.name)
 
     def _injure(self, injury: str, first_roll: int | None) -> None:
         if folded(injury) not in map(folded, self.figure.injuries):
             self.figure.injuries += (injury,)
-            self.say("glog.lastingInjury", injury=injury)
+            self.tell("glog.lastingInjury", injury=injury)
         elif first_roll is None:
-            self.say("injury.alreadyHeld", injury=injury)
+            self.tell("injury.alreadyHeld", injury=injury)
         else:
-            self.say(REPEATED, injury=injury, first_roll=first_roll)
+            self.tell(REPEATED, injury=injury, first_roll=first_roll)
 
 
 def reroll_from(lines: Iterable[Line]) -> int | None:

@@ -3,14 +3,13 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
 from copy import copy as shallow_copy
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
-from bleedout.rules.cards import Line, Roll, Text, percent, text
+from bleedout.rules.cards import Line, Roll, Style, Text, percent, public, text
 from bleedout.rules.chance import OddsTable as OddsTable
 from bleedout.rules.figure import Blow, Cure, Figure, Helper, ScoreLoss
-from bleedout.rules.model import MAX_AMOUNT, MAX_HEALTH, MAX_SCORE, Model
+from bleedout.rules.model import MAX_AMOUNT, MAX_HEALTH, MAX_SCORE, Condition, Model
 from bleedout.rules.moment import Moment as Moment
 from bleedout.rules.odds.fall import odds_tables
 from bleedout.rules.odds.survival import NoOdds, survival
@@ -23,7 +22,7 @@ from bleedout.rules.view import Action, Effect, Help, Offer, Score, View, Way
 OptionsT = TypeVar("OptionsT", bound=Model)
 NotesT = TypeVar("NotesT", bound=Mutable)
 SCORE_LIMITS = {"low", "high", "default"}
-ALIVE = ("up", "unconscious", "dying", "stable")
+ALIVE: tuple[Condition, ...] = ("up", "unconscious", "dying", "stable")
 
 
 def override(name: str, *blanks: Blank) -> Action:
@@ -312,6 +311,10 @@ class Ruleset(Generic[OptionsT, NotesT]):
     def say(self, key: str, /, **values: int | str | Text) -> None:
         self.show(Line(Text(key, values)))
 
+    def tell(self, key: str, style: Style = "plain", /, **values: int | str | Text) -> None:
+        """Say something whose numbers are for everyone, as those of `say` are not."""
+        self.show(Line(public(Text(key, values)), style=style))
+
     def confide(self, key: str, /, **values: int | str | Text) -> None:
         """Say something from which the countdown could be worked out."""
         self.show(Line(Text(key, values), countdown=True))
@@ -325,7 +328,7 @@ class Ruleset(Generic[OptionsT, NotesT]):
     def copy(self) -> Self:
         """One whose figure and notes can be changed while this one's event goes on."""
         other = shallow_copy(self)
-        other.figure, other.notes = replace(self.figure), replace(self.notes)
+        other.figure, other.notes = shallow_copy(self.figure), shallow_copy(self.notes)
         return other
 
     def settled(self) -> Figure:
@@ -345,16 +348,21 @@ class Ruleset(Generic[OptionsT, NotesT]):
         """For a state that doesn't say, those whose notes were begun last."""
         return self.figure.ruled_by or tuple(self.figure.notes)[-1:]
 
+    def shows_loss(self, score: str) -> bool:
+        """Whether anyone may know how much of it is lost."""
+        return True
+
     def loss_effects(self) -> Iterator[Effect]:
         """Losses of score and what tables have given, which outlast a change of rules."""
         for loss in self.figure.losses:
             if loss.on_sheet:
                 continue
+            shown = self.shows_loss(loss.score)
             name = text("loss.name", amount=loss.amount, score=self.score_label(loss.score))
             yield Effect(
                 id=f"loss-{loss.number}",
-                name=name,
-                reminder=text("loss.reminder", cause=loss.cause or name),
+                name=public(name, shown),
+                reminder=public(text("loss.reminder", cause=loss.cause or name), shown),
                 icon="loss",
                 score=loss.score,
                 change=-loss.amount,

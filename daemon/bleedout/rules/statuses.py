@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from bleedout.rules.cards import Text, text
+from bleedout.rules.cards import Text, public, text
 from bleedout.rules.model import Count, Name
 from bleedout.rules.plain import Mutable, Plain, from_data
 from bleedout.rules.ruleset import OptionsT, Ruleset
@@ -48,9 +48,8 @@ class HoldsStatuses(Ruleset[OptionsT, NotesT]):
                 given = from_data(InjuryNotes, {"statuses": notes.get("statuses", [])}).statuses
                 held |= {each.name: each for each in given}
                 self.keep_notes(id, {key: notes[key] for key in notes if key != "statuses"})
-        self.notes.statuses = ()
         super().inherit(is_kin)
-        self.notes.statuses = tuple((held | {x.name: x for x in self.notes.statuses}).values())
+        self.notes.statuses = tuple(held.values())
 
     def outlast_rounds(self) -> None:
         """Any longer span of time ends the statuses that last for some rounds."""
@@ -67,7 +66,7 @@ class HoldsStatuses(Ruleset[OptionsT, NotesT]):
             held[name] = HeldStatus(name=name, gained=self.moment.turn, rounds=rounds)
         self.notes.statuses = tuple(held.values())
         key = "glog.afflictedFor" if rounds else self.untimed_words()[0]
-        self.say(key, status=status_name(name), count=rounds or 0)
+        self.tell(key, status=status_name(name), count=rounds or 0)
 
     def wear_off(self) -> None:
         """Call this at the end of each turn. A status doesn't count the turn that it came in."""
@@ -97,7 +96,7 @@ class HoldsStatuses(Ruleset[OptionsT, NotesT]):
             yield Effect(
                 id=f"status-{name}",
                 name=status_name(name),
-                reminder=text(lasts, meaning=meaning, count=status.rounds or 0),
+                reminder=public(text(lasts, meaning=meaning, count=status.rounds or 0)),
                 icon=name if known else "status",
                 status=name,
                 removable=True,

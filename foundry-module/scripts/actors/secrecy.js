@@ -1,8 +1,9 @@
 // The one place that decides who may know what of a figure.
+import { hasWords } from "../core/i18n.js";
 import { read } from "../core/settings.js";
 import { appearance } from "./tokens.js";
 
-/** @typedef {"none" | "public" | "all"} Access "public" is everything but the countdown. */
+/** @typedef {"none" | "public" | "all"} Access "public" is everything but amounts, health and the countdown. */
 
 const secrecy = () => read("rules").secrecy;
 
@@ -19,9 +20,35 @@ export function accessTo(actor) {
   return countdownIsPublic() || actor?.isOwner ? "all" : "public";
 }
 
-/** @template {{ countdown: boolean }} T @param {T[]} lines @param {Access} access */
+/** The rules vouch for a text whose numbers give nothing away. @param {Wire.Text} text */
+const isPublic = ({ key, values }) => "_public" in values || key === "asTyped";
+
+/** @param {Wire.Text["values"][string]} value @returns {boolean} */
+const isSecretNumber = (value) =>
+  typeof value === "object"
+    ? !isPublic(value) && Object.values(value.values).some(isSecretNumber)
+    : /\d/.test(String(value));
+
+/**
+ * A number is secret unless the rules say that it isn't, so that no new text can leak one. In its
+ * place is "?", or the whole text takes the wording whose key ends in "Secret".
+ * @param {Wire.Text} text @param {Access} access @returns {Wire.Text}
+ */
+export function textFor(text, access) {
+  if (access === "all" || !isSecretNumber(text)) return text;
+  const values = Object.entries(text.values).map(([name, value]) => [
+    name,
+    typeof value === "object" ? textFor(value, access) : isSecretNumber(value) ? "?" : value,
+  ]);
+  const key = hasWords(`${text.key}Secret`) ? `${text.key}Secret` : text.key;
+  return { key, values: Object.fromEntries(values) };
+}
+
+/** Dice are as secret as any other number. @param {Wire.Line[]} lines @param {Access} access */
 export const linesFor = (lines, access) =>
-  lines.filter((line) => access === "all" || !line.countdown);
+  lines
+    .filter((line) => access === "all" || !(line.countdown || (line.roll && !isPublic(line.text))))
+    .map((line) => ({ ...line, text: textFor(line.text, access) }));
 
 /**
  * Whom to whisper to; no one means everyone.
@@ -44,11 +71,17 @@ const idsOf = (wanted) => game.users.filter(wanted).map(({ id }) => String(id));
  */
 export function marksOf({ figure: { condition }, view }) {
   const unseen = secrecy() === "gm";
+  const access = countdownIsPublic() ? "all" : "public";
   return {
     condition: unseen && condition !== "up" ? "down" : condition,
     defeated: !unseen && condition === "dead",
     effects: view.effects
       .filter((effect) => effect.removable || !unseen)
-      .map((effect) => ({ ...effect, unseen })),
+      .map((effect) => ({
+        ...effect,
+        unseen,
+        name: textFor(effect.name, access),
+        reminder: textFor(effect.reminder, access),
+      })),
   };
 }

@@ -1,8 +1,8 @@
 // A card as one reader sees it: open, or folded to a line.
-import { linesFor } from "../actors/secrecy.js";
+import { linesFor, textFor } from "../actors/secrecy.js";
 import { escaped, say, t } from "../core/i18n.js";
 import { drawn } from "../core/templates.js";
-import { presentTurn } from "../turns/clock.js";
+import { presentFor } from "../turns/clock.js";
 import { linkedHtml } from "./row-text.js";
 
 /** @import { Access } from "../actors/secrecy.js" */
@@ -30,13 +30,14 @@ export function cardHtml(data, { access, notes = [], sight, ...how }) {
   const titled = notes.findLast((note) => !note.struck && changesStory(note)) ?? data;
   const since = notes.flatMap((note) => noteOf(note, access));
   // What was noted in an earlier turn is history, and would read as news.
-  const news = how.folded ? since : since.slice(-1).filter(({ turn }) => turn >= presentTurn());
+  const present = sight ? presentFor(sight.actor).turn : 0;
+  const news = how.folded ? since : since.slice(-1).filter(({ turn }) => turn >= present);
   const past = since.slice(0, since.length - news.length);
   const stood = linesFor(data.standing, access).map(({ text }) => say(text, namesOn(data)));
   return drawn("card", {
     ...data,
     ...how,
-    title: say(titled.title, namesOn(titled)),
+    title: titleOf(titled, access),
     outcome,
     standing: sight?.standing ?? stood,
     unsettled: sight?.unsettled,
@@ -57,7 +58,7 @@ export function plainHtml(data, access) {
       .filter(Boolean)
       .join(" "),
   );
-  const title = `<strong>${escaped(say(data.title, namesOn(data)))}</strong>`;
+  const title = `<strong>${escaped(titleOf(data, access))}</strong>`;
   return `<p>${[title, ...[...lines, ...stood].map(escaped)].join("<br>")}</p>`;
 }
 
@@ -66,6 +67,9 @@ const changesStory = ({ title, goesOn }) => title.key === "title.saved" || goesO
 
 /** @param {Wire.Card} card */
 const namesOn = ({ name, helper }) => ({ name, helper: helper ?? "" });
+
+/** @param {Wire.Card} card @param {Access} access */
+const titleOf = (card, access) => say(textFor(card.title, access), namesOn(card));
 
 /** @param {string} summary @param {object[]} earlier @param {object[]} lines */
 const filled = (summary, earlier, lines) =>
@@ -89,8 +93,6 @@ function linesOf(card, access) {
 
 /** @param {Note & { struck: boolean }} note @param {Access} access */
 function noteOf(note, access) {
-  const lines = note.lines.length
-    ? linesOf(note, access)
-    : [{ text: say(note.title, namesOn(note)) }];
+  const lines = note.lines.length ? linesOf(note, access) : [{ text: titleOf(note, access) }];
   return access !== "none" && lines.length ? [{ ...note, turn: note.turn ?? 0, lines }] : [];
 }

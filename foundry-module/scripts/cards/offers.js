@@ -1,7 +1,7 @@
 // What this viewer may press for a figure: its buttons, or the question that it waits on.
 import { figureAt } from "../actors/lookup.js";
 import { ableHelpers } from "../actors/rescuers.js";
-import { isSecret, linesFor } from "../actors/secrecy.js";
+import { isSecret, linesFor, textFor } from "../actors/secrecy.js";
 import { appearance } from "../actors/tokens.js";
 import { say, t } from "../core/i18n.js";
 import { actionCalled } from "../core/rulebook.js";
@@ -25,17 +25,12 @@ import { waysToHelp } from "./ways.js";
  */
 
 /** @param {Figure} actor @param {State} state @param {Wire.OpenQuestion} open @param {Access} access */
-export function questionFor(
-  actor,
-  { uuid, view, card },
-  { question, event, helper: helping },
-  access,
-) {
+export function questionFor(actor, { uuid, card }, { question, helper: helping }, access) {
   const helper = figureAt(helping);
   const names = { name: appearance(actor).name, helper: helper ? appearance(helper).name : "" };
   const asked = helper && isSecret(helper) ? null : { gm: null, owner: actor, helper }[question.to];
-  const tells = view.offers.some((offer) => offer.action === event.action && offer.countdown);
-  const withheld = (!asked && !game.user.isGM) || (tells && access !== "all");
+  const withheld =
+    (!asked && !game.user.isGM) || textFor(question.prompt, access) !== question.prompt;
   const message = withheld ? null : messageOf(uuid, String(card));
   /** @type {Wire.Line[]} */
   const lines = message ? dataOn(message, "card").lines : [];
@@ -62,8 +57,8 @@ export function offersFor(actor, { view }, access) {
     return {
       action: action.name,
       label: say(action.label),
-      note: offer.note && !withheld ? say(offer.note) : null,
-      blocked: offer.blocked && say(offer.blocked),
+      note: offer.note && !withheld ? say(textFor(offer.note, access)) : null,
+      blocked: offer.blocked && say(textFor(offer.blocked, access)),
       open: helpers?.some(({ ways }) => ways.some((way) => !way.disabled)) ?? !offer.blocked,
       helpers,
     };

@@ -145,6 +145,7 @@ declare global {
       losses: { score: string; amount: number; on_sheet?: boolean }[];
       notes: Record<string, object>;
       links: object[];
+      ruled_by?: string[];
     }
     interface OpenQuestion {
       question: Question;

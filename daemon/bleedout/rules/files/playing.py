@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any, ClassVar
 
-from bleedout.rules.cards import Line, Text, text
+from bleedout.rules.cards import Line, Text, public, text
 from bleedout.rules.figure import Blow, Cure
+from bleedout.rules.files import names
 from bleedout.rules.files.format import FileAction
 from bleedout.rules.files.formulas import Name, fill
 from bleedout.rules.files.steps import MINUTES_IN, STEP_WORK, FileSteps
@@ -135,7 +136,8 @@ class FileRuleset(FileSteps):
         ]
         if mattered:
             passed = whole - left if self._counts_rounds else whole
-            self.moment.lines.insert(start, Line(text("ruleFile.timePasses", span=span(passed))))
+            passes = public(text("ruleFile.timePasses", span=span(passed)), passed == whole)
+            self.moment.lines.insert(start, Line(passes))
 
     @property
     def _counts_rounds(self) -> bool:
@@ -188,6 +190,8 @@ class FileRuleset(FileSteps):
             raise Refusal("refused.dead" if was == "dead" and not action.when else reason)
         if action.by == "helper":
             self._admit_helper(action, dose)
+            # Only the ally's own player sees its button, but everyone sees the card.
+            self.secret_facts |= {names.ALLY + name for name in names.ALLY_HEALTH}
         self.enter()
         self.roller = action.by
         self.take(action)
@@ -227,7 +231,7 @@ class FileRuleset(FileSteps):
             self.moment.dose_spent = wanted and action.item_is != "carried"
             if helper.dose and self.facts["dose"]:
                 key = "spends" if self.moment.dose_spent else "uses"
-                self.say(f"ruleFile.{key}", item=helper.dose.name)
+                self.tell(f"ruleFile.{key}", item=helper.dose.name)
         self.notes.tried_by, self.notes.tried_in = (*self.tried, helper.uuid), self.moment.turn
 
     def _set_counter(self, name: str, count: int) -> None:

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
-from bleedout.rules.cards import Line, Roll, Text, percent, text
+from bleedout.rules.cards import PUBLIC, Line, Roll, Text, percent, public, text
 from bleedout.rules.chance import Replay
 from bleedout.rules.dice import Source
 from bleedout.rules.figure import ScoreLoss
@@ -85,10 +85,12 @@ class FileSteps(FileValues):
         return stopped or step.stop
 
     def _take_first(self, rows: Sequence[Step]) -> bool:
+        alive = self.figure.condition != "dead"
         for row in rows:
             self.work(1)
             if self.holds(row.when):
-                return self.run([row.model_copy(update={"when": None})])
+                self.work(STEP_WORK)
+                return self.take(row) or (alive and self.figure.condition == "dead")
         return False
 
     def if_it_can(self, play: Callable[[], object], may_kill: bool = False) -> None:
@@ -114,13 +116,18 @@ class FileSteps(FileValues):
         if formula is None:
             return True
         tree = self.filled(formula)
-        thrown = Thrown(tree, bool(tree)) if isinstance(tree, int) else self._rolled(step, tree)
+        secret = self.counting_down or id(step) in self.secrets.rolls or self.is_secret(formula)
+        thrown = (
+            Thrown(tree, bool(tree)) if isinstance(tree, int) else self._rolled(step, tree, secret)
+        )
         if step.test and tree == 0:
-            self.show(Line(text("ruleFile.cannotPass"), countdown=self._is_secret(step)))
-        self.facts["roll"] = self.facts[step.keep_as or "roll"] = thrown.total
+            self.show(Line(text("ruleFile.cannotPass"), countdown=secret))
+        for name in {"roll", step.keep_as or "roll"}:
+            self.facts[name] = thrown.total
+            (self.secret_facts.add if secret else self.secret_facts.discard)(name)
         return thrown.passed
 
-    def _rolled(self, step: Step, tree: Tree) -> Thrown:
+    def _rolled(self, step: Step, tree: Tree, secret: bool) -> Thrown:
         # A copy that is played to count odds has no reader.
         source = self.moment.source
         if isinstance(source, Replay) and (result := picked(tree, source)):
@@ -133,6 +140,7 @@ class FileSteps(FileValues):
         counted = step.test and not isinstance(source, Replay)
         if counted and (chance := pass_chance(tree)) is not None:
             purpose = text("ruleFile.test", odds=percent(chance), **purpose.values)
+        purpose = public(purpose, not secret and (not step.why or PUBLIC in why.values))
 
         def roll(dice: Dice) -> int:
             self.work(ROLL_WORK)
@@ -142,7 +150,7 @@ class FileSteps(FileValues):
             return rolls[-1].total
 
         thrown = throw(tree, roll)
-        passed, secret = thrown.passed if step.test else None, self._is_secret(step)
+        passed = thrown.passed if step.test else None
         if len(rolls) == 1:
             bonus = 0 if Formula(tree).joins_tests else thrown.total - rolls[0].total
             self.show(Line(purpose, rolls[0], bonus, passed, countdown=secret))
@@ -150,23 +158,15 @@ class FileSteps(FileValues):
         for words, each in zip(asked, rolls, strict=True):
             self.show(Line(words, each, countdown=secret))
         key = {None: "total", True: "passes", False: "fails"}[passed]
-        self.show(Line(text(f"ruleFile.{key}", total=thrown.total), countdown=secret))
+        total = public(text(f"ruleFile.{key}", total=thrown.total), not secret)
+        self.show(Line(total, countdown=secret))
         return thrown
-
-    def _is_secret(self, step: Step) -> bool:
-        changed = {*step.set, *step.add}
-        counts = "rounds_left" in changed or any(map(self.during, changed))
-        status = self.file.statuses.get(step.gain or "")
-        if self.counting_down or counts or (status and (status.during or status.danger)):
-            return True
-        # A copy that is played to count odds has no reader.
-        read = not isinstance(self.moment.source, Replay)
-        return read and self.tells_countdown(step.roll or step.test)
 
     def _speak(self, step: Step) -> None:
         self.detail = step.detail or self.detail
         if step.say:
-            self.show(Line(self.said(step.say), countdown=self._is_secret(step)))
+            secret = self.counting_down or id(step) in self.secrets.sayings
+            self.show(Line(self.said(step.say), countdown=secret))
         if step.title:
             self.moment.title = self.said(step.title)
 
@@ -220,7 +220,7 @@ class FileSteps(FileValues):
             if level and min(count, self.file.counters[name].high) >= level:
                 if self.figure.condition != "dead":
                     label = self.said(self.file.counters[name].name)
-                    self.say("ruleFile.fatalLevel", label=label, n=level)
+                    self.tell("ruleFile.fatalLevel", label=label, n=level)
                     self.die()
                 return True
         return False
@@ -259,7 +259,8 @@ class FileSteps(FileValues):
             number = 1 + max((loss.number for loss in kept), default=0)
             total = min(amount + sum(loss.amount for loss in earlier), MAX_AMOUNT)
             self.figure.losses = (*kept, ScoreLoss(number, score, total, "", on_sheet))
-            self.say("ruleFile.loses", amount=amount, score=self.score_label(score))
+            loses = text("ruleFile.loses", amount=amount, score=self.score_label(score))
+            self.show(Line(public(loses, self.shows_loss(score))))
 
     def _gain(self, name: str, minutes: int | None, rounds: int | None) -> None:
         if name in self.file.options:
@@ -282,13 +283,14 @@ class FileSteps(FileValues):
             self.notes.held = (*kept, new)
 
     def _record(self, injury: Words) -> None:
-        values: dict[str, object] = {**self.said(injury).values, "detail": self.detail}
+        said = self.said(injury)
+        values: dict[str, object] = {**said.values, "detail": self.detail}
         helper = self.moment.helper
         values |= {"name": self.moment.sheet.name, "helper": helper.name if helper else ""}
         written = BLANK.sub(lambda blank: self._english(values[blank[1]]), injury)[:MAX_INJURY]
         if len(self.figure.injuries) < MOST_KEPT:
             self.figure.injuries += (written,)
-        self.say("ruleFile.injury", injury=written)
+        self.show(Line(public(text("ruleFile.injury", injury=written), PUBLIC in said.values)))
 
     def _english(self, value: object) -> str:
         if isinstance(value, Text):

@@ -1,14 +1,17 @@
 """What a rule file's names and words come to, for one figure in one event."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import ClassVar
 
-from bleedout.rules.cards import Text, text
+from bleedout.rules.cards import Text, public, text
+from bleedout.rules.chance import Replay
 from bleedout.rules.figure import Blow, Cure, Helper
 from bleedout.rules.files import names
 from bleedout.rules.files.format import FileAction, RuleFile
 from bleedout.rules.files.formulas import Dice, Formula, Name, Tree, fill, parse
 from bleedout.rules.files.notes import Held, Notes
+from bleedout.rules.files.secrets import Secrets
 from bleedout.rules.files.words import Words
 from bleedout.rules.injuries import RollsOnTables
 from bleedout.rules.model import MAX_AMOUNT, Model
@@ -35,6 +38,7 @@ class FileValues(RollsOnTables[Model, Notes]):
         self.cure: Cure | None = None
         # The event's own numbers: its rolls, whether a dose is used, and so on.
         self.facts: dict[str, int] = {}
+        self.secret_facts: set[str] = set()
         self.detail = Words()
         self._work, self._work_before = 0, 0
 
@@ -202,7 +206,8 @@ class FileValues(RollsOnTables[Model, Notes]):
                 values[blank] = self._damage_type()
             elif blank not in names.IN_WORDS:
                 values[blank] = self.number(Formula(Name(blank)))
-        return Text(f"{self.id}.{words.key}", values)
+        numbers = (Formula(Name(blank)) for blank in values if blank not in self.file.options)
+        return public(Text(f"{self.id}.{words.key}", values), not self.is_secret(*numbers))
 
     # What both playing and the view need
 
@@ -241,19 +246,19 @@ class FileValues(RollsOnTables[Model, Notes]):
         declared = self.file.statuses.get(name) or self.file.counters.get(name)
         return declared.during if declared else None
 
-    def tells_countdown(self, formula: Formula | None) -> bool:
-        """Whether the countdown could be worked out from what it comes to."""
-        pending = [formula] if formula else []
-        used: set[str] = set()
-        while pending:
-            fresh = {use.name for use in pending.pop().names} - used
-            used |= fresh
-            pending += (self.file.formulas[name] for name in fresh if name in self.file.formulas)
-            options = (name for name in fresh if name in self.file.options)
-            typed = (getattr(self.options, n) for n in options if self.file.options[n].is_formula)
-            pending += map(parse, filter(None, typed))
-        secret = {"rounds_left", "hp"} if self.figure.hp < 0 else {"rounds_left"}
-        return bool(used & secret) or any(map(self.during, used))
+    @property
+    def secrets(self) -> Secrets:
+        ruleset: type = type(self)
+        return _secrets_of(ruleset)
+
+    def is_secret(self, *formulas: Formula | None) -> bool:
+        """Whether an amount, health or the countdown could be worked out from what they come to."""
+        # A copy that is played to count odds has no reader.
+        read = not isinstance(self.moment.source, Replay)
+        return read and self.secrets.tells(formulas, self.options, self.secret_facts)
+
+    def shows_loss(self, score: str) -> bool:
+        return score not in self.secrets.names
 
     def is_open(self, action: FileAction) -> bool:
         if action.when:
@@ -263,6 +268,11 @@ class FileValues(RollsOnTables[Model, Notes]):
 
     def uses_item(self, action: FileAction) -> bool:
         return bool(action.item and getattr(self.options, action.item))
+
+
+@lru_cache(maxsize=64)
+def _secrets_of(ruleset: type[FileValues]) -> Secrets:
+    return Secrets(ruleset.file)
 
 
 def own_text(file: RuleFile, words: Words) -> Text:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TypeVar
 
-from bleedout.rules.cards import Line, Text, percent, text
+from bleedout.rules.cards import PUBLIC, Line, Text, percent, public, text
 from bleedout.rules.chance import Replay
 from bleedout.rules.files.format import FileAction, Sentence, Trigger
 from bleedout.rules.files.helping import help_for
@@ -94,11 +94,10 @@ def span(minutes: int) -> Text:
 def _standing(rules: FileValues) -> Iterator[Line]:
     figure, notes = rules.figure, rules.notes
     health = text("standing.hp", hp=figure.hp, max=rules.moment.sheet.max_hp)
-    yield Line(health, countdown=_known(lambda: rules.holds(rules.file.below_zero), True))
+    yield Line(health, countdown=True)
     for name, counter in rules.file.counters.items():
         if counter.during == figure.condition or (rules.value(name) and not counter.during):
-            count = text("standing.counter", label=rules.said(counter.name), n=rules.value(name))
-            yield Line(count, countdown=bool(counter.during))
+            yield Line(_count(rules, name), countdown=name in rules.secrets.names)
     if countdown := _clock(rules):
         yield Line(countdown.text, countdown=True)
     for sentence in rules.file.standing:
@@ -117,6 +116,18 @@ def _standing(rules: FileValues) -> Iterator[Line]:
             )
         elif figure.condition != "dead" or secret:
             yield Line(label)
+        # Everyone sees the same effect, so the owner reads its secret numbers here.
+        if status and status.reminder and figure.condition != "dead":
+            rules.detail = Words(held.detail)
+            meaning = _known(partial(rules.said, status.reminder), None)
+            if meaning and PUBLIC not in meaning.values:
+                yield Line(meaning, countdown=True)
+
+
+def _count(rules: FileValues, name: str) -> Text:
+    label = rules.said(rules.file.counters[name].name)
+    shown = name not in rules.secrets.names
+    return public(text("standing.counter", label=label, n=rules.value(name)), shown)
 
 
 def _sentence(rules: FileValues, sentence: Sentence) -> Text | None:
@@ -158,7 +169,7 @@ def _effects(rules: FileValues) -> Iterator[Effect]:
         if counter.reminder and (level := rules.value(name)):
             yield Effect(
                 id=counter_id(name),
-                name=text("standing.counter", label=rules.said(counter.name), n=level),
+                name=_count(rules, name),
                 reminder=_reminder(rules, counter.reminder),
                 icon="winded",
                 status=name,
@@ -178,7 +189,7 @@ def _offers(rules: FileValues, counting: bool) -> Iterator[Offer]:
     for name, action in rules.file.actions.items():
         if not _is_open(rules, action):
             continue
-        secret = rules.tells_countdown(action.test)
+        secret = rules.is_secret(action.test)
         if action.by == "helper":
             full = action.allies and len(rules.tried) >= action.allies
             blocked = text("ruleFile.crowded") if full else None

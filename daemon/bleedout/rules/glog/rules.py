@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
-from bleedout.rules.cards import Line, Text, percent, text
+from bleedout.rules.cards import Line, Text, percent, public, text
 from bleedout.rules.figure import Blow, Cure
 from bleedout.rules.glog import odds
 from bleedout.rules.glog.blanks import ACTIONS, DAMAGE_TYPE, table_name
@@ -98,7 +98,7 @@ class DeathAndDismemberment(Facts):
 
     def gain_death_dice(self, count: int) -> None:
         self.notes.death_dice = min(MAX_DEATH_DICE, self.notes.death_dice + count)
-        self.say("glog.gains", count=count)
+        self.tell("glog.gains", count=count)
 
     def untimed_words(self) -> tuple[str, str]:
         if self.notes.death_dice:
@@ -180,7 +180,7 @@ class DeathAndDismemberment(Facts):
     def _stabilises_alone(self) -> bool:
         if not odds.self_rolls(1, self.options, self.notes.rolled_to_stabilise):
             return False
-        purpose = text("glog.roll.alone", odds=percent(Fraction(1, 6)))
+        purpose = public(text("glog.roll.alone", odds=percent(Fraction(1, 6))))
         roll = self.roll("alone", 1, 6, purpose)
         self.show(Line(text=purpose, roll=roll, passed=roll.total == 1))
         self.notes.rolled_to_stabilise = True
@@ -267,7 +267,7 @@ class DeathAndDismemberment(Facts):
     def _clear_dice(self, count: int, rule: str) -> None:
         held = self.notes.death_dice
         if held:
-            self.cite(rule, count=min(count, held))
+            self.tell(rule, "rule", count=min(count, held))
         self._hold(max(0, held - count))
 
     def _hold(self, death_dice: int) -> None:
@@ -310,7 +310,7 @@ class DeathAndDismemberment(Facts):
     def _check(self, label: str, score: int, by: Person, half: bool = False) -> bool:
         target = odds.highest_pass(score, half, self.options.strictly_under)
         chance = percent(Fraction(target, 20))
-        purpose = text(f"glog.roll.{label}", score=score, target=target, odds=chance)
+        purpose = public(text(f"glog.roll.{label}", score=score, target=target, odds=chance))
         roll = self.roll(label, 1, 20, purpose, by)
         self.show(Line(text=purpose, roll=roll, passed=roll.total <= target))
         return roll.total <= target

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bleedout.rules.cards import Line, percent, text
+from bleedout.rules.cards import Line, percent, public, text
 from bleedout.rules.glog import odds
 from bleedout.rules.glog.facts import Facts
 from bleedout.rules.ruleset import offer
@@ -31,9 +31,9 @@ def _countdown(rules: Facts) -> Countdown | None:
 
 def _standing(rules: Facts) -> Iterator[Line]:
     notes, hp = rules.notes, max(0, rules.figure.hp)
-    yield Line(text("glog.standing.hp", hp=hp, max=rules.moment.sheet.max_hp))
+    yield Line(text("glog.standing.hp", hp=hp, max=rules.moment.sheet.max_hp), countdown=True)
     if notes.death_dice and not rules.dead():
-        yield Line(text("glog.deathDice", count=notes.death_dice))
+        yield Line(public(text("glog.deathDice", count=notes.death_dice)))
     if countdown := _countdown(rules):
         yield Line(countdown.text, countdown=True)
         unaided = text("glog.standing.unaided", odds=percent(rules.survival(None)))
@@ -45,7 +45,7 @@ def _effects(rules: Facts) -> Iterator[Effect]:
     if count and not rules.dead():
         yield Effect(
             id="death-dice",
-            name=text("glog.deathDice", count=count),
+            name=public(text("glog.deathDice", count=count)),
             reminder=text("glog.deathDiceReminder"),
             icon=f"death-dice-{count if count <= MOST_DICE_DRAWN else 'many'}",
         )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import ClassVar
 
-from bleedout.rules.cards import Line, Roll, Text, percent, text
+from bleedout.rules.cards import Line, Roll, Text, percent, public, text
 from bleedout.rules.figure import Blow, Cure, Helper
 from bleedout.rules.model import MAX_AMOUNT, MAX_DAYS, Count
 from bleedout.rules.questions import Person, Refusal, number, tick
@@ -85,7 +85,7 @@ class NewDeathAndDying(HoldsStatuses[Options, Notes]):
         self.confide("tft.wounded", amount=amount)
         if figure.hp == 0:
             self._wake()
-            self.cite("tft.rule.zero")
+            self.show(Line(text("tft.rule.zero"), style="rule", countdown=True))
         elif not self._dies_of_loss():
             self._roll_or_die()
 
@@ -100,7 +100,7 @@ class NewDeathAndDying(HoldsStatuses[Options, Notes]):
         st = self._full_st()
         chance = percent(odds.wound_chance(st, self.options.automatic_results))
         target = odds.highest_pass(3, max(st, odds.STABLE_UP_TO), self.options.automatic_results)
-        purpose = text("tft.roll.wound", score=target, odds=chance)
+        purpose = public(text("tft.roll.wound", score=target, odds=chance))
         roll = self.roll("wound", 3, 6, purpose)
         stable = roll.total <= odds.STABLE_UP_TO
         lives = stable or self._passes(roll, st)
@@ -111,7 +111,7 @@ class NewDeathAndDying(HoldsStatuses[Options, Notes]):
             self._start_dying()
         else:
             self.figure.condition = "dead"
-        self.cite(f"tft.rule.{self.figure.condition}", limit=self.options.death_at)
+        self.tell(f"tft.rule.{self.figure.condition}", "rule", limit=self.options.death_at)
 
     def end_turn(self) -> None:
         if self.has_timed_status:
@@ -141,7 +141,7 @@ class NewDeathAndDying(HoldsStatuses[Options, Notes]):
                 self.cite(f"tft.rule.{talent}")
                 break
         if dose and helper.dose:
-            self.cite("tft.rule.dose", item=helper.dose.name)
+            self.tell("tft.rule.dose", "rule", item=helper.dose.name)
         saved = self._test("rescue", dice, iq, "helper")
         self.notes.attempted = self.moment.turn
         self.moment.dose_spent, self.moment.helper_prone = dose, True
@@ -156,7 +156,7 @@ class NewDeathAndDying(HoldsStatuses[Options, Notes]):
             if self._tears("ride", day=day):
                 self.moment.halted_at = day
                 return
-        self.say("tft.rides", count=days)
+        self.tell("tft.rides", count=days)
 
     def jolt(self) -> None:
         self._must_be_stable()
@@ -238,7 +238,7 @@ class NewDeathAndDying(HoldsStatuses[Options, Notes]):
         if self.figure.hp > self.options.death_at:
             return False
         self.figure.condition = "dead"
-        self.cite("tft.rule.limit", limit=self.options.death_at)
+        self.tell("tft.rule.limit", "rule", limit=self.options.death_at)
         return True
 
     def _must_be_stable(self) -> None:
@@ -248,7 +248,7 @@ class NewDeathAndDying(HoldsStatuses[Options, Notes]):
     def _test(self, label: str, dice: int, score: int, by: Person, /, **values: int) -> bool:
         chance = percent(odds.pass_chance(dice, score, self.options.automatic_results))
         target = odds.highest_pass(dice, score, self.options.automatic_results)
-        purpose = text(f"tft.roll.{label}", dice=dice, score=target, odds=chance, **values)
+        purpose = public(text(f"tft.roll.{label}", dice=dice, score=target, odds=chance, **values))
         roll = self.roll(label, dice, 6, purpose, by)
         passed = self._passes(roll, score)
         self.show(Line(text=purpose, roll=roll, passed=passed))
@@ -257,7 +257,7 @@ class NewDeathAndDying(HoldsStatuses[Options, Notes]):
     def _passes(self, roll: Roll, score: int) -> bool:
         passed = odds.passes(len(roll.faces), roll.total, score, self.options.automatic_results)
         if passed != (roll.total <= score):
-            self.cite("tft.rule.automatic", total=roll.total)
+            self.tell("tft.rule.automatic", "rule", total=roll.total)
         return passed
 
     def _full_st(self) -> int:
