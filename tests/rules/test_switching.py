@@ -45,6 +45,14 @@ class TestAnEditedCopy:
             game.refresh()
             assert (game.now, game.notes, game.effects) == before
 
+    def test_a_save_that_was_waiting_is_still_owed(self):
+        game = Game("5e", rolls="owner", scores=scores_for("5e"))
+        game.hit(13, critical=False)
+        game.send(game.event(events.OwnTurn))
+        game.upload(edited(game))
+        game.send(game.event(events.Refresh, had_turn=True))
+        assert (game.asked, game.state.had_turn) == (None, False)
+
     def test_an_ally_gets_no_second_try_and_the_clock_no_free_round(self):
         game, ally = Game("wwn", scores=scores_for("wwn")), ally_for("wwn")
         game.hit(13)

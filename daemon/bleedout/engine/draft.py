@@ -38,8 +38,11 @@ class Draft:
         # A question, a card and a turn mean something only under the rules that made them.
         self.ongoing = self.home if self.home and self.home.ruleset == self.ruleset else None
         self.question = self.ongoing.question if self.ongoing else None
-        self.turn, self.had_turn = self._starting_turn()
-        self.played_to, self.retry = self._turns_played()
+        # An edited copy of those rules still owes it the same turns.
+        earlier = self.home.ruleset if self.home and self.ruleset else None
+        timed = self.ongoing or (self.home if earlier and is_kin(rules, earlier) else None)
+        self.turn, self.had_turn = self._starting_turn(timed)
+        self.played_to, self.retry = self._turns_played(timed)
         self.played: events.Event = request.event
         self.answers: dict[str, Value] = {}
         self.source = Source(roller)
@@ -75,9 +78,9 @@ class Draft:
     def note(self, key: str, **values: int | str | Text) -> None:
         self.moment.lines.append(Line(text=text(key, **values)))
 
-    def _starting_turn(self) -> tuple[int, bool]:
+    def _starting_turn(self, ongoing: State | None) -> tuple[int, bool]:
         """The turn that the figure is in, and whether it has had its own turn in it."""
-        event, ongoing = self.request.event, self.ongoing
+        event = self.request.event
         sent = (event.turn, event.had_turn)
         if not ongoing:
             return (self.request.present, event.had_turn) if isinstance(event, UPKEEP) else sent
@@ -88,8 +91,8 @@ class Draft:
         stored = (ongoing.turn, ongoing.had_turn)
         return stored if stays else max(stored, sent)
 
-    def _turns_played(self) -> tuple[int, str | None]:
-        ongoing, now = self.ongoing, halves(self.turn, self.had_turn)
+    def _turns_played(self, ongoing: State | None) -> tuple[int, str | None]:
+        now = halves(self.turn, self.had_turn)
         if not ongoing:
             return 0, None
         was = halves(ongoing.turn, ongoing.had_turn)
