@@ -1,10 +1,11 @@
 // The module's layers, from the bottom up. A file may import from its own layer and those before it.
 const LAYERS = [
   "core/",
+  "sheets/",
   "systems/",
   "turns/",
   "actors/",
-  "engine/",
+  "link/",
   "forms/",
   "cards/",
   "tables/",

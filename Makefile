@@ -62,7 +62,7 @@ test-firefox: bytecode node_modules/.installed
 
 test-windows: chromium node_modules/.installed
 	$(BIN)/python -m tools.wine -m pytest --quiet -n 2 --timeout 900 -rfEs --no-fold-skipped \
-		tests/rules tests/daemon tests/scenarios tests/install $(ARGS)
+		--ignore tests/browser $(ARGS)
 	$(BIN)/pytest --quiet tests/windows
 
 soak: bytecode chromium node_modules/.installed

@@ -10,8 +10,8 @@ from bleedout.engine import events
 from bleedout.engine.dispatch import Engine
 from bleedout.engine.protocol import Request, Resolved, SetRules
 from bleedout.engine.state import State
-from bleedout.rules.dice import random_roller
-from bleedout.rules.figure import Helper, Sheet
+from bleedout.model.dice import random_roller
+from bleedout.model.figure import Helper, Sheet
 from bleedout.storage.journal import Journal
 from bleedout.storage.shipped import shipped
 

@@ -14,7 +14,7 @@ from benchmarks import fights, servers
 from benchmarks.servers import Server, Tab
 from bleedout.engine import events
 from bleedout.engine.protocol import Request, Resolved
-from bleedout.rules.plain import from_json
+from bleedout.model.data import from_json
 from bleedout.storage.data_folder import DataFolder
 from bleedout.storage.journal import Journal
 

@@ -10,9 +10,9 @@ from time import perf_counter
 from bleedout.engine import events
 from bleedout.engine.dispatch import Engine
 from bleedout.engine.protocol import Request, Resolved, SetRules
-from bleedout.rules.catalogue import RULESETS
-from bleedout.rules.dice import random_roller
-from bleedout.rules.figure import Sheet
+from bleedout.model.dice import random_roller
+from bleedout.model.figure import Sheet
+from bleedout.rulesets.catalogue import RULESETS
 from bleedout.storage.journal import Journal
 from bleedout.storage.shipped import shipped
 

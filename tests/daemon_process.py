@@ -6,7 +6,7 @@ import multiprocessing
 import sys
 from random import Random
 
-from bleedout.engine.world_rules import rulebooks
+from bleedout.engine.world_rules import ruleset_infos
 from bleedout.server.app import Daemon
 from bleedout.server.logs import start_logging
 from bleedout.storage.data_folder import DataFolder
@@ -16,7 +16,7 @@ from bleedout.storage.database import JournalFault
 PROCESSES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
 PROCESSES.set_forkserver_preload([__name__, "icepool"])
 # So that the rule files too are read before the fork.
-rulebooks()
+ruleset_infos()
 
 
 class DaemonProcess:

@@ -7,19 +7,19 @@ import pytest
 from pydantic import BaseModel
 
 from bleedout.bundled import MODULE
-from bleedout.engine import protocol, rulebooks, state
-from bleedout.rules import cards, figure, questions, view
-from bleedout.rules.catalogue import RULESETS
-from bleedout.rules.plain import Mutable, Plain
+from bleedout.engine import protocol, rules_window, state
+from bleedout.model import cards, figure, questions, view
+from bleedout.model.data import Frozen, Mutable
+from bleedout.rulesets.catalogue import RULESETS
 
 WORDS = json.loads((MODULE / "lang" / "en.json").read_bytes())["BLEEDOUT"]
 WIRE = (MODULE / "scripts" / "core" / "protocol.d.ts").read_text(encoding="utf-8")
 INTERFACES = re.findall(r"^    interface (\w+) \{\n(.*?)^    \}", WIRE, re.M | re.S)
 MODELS = {
     name: model
-    for module in (cards, figure, questions, view, state, protocol, rulebooks)
+    for module in (cards, figure, questions, view, state, protocol, rules_window)
     for name, model in vars(module).items()
-    if isinstance(model, type) and issubclass(model, BaseModel | Plain | Mutable)
+    if isinstance(model, type) and issubclass(model, BaseModel | Frozen | Mutable)
 }
 SOURCES = [*MODULE.glob("scripts/**/*.js"), *MODULE.glob("templates/*.hbs")]
 
@@ -61,5 +61,5 @@ def test_every_option_has_a_name_a_hint_and_its_choices(ruleset):
 
 def test_the_modules_logic_names_no_ruleset():
     quoted = re.compile("|".join(rf"""["'`]{name}["'`.]""" for name in RULESETS))
-    logic = (file for file in SOURCES if file.parent.name != "systems")
+    logic = (file for file in SOURCES if "systems" not in file.parts)
     assert [file.name for file in logic if quoted.search(file.read_text(encoding="utf-8"))] == []

@@ -37,7 +37,10 @@ UNUSED = (
     "std/unittest", "std/wsgiref", "std/xmlrpc", "lib/pydantic/v1", "lib/pydantic/mypy.py",
 )  # fmt: skip
 # What the worker's host imports. The rest of the package is the daemon's.
-OURS = ("__init__.py", "bundled.py", "standalone.py", "rules", "tables", "engine", "storage")
+OURS = (
+    "__init__.py", "bundled.py", "standalone.py",
+    "model", "rules", "language", "rulesets", "odds", "tables", "engine", "storage",
+)  # fmt: skip
 
 TOOLS = Path(__file__).resolve().parent
 PACKAGE = TOOLS.parent / "daemon" / "bleedout"

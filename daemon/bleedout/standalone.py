@@ -12,16 +12,16 @@ from bleedout.engine.dispatch import Engine
 from bleedout.engine.messages import Incoming, Outgoing, read_message, ref_of
 from bleedout.engine.protocol import Error, Problem
 from bleedout.engine.records import Record, Stage
-from bleedout.engine.world_rules import rulebooks
-from bleedout.rules.dice import random_roller
-from bleedout.rules.plain import Plain, from_json, to_json
+from bleedout.engine.world_rules import ruleset_infos
+from bleedout.model.data import Frozen, from_json, to_json
+from bleedout.model.dice import random_roller
 from bleedout.storage.journal import Journal
 from bleedout.storage.shipped import shipped
 
 roller = random_roller(Random())
 
 
-class Entry(Plain):
+class Entry(Frozen):
     """An event's record, or the revision of one that is now done. This is a stored format."""
 
     format: Literal[1]
@@ -38,7 +38,7 @@ class Host:
         self._engine = Engine(world, self._journal, shipped, roller)
 
     def welcome(self, browser: str) -> str:
-        books = rulebooks()
+        books = ruleset_infos()
         return _text(protocol.Welcome(version=VERSION, daemon=browser, rulebooks=books, notices=()))
 
     def lead(self, entries: Iterable[str]) -> str:

@@ -4,10 +4,10 @@ import { figure, heal, hit } from "./actors/apply.js";
 import { inbox, stateOf } from "./actors/state.js";
 import { actionClick } from "./cards/presses.js";
 import { t } from "./core/i18n.js";
-import { keptSecret, rulebook } from "./core/rulebook.js";
-import { send } from "./engine/clicks.js";
-import { connection } from "./engine/connection.js";
-import { adapter } from "./systems/current.js";
+import { keptSecret, rulesetInfo } from "./core/ruleset.js";
+import { send } from "./link/clicks.js";
+import { connection } from "./link/connection.js";
+import { adapter } from "./sheets/current.js";
 import { stepTurn } from "./turns/clock.js";
 import { openTriage } from "./ui/triage.js";
 
@@ -17,7 +17,7 @@ export const api = Object.freeze({
 
   /** @param {unknown} patient @param {unknown} helper @param {{ dose?: boolean }} [details] @returns {Promise<Reply>} */
   async rescue(patient, helper, { dose = false } = {}) {
-    const action = rulebook()?.actions.find(({ by }) => by === "helper");
+    const action = rulesetInfo()?.actions.find(({ by }) => by === "helper");
     if (!action) return { ok: false, message: t("refused.unknownAction") };
     return send(actionClick(figure(patient), action, { dose: Boolean(dose) }, figure(helper).uuid));
   },

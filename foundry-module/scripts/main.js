@@ -13,13 +13,20 @@ import { MODULE } from "./core/module.js";
 import { causeOf, warnOnce } from "./core/notices.js";
 import { registerSettings } from "./core/settings.js";
 import { loadTemplates } from "./core/templates.js";
-import { listenForClicks } from "./engine/clicks.js";
-import { connection } from "./engine/connection.js";
+import { listenForClicks } from "./link/clicks.js";
+import { connection } from "./link/connection.js";
 import { rememberNotes } from "./leader/late-cards.js";
 import { Leader } from "./leader/leader.js";
 import { answerEchoes } from "./self-test/echo.js";
 import { removeAbandoned } from "./self-test/scratch.js";
-import { adviseGM, chooseAdapter, openWorld, refreshPaths } from "./systems/current.js";
+import {
+  adviseGM,
+  chooseAdapter,
+  offerAdapter,
+  openWorld,
+  refreshPaths,
+} from "./sheets/current.js";
+import { ADAPTERS } from "./systems/known.js";
 import { rereadRollTables, watchTables } from "./tables/watch.js";
 import { forgetClock, keepClock, recoverClock } from "./turns/clock.js";
 import { registerBadges } from "./ui/badges.js";
@@ -102,6 +109,7 @@ function changed(actor) {
 }
 
 on("init", () => {
+  offerAdapter(ADAPTERS[game.system.id]);
   registerSettings((name) => {
     if (!game.ready) return;
     WHEN_SETTING_CHANGES[name]?.();

@@ -7,7 +7,7 @@ from pathlib import Path
 SCRIPTS = "/modules/bleedout/scripts"
 SCREENSHOTS = Path(__file__).parents[2] / "screenshots"
 IDLE = f"""async () => {{
-  const {{ connection }} = await import("{SCRIPTS}/engine/connection.js");
+  const {{ connection }} = await import("{SCRIPTS}/link/connection.js");
   return connection.leader?.idle ?? true;
 }}"""
 API = "game.modules.get('bleedout').api"
@@ -168,8 +168,8 @@ class Game:
         """As a button in the triage panel would."""
         js = f"""async ([name, action, values]) => {{
           const {{ actionClick }} = await import("{SCRIPTS}/cards/presses.js");
-          const {{ actionCalled }} = await import("{SCRIPTS}/core/rulebook.js");
-          const {{ send }} = await import("{SCRIPTS}/engine/clicks.js");
+          const {{ actionCalled }} = await import("{SCRIPTS}/core/ruleset.js");
+          const {{ send }} = await import("{SCRIPTS}/link/clicks.js");
           return send(actionClick(standin.actor(name), actionCalled(action), values));
         }}"""
         assert await self.run(js, [name, action, values], dice=dice) == {"ok": True}

@@ -63,7 +63,7 @@ async def test_an_https_world_reaches_a_daemon_over_wss(open_table, tmp_path, ht
 async def test_f15_a_hosted_page_names_the_permission_beside_not_running(play):
     game = await play()
     causes = f"""async ([address, page]) => {{
-      const {{ likelyCauses, hopeless }} = await import("{SCRIPTS}/engine/diagnosis.js");
+      const {{ likelyCauses, hopeless }} = await import("{SCRIPTS}/link/diagnosis.js");
       return hopeless(address, new URL(page)) ?? likelyCauses(address, new URL(page));
     }}"""
     here = "ws://127.0.0.1:30013"

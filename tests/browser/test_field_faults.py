@@ -152,7 +152,7 @@ async def test_f11_a_player_cannot_use_anothers_figure_or_a_gm_action(play):
     await game.hit("Grom", 14, (1, 1, 1))
     await game.hit("Grom", 3, DYING)
     grom = {"uuid": "Actor.Grom000000000000", "revision": game.state("Grom")["revision"]}
-    send = f"async click => (await import('{SCRIPTS}/engine/clicks.js')).send(click)"
+    send = f"async click => (await import('{SCRIPTS}/link/clicks.js')).send(click)"
     brunkas_dose = {"helper": "Actor.Brunka0000000000", "values": {"dose": True}}
     writes = len(game.table.writes)
     for click, why in [

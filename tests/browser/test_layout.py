@@ -1,6 +1,6 @@
 """Every window fits a laptop, with a big party and long names."""
 
-from bleedout.rules.catalogue import RULESETS
+from bleedout.rulesets.catalogue import RULESETS
 from tests.browser.game import SCRIPTS
 from tests.browser.layout import LAPTOP, misfits
 from tests.standin import party

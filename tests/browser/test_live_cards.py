@@ -218,7 +218,7 @@ async def test_a_button_keeps_a_secret_countdown_and_can_use_the_allys_health(pl
     chat = await game.chat(ally)
     assert "Brunka fails to save Grom" in chat and "%" not in chat and "≥" not in chat
 
-    book = Path(__file__).parents[2] / "daemon/bleedout/rules/books/5e.toml"
+    book = Path(__file__).parents[2] / "daemon/bleedout/rulesets/5e.toml"
     file = book.read_text(encoding="utf-8").replace('id = "5e"', 'id = "ours"')
     file = file.replace("1d20 + ally_medicine >= 10", "1d20 <= ally_hp")
     await game.set_rules(ruleset="ours", files={"ours": file})

@@ -37,7 +37,7 @@ async def test_lorens_from_the_tusk_to_waking(play, generation):
         "Staggered",
     ]
     dex = await gm.eval("""async () => {
-      const { adapter } = await import("/modules/bleedout/scripts/systems/current.js");
+      const { adapter } = await import("/modules/bleedout/scripts/sheets/current.js");
       return adapter().scores(standin.actor("Lorens")).dex;
     }""")
     assert dex == 11

@@ -2,9 +2,9 @@
 
 import re
 
-from bleedout.rules.catalogue import RULESETS
-from bleedout.rules.plain import to_json
-from tests.rules.fights import Fight, ally_for
+from bleedout.model.data import to_json
+from bleedout.rulesets.catalogue import RULESETS
+from tests.engine.fights import Fight, ally_for
 
 # It puts every secret that it can into titles, statuses, reminders, rolls and injuries.
 BLABBING = """

@@ -9,12 +9,12 @@ import pytest
 from bleedout import standalone
 from bleedout.bundled import CONFIG, MODULE
 from bleedout.engine.protocol import Held, Refused, Request, Resolved
-from bleedout.rules.plain import from_json, to_json
+from bleedout.model.data import from_json, to_json
 from bleedout.scenario.dice import ScriptedDice
 from bleedout.scenario.fight import Fight
 from bleedout.scenario.file import Scenario
 from tests.browser.game import API, DYING, SCRIPTS, Game
-from tests.daemon.test_wild_messages import samples
+from tests.server.test_wild_messages import samples
 from tests.soak.run import soak
 from tests.standalone.clicks import undo
 from tests.standalone.database import FILL
@@ -32,14 +32,14 @@ COUNT = """async (name) => {
   return count;
 }"""
 REPLAY = f"""async (calls) => {{
-  const {{ Python }} = await import("{SCRIPTS}/engine/browser/python.js");
+  const {{ Python }} = await import("{SCRIPTS}/link/browser/python.js");
   const answers = [];
   for (const call of calls) answers.push(await Python.running().call(...call));
   return answers;
 }}"""
 
 HOLD_LEAD = f"""async () => {{
-  const {{ Python }} = await import("{SCRIPTS}/engine/browser/python.js");
+  const {{ Python }} = await import("{SCRIPTS}/link/browser/python.js");
   const {{ call }} = Python.prototype;
   const released = new Promise((release) => (window.release = release));
   window.leads = window.asked = 0;

@@ -7,7 +7,7 @@ from bleedout.storage.shipped import shipped
 from bleedout.tables import read_file, write_csv
 from tests.browser.game import Game, eventually, rules_setting
 
-SAMPLES = Path(__file__).parents[1] / "daemon" / "tables"
+SAMPLES = Path(__file__).parents[1] / "tables" / "samples"
 WINDOW = ".bleedout-table"
 ADD_PACK = "async (pack) => (await import('/client/packs.js')).addPack(...pack)"
 PASTE = """(field, html) => {

@@ -5,7 +5,7 @@ from random import Random
 
 from tests.browser.game import API, DYING, SCRIPTS, eventually, is_commit
 
-SEND = f"async (click) => (await import('{SCRIPTS}/engine/clicks.js')).send(JSON.parse(click))"
+SEND = f"async (click) => (await import('{SCRIPTS}/link/clicks.js')).send(JSON.parse(click))"
 WILD = [
     None, True, -1, 2.5, 10**9, 10**30, "", "x" * 300_000, "\ud800", "__proto__", [], [[]], {},
     {"key": None, "values": None}, {"toString": 1}, json.loads("[" * 300 + "]" * 300),

@@ -6,9 +6,9 @@ from itertools import product
 
 import pytest
 
-from bleedout.rules.cards import Roll, text
+from bleedout.model.cards import Roll, text
+from bleedout.model.questions import Question, Unanswered, tick
 from bleedout.rules.chance import Budget, TooManyOutcomes, outcomes
-from bleedout.rules.questions import Question, Unanswered, tick
 
 
 def roll(source, count, sides, label="roll"):

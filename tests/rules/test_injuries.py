@@ -3,9 +3,9 @@
 import pytest
 
 from bleedout.engine import events
-from bleedout.rules.tables import Affliction, Gift, Loss
+from bleedout.model.table import Affliction, Gift, Loss
 from bleedout.tables import read_file
-from tests.rules.game import Game, table_of
+from tests.engine.game import Game, table_of
 
 
 def loaded(text, **choices):

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from bleedout.bundled import CONFIG
 from bleedout.cli import main
-from bleedout.rules.catalogue import RULESETS
+from bleedout.rulesets.catalogue import RULESETS
 
 HERE = Path(__file__).parent
 FILES = sorted([*HERE.glob("*.toml"), *(CONFIG / "scenarios").glob("*.toml")])

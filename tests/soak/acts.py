@@ -52,7 +52,7 @@ WRITES = {
     ),
     **{method: ("encounter", f"() => {ENCOUNTER}.{method}()") for method in TRACKER_BUTTONS},
 }
-SEND = f"async (click) => (await import('{SCRIPTS}/engine/clicks.js')).send(click)"
+SEND = f"async (click) => (await import('{SCRIPTS}/link/clicks.js')).send(click)"
 
 
 @dataclass(frozen=True)

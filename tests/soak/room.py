@@ -20,7 +20,7 @@ UNDRAWN = """{
   document.adoptedStyleSheets.push(sheet);
 }"""
 STANDING = f"""async () => {{
-  const {{ connection }} = await import("{SCRIPTS}/engine/connection.js");
+  const {{ connection }} = await import("{SCRIPTS}/link/connection.js");
   const {{ presentTurn }} = await import("{SCRIPTS}/turns/clock.js");
   connection.hurry();
   const saved = presentTurn() === (game.settings.get("bleedout", "clock").turn ?? 0);

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from bleedout.rules.catalogue import RULESETS
+from bleedout.rulesets.catalogue import RULESETS
 from tests.browser.game import rules_setting
 from tests.standin.party import Figure, add_settings, build
 from tests.standin.world import SCENE_ID, fixed_id

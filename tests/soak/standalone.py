@@ -20,7 +20,7 @@ class BrowserProxy(Proxy):
 
     async def start(self):
         await super().start()
-        self._daemon.wrap("scripts/engine/browser/host.js", "rigged-host.js", self.authority)
+        self._daemon.wrap("scripts/link/browser/host.js", "rigged-host.js", self.authority)
 
     async def _relay(self, socket):
         end, key, pair = socket.request.path.strip("/").split("/")

@@ -2,8 +2,8 @@
 
 from tests.browser.game import SCRIPTS
 
-LEADER = f"import('{SCRIPTS}/engine/connection.js').then(({{ connection }}) => connection.leader)"
-SEND = f"async (click) => (await import('{SCRIPTS}/engine/clicks.js')).send(click)"
+LEADER = f"import('{SCRIPTS}/link/connection.js').then(({{ connection }}) => connection.leader)"
+SEND = f"async (click) => (await import('{SCRIPTS}/link/clicks.js')).send(click)"
 
 
 async def undo(game, name):

@@ -10,7 +10,7 @@ from threading import Thread
 
 import click
 
-from bleedout.rules.catalogue import RULESETS
+from bleedout.rulesets.catalogue import RULESETS
 from bleedout.server.app import Daemon
 from bleedout.server.logs import start_logging
 from bleedout.storage.data_folder import DataFolder

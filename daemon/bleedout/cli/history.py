@@ -10,7 +10,7 @@ import click
 
 from bleedout.cli.files import BadInput
 from bleedout.cli.options import config_option, data_dir_option
-from bleedout.rules.plain import to_data
+from bleedout.model.data import to_data
 from bleedout.server.config import load_config
 from bleedout.storage.database import JournalFault, read_only
 from bleedout.storage.history import Entry, History

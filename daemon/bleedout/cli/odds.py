@@ -11,10 +11,10 @@ from bleedout.cli.files import BadInput
 from bleedout.cli.rules import read_option
 from bleedout.engine.protocol import Problem
 from bleedout.engine.world_rules import WorldRules
-from bleedout.rules.cards import percent
+from bleedout.model.cards import percent
+from bleedout.model.validation import complaint
+from bleedout.odds.survival import NoOdds
 from bleedout.rules.chance import OddsTable
-from bleedout.rules.odds.survival import NoOdds
-from bleedout.rules.validation import complaint
 from bleedout.scenario.file import rules_message
 from bleedout.storage.shipped import shipped
 from bleedout.storage.wording import say

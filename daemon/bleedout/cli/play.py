@@ -9,7 +9,7 @@ import click
 from bleedout.bundled import CONFIG
 from bleedout.cli.choosing import chosen_ruleset
 from bleedout.cli.files import BadInput, read_bytes
-from bleedout.rules.cards import text
+from bleedout.model.cards import text
 from bleedout.rules.ruleset import AnyRuleset
 from bleedout.scenario.fight import Outcome
 from bleedout.scenario.file import Scenario

@@ -9,11 +9,11 @@ from pydantic import JsonValue
 from bleedout.cli.files import BadInput, read_bytes
 from bleedout.engine.protocol import Problem
 from bleedout.engine.world_rules import read_options
-from bleedout.rules.cards import text
-from bleedout.rules.catalogue import RULESETS
-from bleedout.rules.files.export import exported
-from bleedout.rules.files.reading import RuleFileError, read_rule_file, slips_in
+from bleedout.language.export import exported
+from bleedout.language.reading import RuleFileError, read_rule_file, slips_in
+from bleedout.model.cards import text
 from bleedout.rules.ruleset import AnyRuleset
+from bleedout.rulesets.catalogue import RULESETS
 from bleedout.storage.wording import learn, printable, say
 
 

@@ -8,8 +8,8 @@ import click
 
 from bleedout.cli.options import config_option, data_dir_option
 from bleedout.engine.protocol import WorldStatus
-from bleedout.rules.cards import text
-from bleedout.rules.catalogue import RULESETS
+from bleedout.model.cards import text
+from bleedout.rulesets.catalogue import RULESETS
 from bleedout.server.config import load_config
 from bleedout.server.errors import UserError
 from bleedout.server.running import RESTART, find

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from bleedout.cli.files import BadInput, read_bytes
-from bleedout.rules.tables import DAMAGE_TYPES, Cell, Row, TableError
+from bleedout.model.table import DAMAGE_TYPES, Cell, Row, TableError
 from bleedout.storage.shipped import shipped
 from bleedout.storage.wording import printable
 from bleedout.tables import SeveralTables, read_file, write_csv, writing

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bleedout.engine import protocol, rulebooks, tables
+from bleedout.engine import protocol, rules_window, tables
 from bleedout.engine.draft import Draft
 from bleedout.engine.forecast import forecast
 from bleedout.engine.handler import handle
@@ -11,7 +11,7 @@ from bleedout.engine.preview import AskPreview, preview
 from bleedout.engine.protocol import Problem
 from bleedout.engine.records import Past, Record, Stage
 from bleedout.engine.world_rules import ShippedTables, WorldRules
-from bleedout.rules.dice import Roller
+from bleedout.model.dice import Roller
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,12 @@ class Engine:
                 return Answer(self.rules.receipt(message.ref))
             case protocol.AskForecast():
                 return Answer(forecast(message, self._rules()))
-            case rulebooks.CheckRuleFile() | rulebooks.ExportRuleFile() | rulebooks.TryRules():
-                return Answer(rulebooks.answer(message, self.shipped))
+            case (
+                rules_window.CheckRuleFile()
+                | rules_window.ExportRuleFile()
+                | rules_window.TryRules()
+            ):
+                return Answer(rules_window.answer(message, self.shipped))
             case _:
                 return Answer(tables.answer(message, self.shipped, self.rules))
 

@@ -11,13 +11,13 @@ from bleedout.engine.protocol import HelperChange, Problem, Request, TakenBack
 from bleedout.engine.records import Before, Past, Record
 from bleedout.engine.state import State, halves
 from bleedout.engine.world_rules import WorldRules
-from bleedout.rules.cards import Line, Roll, Text, text
-from bleedout.rules.dice import Roller, Source
-from bleedout.rules.figure import Figure
-from bleedout.rules.model import MAX_COUNT, Value
-from bleedout.rules.questions import Refusal
+from bleedout.model.base import MAX_COUNT, Value
+from bleedout.model.cards import Line, Roll, Text, text
+from bleedout.model.dice import Roller, Source
+from bleedout.model.figure import Figure
+from bleedout.model.questions import Refusal
+from bleedout.model.view import Action
 from bleedout.rules.ruleset import AnyRuleset, Moment
-from bleedout.rules.view import Action
 
 UPKEEP = events.Refresh | events.Mend
 

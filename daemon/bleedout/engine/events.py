@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from bleedout.rules.figure import Blow, Cure
-from bleedout.rules.model import Count, Health, Id, Model, Values
+from bleedout.model.base import Count, Health, Id, Validated, Values
+from bleedout.model.figure import Blow, Cure
 
 # Other sheet fields that the same update changed, with their old values, for undo.
 SheetFields = Annotated[dict[Id, Health], Field(max_length=10)]
 
 
-class BaseEvent(Model):
+class BaseEvent(Validated):
     id: Id
     turn: Count
     # Whether the tracker had reached the figure's own turn.
@@ -100,7 +100,7 @@ class Lapse(BaseEvent):
     behind: Inbox = ()
 
 
-class Sender(Model):
+class Sender(Validated):
     """Who clicked, as the leader saw it. A GM owns everything."""
 
     gm: bool = False

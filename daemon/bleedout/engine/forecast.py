@@ -7,11 +7,11 @@ from random import SystemRandom
 
 from bleedout.engine.protocol import AskForecast, Chances, Forecast, Patient, Problem
 from bleedout.engine.world_rules import WorldRules
-from bleedout.rules.cards import percent
+from bleedout.model.cards import percent
+from bleedout.model.dice import Source, random_roller
+from bleedout.model.figure import Helper
+from bleedout.odds.survival import NoOdds, best_help, has_formula, survival
 from bleedout.rules.chance import Budget, TooManyOutcomes
-from bleedout.rules.dice import Source, random_roller
-from bleedout.rules.figure import Helper
-from bleedout.rules.odds.survival import NoOdds, best_help, has_formula, survival
 from bleedout.rules.ruleset import Moment
 
 # For one whole forecast. What was counted is remembered, so the next one gets further.

@@ -10,7 +10,7 @@ from bleedout.engine.play import play
 from bleedout.engine.protocol import Held, Refused, Resolved
 from bleedout.engine.records import Record, Stage
 from bleedout.engine.results import record_of
-from bleedout.rules.questions import Refusal
+from bleedout.model.questions import Refusal
 
 
 def handle(draft: Draft) -> tuple[Resolved | Refused | Held, Record | None]:

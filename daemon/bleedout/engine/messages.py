@@ -10,9 +10,9 @@ from pydantic_core import from_json
 from bleedout.engine import protocol
 from bleedout.engine.preview import AskPreview, Preview
 from bleedout.engine.protocol import MAX_MESSAGE_BYTES, Problem
-from bleedout.engine.rulebooks import RulebookReply, RulebookRequest
+from bleedout.engine.rules_window import RulesWindowReply, RulesWindowRequest
 from bleedout.engine.tables import TableReply, TableRequest
-from bleedout.rules.validation import complaint
+from bleedout.model.validation import complaint
 
 ForEngine = (
     protocol.SetRules
@@ -20,7 +20,7 @@ ForEngine = (
     | protocol.AskForecast
     | AskPreview
     | TableRequest
-    | RulebookRequest
+    | RulesWindowRequest
 )
 Incoming = ForEngine | protocol.Done | protocol.Pong | protocol.Roster | protocol.AskStatus
 Outgoing = (
@@ -36,7 +36,7 @@ Outgoing = (
     | protocol.Status
     | protocol.Error
     | TableReply
-    | RulebookReply
+    | RulesWindowReply
 )
 INCOMING: TypeAdapter[Incoming] = TypeAdapter(Annotated[Incoming, Field(discriminator="type")])
 # Senders write the `ref` first or last, where a fault in between can't hide it.

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator
 
 from bleedout.engine.records import Record, Stage
 from bleedout.engine.state import OpenQuestion
-from bleedout.rules.cards import Roll
-from bleedout.rules.plain import Plain, from_json, to_json
+from bleedout.model.cards import Roll
+from bleedout.model.data import Frozen, from_json, to_json
 
 # For one figure. An override or a correction can go ahead of an event that is still held.
 MOST_PENDING = 4
 
 
-class Attempt(Plain):
+class Attempt(Frozen):
     """What must stand when an event is played again. This is a stored format."""
 
     event: str

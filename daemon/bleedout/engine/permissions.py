@@ -2,7 +2,7 @@
 
 from bleedout.engine import events
 from bleedout.engine.draft import Draft
-from bleedout.rules.questions import Person, Refusal
+from bleedout.model.questions import Person, Refusal
 
 
 def must_be(person: Person, click: events.Click) -> None:

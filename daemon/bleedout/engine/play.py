@@ -3,9 +3,9 @@
 from bleedout.engine import events
 from bleedout.engine.draft import Draft
 from bleedout.engine.state import OpenQuestion
-from bleedout.rules.cards import Roll, text
-from bleedout.rules.dice import Source
-from bleedout.rules.questions import Question, Refusal, Unanswered, choice
+from bleedout.model.cards import Roll, text
+from bleedout.model.dice import Source
+from bleedout.model.questions import Question, Refusal, Unanswered, choice
 from bleedout.rules.ruleset import AnyRuleset
 
 FOUND_AS = choice("found", "dying", "stable", "dead")

@@ -11,13 +11,13 @@ from bleedout.engine import events
 from bleedout.engine.draft import Draft
 from bleedout.engine.play import apply_change, apply_turn
 from bleedout.engine.protocol import Asks, Request
-from bleedout.rules.cards import Text, percent, text
+from bleedout.model.base import Count
+from bleedout.model.cards import Text, percent, text
+from bleedout.model.data import from_json, to_json
+from bleedout.model.dice import Source
+from bleedout.model.figure import Figure
+from bleedout.model.questions import Refusal, Unanswered
 from bleedout.rules.chance import Budget, TooManyOutcomes, outcomes
-from bleedout.rules.dice import Source
-from bleedout.rules.figure import Figure
-from bleedout.rules.model import Count
-from bleedout.rules.plain import from_json, to_json
-from bleedout.rules.questions import Refusal, Unanswered
 
 # Each figure that there may be, as JSON, with its chance.
 Chances = dict[bytes, Fraction]

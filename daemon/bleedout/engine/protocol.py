@@ -7,13 +7,13 @@ from pydantic import Field, JsonValue
 
 from bleedout.engine.events import Event, SheetFields, Wound
 from bleedout.engine.state import State
-from bleedout.rules.cards import Card, Text
-from bleedout.rules.figure import Helper, Sheet
-from bleedout.rules.model import Condition, Count, Health, Id, Model, Name
-from bleedout.rules.plain import Plain
-from bleedout.rules.questions import Blank
-from bleedout.rules.tables import Table
-from bleedout.rules.view import Action, Score, View
+from bleedout.model.base import Condition, Count, Health, Id, Name, Validated
+from bleedout.model.cards import Card, Text
+from bleedout.model.data import Frozen
+from bleedout.model.figure import Helper, Sheet
+from bleedout.model.questions import Blank
+from bleedout.model.table import Table
+from bleedout.model.view import Action, Score, View
 
 PROTOCOL = 3
 MAX_MESSAGE_BYTES = 1024 * 1024
@@ -24,7 +24,7 @@ MAX_RULE_FILES_BYTES = 200 * 1024
 # To the daemon. A message with a `ref` gets one reply, with the same `ref`.
 
 
-class World(Model):
+class World(Validated):
     key: Annotated[Id, Field(pattern="^[^/]*$")]
     # A copied world has the same key, so its folder's name is part of who it is.
     id: Id
@@ -36,7 +36,7 @@ class World(Model):
         return f"{self.id}/{self.key}"
 
 
-class Hello(Model):
+class Hello(Validated):
     type: Literal["hello"] = "hello"
     protocol: int
     token: Annotated[str, Field(max_length=500)]
@@ -45,7 +45,7 @@ class Hello(Model):
     world: World | None = None
 
 
-class Asks(Model):
+class Asks(Validated):
     ref: Count
 
 
@@ -84,18 +84,18 @@ class Request(Asks):
     pending: str | None = None
 
 
-class Done(Model):
+class Done(Validated):
     """The result's effects, dose and card are all written."""
 
     type: Literal["done"] = "done"
     revision: Id
 
 
-class Pong(Model):
+class Pong(Validated):
     type: Literal["pong"] = "pong"
 
 
-class Patient(Model):
+class Patient(Validated):
     state: State
     sheet: Sheet
 
@@ -110,13 +110,13 @@ class AskForecast(Asks):
     helpers: Annotated[tuple[Helper, ...], Field(max_length=100)]
 
 
-class Down(Model):
+class Down(Validated):
     name: Name
     condition: Condition
     hp: Health
 
 
-class Roster(Model):
+class Roster(Validated):
     type: Literal["roster"] = "roster"
     down: Annotated[tuple[Down, ...], Field(max_length=2_000)]
 
@@ -128,7 +128,7 @@ class AskStatus(Asks):
 # To the module.
 
 
-class Rulebook(Model):
+class RulesetInfo(Validated):
     """All that the module knows of a ruleset."""
 
     id: str
@@ -147,12 +147,12 @@ class Rulebook(Model):
     downloadable: bool
 
 
-class Welcome(Model):
+class Welcome(Validated):
     type: Literal["welcome"] = "welcome"
     protocol: int = PROTOCOL
     version: str
     daemon: str
-    rulebooks: tuple[Rulebook, ...]
+    rulebooks: tuple[RulesetInfo, ...]
     notices: tuple[Text, ...]
 
 
@@ -160,12 +160,12 @@ class RulesSet(Asks):
     type: Literal["rules_set"] = "rules_set"
     item_names: dict[str, str]
     # Those of the world's rule files that can be read.
-    rulebooks: tuple[Rulebook, ...] = ()
+    rulebooks: tuple[RulesetInfo, ...] = ()
     # What an upload would refuse in the rule file that is in use.
     slips: tuple[str, ...] = ()
 
 
-class HelperChange(Plain):
+class HelperChange(Frozen):
     uuid: str
     item: str | None
     # -1 spends a dose and 1 gives it back.
@@ -173,7 +173,7 @@ class HelperChange(Plain):
     prone: bool | None
 
 
-class Learned(Plain):
+class Learned(Frozen):
     """A score that the GM supplied, to be kept on the actor."""
 
     uuid: str
@@ -181,14 +181,14 @@ class Learned(Plain):
     value: int
 
 
-class TakenBack(Plain):
+class TakenBack(Frozen):
     """A blow that no longer stands, so that what the game system added for it can go too."""
 
     blow: str
     instead: Wound | None = None
 
 
-class Result(Plain):
+class Result(Frozen):
     parent: str | None
     state: State
     view: View
@@ -206,7 +206,7 @@ class Result(Plain):
     taken_back: TakenBack | None = None
 
 
-class Resolved(Plain, kw_only=True):
+class Resolved(Frozen, kw_only=True):
     ref: Count
     type: Literal["result"] = "result"
     result: Result
@@ -229,25 +229,25 @@ class Held(Asks):
     pending: str | None = None
 
 
-class Unfinished(Model):
+class Unfinished(Validated):
     event: Event
     helper: str | None
     mode: str
     result: Result
 
 
-class Lead(Model):
+class Lead(Validated):
     type: Literal["lead"] = "lead"
     unfinished: Unfinished | None
     # Those of the figures that were played beside it.
     also_unfinished: tuple[Unfinished, ...] = ()
 
 
-class Ping(Model):
+class Ping(Validated):
     type: Literal["ping"] = "ping"
 
 
-class Chances(Model):
+class Chances(Validated):
     unaided: str
     aided: str
     rescuer: str | None
@@ -260,7 +260,7 @@ class Forecast(Asks):
     chances: dict[str, Chances]
 
 
-class WorldStatus(Model):
+class WorldStatus(Validated):
     id: str
     title: str
     system: str
@@ -281,7 +281,7 @@ ErrorCode = Literal[
 ]  # fmt: skip
 
 
-class Error(Model):
+class Error(Validated):
     type: Literal["error"] = "error"
     ref: int | None
     code: ErrorCode

@@ -11,10 +11,10 @@ from bleedout.engine.play import apply_change, play
 from bleedout.engine.protocol import TakenBack
 from bleedout.engine.records import Stage
 from bleedout.engine.state import OpenQuestion
-from bleedout.rules.cards import Line, Text, text
-from bleedout.rules.dice import Source
-from bleedout.rules.figure import Figure
-from bleedout.rules.questions import BadAnswer, Refusal, Unanswered
+from bleedout.model.cards import Line, Text, text
+from bleedout.model.dice import Source
+from bleedout.model.figure import Figure
+from bleedout.model.questions import BadAnswer, Refusal, Unanswered
 
 
 def resume(draft: Draft, event: events.Play) -> None:

@@ -7,10 +7,10 @@ from typing import Protocol
 from bleedout.engine.events import Event
 from bleedout.engine.protocol import Result
 from bleedout.engine.state import Undoable
-from bleedout.rules.cards import Roll
-from bleedout.rules.figure import Figure
-from bleedout.rules.model import Values
-from bleedout.rules.plain import Plain
+from bleedout.model.base import Values
+from bleedout.model.cards import Roll
+from bleedout.model.data import Frozen
+from bleedout.model.figure import Figure
 
 
 class Stage(IntEnum):
@@ -21,13 +21,13 @@ class Stage(IntEnum):
     DONE = 4
 
 
-class Before(Plain):
+class Before(Frozen):
     figure: Figure
     ruleset: str | None
     undo: Undoable | None
 
 
-class Record(Plain):
+class Record(Frozen):
     name: str
     # These differ for an answer, which plays the event that asked the question.
     sent: Event

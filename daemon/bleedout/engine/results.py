@@ -8,10 +8,10 @@ from bleedout.engine.draft import Draft
 from bleedout.engine.protocol import HelperChange, Learned, Result
 from bleedout.engine.records import Record
 from bleedout.engine.state import State, Undoable, next_revision
-from bleedout.rules.cards import Card, text
+from bleedout.model.base import MAX_COUNT, Value
+from bleedout.model.cards import Card, text
+from bleedout.model.view import Offer, View
 from bleedout.rules.injuries import reroll_from
-from bleedout.rules.model import MAX_COUNT, Value
-from bleedout.rules.view import Offer, View
 
 
 def record_of(draft: Draft) -> Record:

@@ -7,14 +7,14 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from bleedout.engine.events import Play
-from bleedout.rules.cards import Roll
-from bleedout.rules.figure import Figure
-from bleedout.rules.model import MAX_COUNT, MAX_VALUES, Count, Id, Model, Values, shallow
-from bleedout.rules.plain import Plain
-from bleedout.rules.questions import Question
+from bleedout.model.base import MAX_COUNT, MAX_VALUES, Count, Id, Validated, Values, shallow
+from bleedout.model.cards import Roll
+from bleedout.model.data import Frozen
+from bleedout.model.figure import Figure
+from bleedout.model.questions import Question
 
 
-class OpenQuestion(Model):
+class OpenQuestion(Validated):
     question: Question
     event: Annotated[Play, Field(discriminator="kind")]
     helper: Id | None
@@ -33,7 +33,7 @@ class OpenQuestion(Model):
         return self.model_copy(update={"question": question}) == other
 
 
-class Undoable(Plain):
+class Undoable(Frozen):
     revision: Id
     kind: Id
     # Set for a wound or a healing, whose amount can be corrected.
@@ -47,7 +47,7 @@ class Undoable(Plain):
     typed: int | None = None
 
 
-class State(Plain, kw_only=True):
+class State(Frozen, kw_only=True):
     format: Literal[1] = 1
     world: Id
     uuid: Id

@@ -7,16 +7,16 @@ from pydantic import Field
 
 from bleedout.engine.protocol import Asks, Problem
 from bleedout.engine.world_rules import ShippedTables, WorldRules, find_ruleset
-from bleedout.rules.cards import Text, text
-from bleedout.rules.files.table_use import unused_tables
+from bleedout.language.table_use import unused_tables
+from bleedout.model.base import Count, Id, Name
+from bleedout.model.cards import Text, text
+from bleedout.model.table import RolledWith, Table, TableError
+from bleedout.model.table_dice import Dice
 from bleedout.rules.injuries import RollsOnTables
-from bleedout.rules.model import Count, Id, Name
-from bleedout.rules.table_dice import Dice
-from bleedout.rules.tables import RolledWith, Table, TableError
 from bleedout.tables import (
     Reading,
-    Result,
     SeveralTables,
+    TableResult,
     preview,
     read_file,
     write_csv,
@@ -92,7 +92,7 @@ class TableChoices(Asks):
 class Starter(Asks):
     type: Literal["starter_table"] = "starter_table"
     csv: str
-    results: tuple[Result, ...]
+    results: tuple[TableResult, ...]
 
 
 class Download(Asks):

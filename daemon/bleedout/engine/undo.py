@@ -11,9 +11,9 @@ from bleedout.engine.play import play
 from bleedout.engine.protocol import TakenBack
 from bleedout.engine.records import Record
 from bleedout.engine.results import true_amount
-from bleedout.rules.cards import Line, Roll, text
-from bleedout.rules.model import MAX_AMOUNT
-from bleedout.rules.questions import BadAnswer, Refusal
+from bleedout.model.base import MAX_AMOUNT
+from bleedout.model.cards import Line, Roll, text
+from bleedout.model.questions import BadAnswer, Refusal
 
 CORRECTABLE = frozenset({"amount", "type", "critical", "maximum", "magical"})
 

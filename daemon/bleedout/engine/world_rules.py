@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from pydantic import JsonValue, ValidationError
 
-from bleedout.engine.protocol import Problem, Rulebook, RulesSet, SetRules
-from bleedout.rules.catalogue import RULESETS
-from bleedout.rules.files.reading import RuleFileError, ruleset_from, slips_in
-from bleedout.rules.model import Model
+from bleedout.engine.protocol import Problem, RulesetInfo, RulesSet, SetRules
+from bleedout.language.reading import RuleFileError, ruleset_from, slips_in
+from bleedout.model.base import Validated
+from bleedout.model.table import Table
+from bleedout.model.validation import complaint, nearest
 from bleedout.rules.ruleset import AnyRuleset, Moment
-from bleedout.rules.tables import Table
-from bleedout.rules.validation import complaint, nearest
+from bleedout.rulesets.catalogue import RULESETS
 
 ShippedTables = Callable[[str], Table]
 
@@ -20,7 +20,7 @@ ShippedTables = Callable[[str], Table]
 @dataclass(frozen=True)
 class WorldRules:
     ruleset: type[AnyRuleset] | None
-    options: Model
+    options: Validated
     tables: Mapping[str, Table]
     stamp: str
     people_roll: bool
@@ -31,7 +31,7 @@ class WorldRules:
         """A world's `stored` options and tables may be for an earlier version of its rule file."""
         people_roll = message.rolls == "owner"
         if message.ruleset is None:
-            return cls(None, Model(), {}, message.stamp, people_roll, message.files)
+            return cls(None, Validated(), {}, message.stamp, people_roll, message.files)
         ruleset = find_ruleset(message.ruleset, message.files)
         edited = stored and ruleset.id not in RULESETS
         options = read_options(ruleset, message.options, edited)
@@ -46,7 +46,7 @@ class WorldRules:
         for id in self.files:
             # A file that can't be read stops the rules only if it is the one in use.
             with suppress(Problem):
-                books += [] if id in RULESETS else [rulebook(find_ruleset(id, self.files))]
+                books += [] if id in RULESETS else [ruleset_info(find_ruleset(id, self.files))]
         own = self.ruleset.source if self.ruleset and self.ruleset.id not in RULESETS else None
         slips = slips_in(own) if own else ()
         return RulesSet(ref=ref, item_names=names, rulebooks=tuple(books), slips=slips)
@@ -84,9 +84,11 @@ def tables_for(
     return {name: own.get(name) or shipped(name) for name in names}
 
 
-def read_options(ruleset: type[AnyRuleset], chosen: Mapping[str, JsonValue], edited: bool) -> Model:
+def read_options(
+    ruleset: type[AnyRuleset], chosen: Mapping[str, JsonValue], edited: bool
+) -> Validated:
     """If the ruleset may have been `edited`, an option that no longer fits takes its default."""
-    model: type[Model] = ruleset.options_type
+    model: type[Validated] = ruleset.options_type
     try:
         return model.model_validate(dict(chosen), strict=True)
     except ValidationError as error:
@@ -99,12 +101,12 @@ def read_options(ruleset: type[AnyRuleset], chosen: Mapping[str, JsonValue], edi
     return read_options(ruleset, fitting if len(fitting) < len(chosen) else {}, edited)
 
 
-def rulebooks() -> tuple[Rulebook, ...]:
-    return tuple(map(rulebook, RULESETS.values()))
+def ruleset_infos() -> tuple[RulesetInfo, ...]:
+    return tuple(map(ruleset_info, RULESETS.values()))
 
 
-def rulebook(ruleset: type[AnyRuleset]) -> Rulebook:
-    return Rulebook(
+def ruleset_info(ruleset: type[AnyRuleset]) -> RulesetInfo:
+    return RulesetInfo(
         id=ruleset.id,
         options_schema=ruleset.options_type.model_json_schema(),
         actions=ruleset.actions,

@@ -1,1 +1,1 @@
-"""The rules: no I/O, no clock, no Foundry."""
+"""What every ruleset has in common, whether it is a rule file or in Python."""

@@ -8,10 +8,10 @@ from functools import lru_cache
 from math import prod
 from typing import TypeVar
 
-from bleedout.rules.cards import Roll, Text
-from bleedout.rules.dice import Source
-from bleedout.rules.model import Value
-from bleedout.rules.questions import Person
+from bleedout.model.base import Value
+from bleedout.model.cards import Roll, Text
+from bleedout.model.dice import Source
+from bleedout.model.questions import Person
 
 T = TypeVar("T", bound=Hashable)
 

@@ -9,14 +9,10 @@ from abc import abstractmethod
 from collections.abc import Iterable
 from typing import ClassVar, Literal
 
-from bleedout.rules.cards import PUBLIC, Line, Text, public, text
-from bleedout.rules.figure import Link, ScoreLoss
-from bleedout.rules.model import MAX_AMOUNT
-from bleedout.rules.ruleset import OptionsT
-from bleedout.rules.statuses import HoldsStatuses, NotesT, status_name
-from bleedout.rules.statuses import InjuryNotes as InjuryNotes
-from bleedout.rules.table_dice import Dice
-from bleedout.rules.tables import (
+from bleedout.model.base import MAX_AMOUNT
+from bleedout.model.cards import PUBLIC, Line, Text, public, text
+from bleedout.model.figure import Link, ScoreLoss
+from bleedout.model.table import (
     INLINE_ROLL,
     MAX_INJURY,
     Cell,
@@ -26,6 +22,10 @@ from bleedout.rules.tables import (
     index_for,
     unlinked,
 )
+from bleedout.model.table_dice import Dice
+from bleedout.rules.ruleset import OptionsT
+from bleedout.rules.statuses import HoldsStatuses, NotesT, status_name
+from bleedout.rules.statuses import InjuryNotes as InjuryNotes
 
 # With owners rolling, each is a question, so a row's text can't ask for more than this.
 MOST_INLINE_ROLLS = 10

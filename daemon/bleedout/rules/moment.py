@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from bleedout.rules.cards import Line, Text
-from bleedout.rules.dice import Source
-from bleedout.rules.figure import Figure, Helper, ScoreLoss, Sheet
-from bleedout.rules.questions import Person
+from bleedout.model.cards import Line, Text
+from bleedout.model.dice import Source
+from bleedout.model.figure import Figure, Helper, ScoreLoss, Sheet
+from bleedout.model.questions import Person
 
 
 @dataclass

@@ -6,20 +6,20 @@ from copy import copy as shallow_copy
 from fractions import Fraction
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
-from bleedout.rules.cards import Line, Roll, Style, Text, percent, public, text
+from bleedout.model.base import MAX_AMOUNT, MAX_HEALTH, MAX_SCORE, Condition, Validated
+from bleedout.model.cards import Line, Roll, Style, Text, percent, public, text
+from bleedout.model.data import Mutable, from_data, without_defaults
+from bleedout.model.figure import Blow, Cure, Figure, Helper, ScoreLoss
+from bleedout.model.questions import Blank, Person, Question, Refusal, number
+from bleedout.model.table import SCORES, Table
+from bleedout.model.view import Action, Effect, Help, Offer, Score, View, Way
+from bleedout.odds.fall import odds_tables
+from bleedout.odds.survival import NoOdds, survival
+from bleedout.odds.trials import blow_can_leave, dies_next_turn
 from bleedout.rules.chance import OddsTable as OddsTable
-from bleedout.rules.figure import Blow, Cure, Figure, Helper, ScoreLoss
-from bleedout.rules.model import MAX_AMOUNT, MAX_HEALTH, MAX_SCORE, Condition, Model
 from bleedout.rules.moment import Moment as Moment
-from bleedout.rules.odds.fall import odds_tables
-from bleedout.rules.odds.survival import NoOdds, survival
-from bleedout.rules.odds.trials import blow_can_leave, dies_next_turn
-from bleedout.rules.plain import Mutable, from_data, without_defaults
-from bleedout.rules.questions import Blank, Person, Question, Refusal, number
-from bleedout.rules.tables import SCORES, Table
-from bleedout.rules.view import Action, Effect, Help, Offer, Score, View, Way
 
-OptionsT = TypeVar("OptionsT", bound=Model)
+OptionsT = TypeVar("OptionsT", bound=Validated)
 NotesT = TypeVar("NotesT", bound=Mutable)
 SCORE_LIMITS = {"low", "high", "default"}
 ALIVE: tuple[Condition, ...] = ("up", "unconscious", "dying", "stable")
@@ -60,7 +60,7 @@ class Ruleset(Generic[OptionsT, NotesT]):
     """One figure under one set of rules, for the length of one event."""
 
     id: ClassVar[str]
-    options_type: type[OptionsT] = cast(Any, Model)
+    options_type: type[OptionsT] = cast(Any, Validated)
     notes_type: type[NotesT] = cast(Any, NoNotes)
     actions: ClassVar[tuple[Action, ...]] = COMMON_ACTIONS
     # English for each key that starts with its id and that no language file has.

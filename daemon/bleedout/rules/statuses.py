@@ -7,15 +7,15 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from bleedout.rules.cards import Text, public, text
-from bleedout.rules.model import Count, Name
-from bleedout.rules.plain import Mutable, Plain, from_data
+from bleedout.model.base import Count, Name
+from bleedout.model.cards import Text, public, text
+from bleedout.model.data import Frozen, Mutable, from_data
+from bleedout.model.table import STATUSES, folded
+from bleedout.model.view import Effect
 from bleedout.rules.ruleset import OptionsT, Ruleset
-from bleedout.rules.tables import STATUSES, folded
-from bleedout.rules.view import Effect
 
 
-class HeldStatus(Plain):
+class HeldStatus(Frozen):
     name: Name
     gained: Count
     # None lasts until the rules clear it.

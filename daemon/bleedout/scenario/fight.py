@@ -6,10 +6,10 @@ from typing import Literal
 
 from bleedout.engine import events
 from bleedout.engine.protocol import Held, Problem, Refused, Request, Resolved, Result
+from bleedout.model.questions import Question
+from bleedout.model.validation import nearest
 from bleedout.rules.chance import NO_DICE
-from bleedout.rules.questions import Question
 from bleedout.rules.ruleset import Moment
-from bleedout.rules.validation import nearest
 from bleedout.scenario.dice import ScriptedDice
 from bleedout.scenario.figures import Character
 from bleedout.scenario.file import Scenario

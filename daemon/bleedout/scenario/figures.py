@@ -7,10 +7,10 @@ from typing import Any
 
 from bleedout.engine.protocol import Result
 from bleedout.engine.state import State
-from bleedout.rules.figure import Dose, Figure, Helper, Sheet
-from bleedout.rules.model import MAX_AMOUNT
+from bleedout.model.base import MAX_AMOUNT
+from bleedout.model.figure import Dose, Figure, Helper, Sheet
+from bleedout.model.table import SCORES
 from bleedout.rules.ruleset import AnyRuleset
-from bleedout.rules.tables import SCORES
 from bleedout.scenario.keys import Key, ScenarioError, checked, number, one_of
 
 # Any figure may have these, so that one party can be tried under several rulesets.

@@ -7,12 +7,12 @@ from pydantic import ValidationError
 
 from bleedout.engine.protocol import Problem, SetRules
 from bleedout.engine.world_rules import WorldRules, find_ruleset
-from bleedout.rules.catalogue import RULESETS
-from bleedout.rules.decoding import NotText, decoded
+from bleedout.model.decoding import NotText, decoded
+from bleedout.model.table import Table
+from bleedout.model.toml import TomlError, read_toml
+from bleedout.model.validation import complaint
 from bleedout.rules.ruleset import AnyRuleset
-from bleedout.rules.tables import Table
-from bleedout.rules.toml import TomlError, read_toml
-from bleedout.rules.validation import complaint
+from bleedout.rulesets.catalogue import RULESETS
 from bleedout.scenario import keys
 from bleedout.scenario.figures import Character, read_figure
 from bleedout.scenario.keys import ScenarioError, at, checked

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from bleedout.rules.model import MAX_AMOUNT
-from bleedout.rules.validation import nearest
+from bleedout.model.base import MAX_AMOUNT
+from bleedout.model.validation import nearest
 
 REQUIRED = object()
 

@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from bleedout.rules.model import MAX_HEALTH, Condition
-from bleedout.rules.questions import Blank
+from bleedout.model.base import MAX_HEALTH, Condition
+from bleedout.model.questions import Blank
+from bleedout.model.view import Action
 from bleedout.rules.ruleset import AnyRuleset
-from bleedout.rules.view import Action
 from bleedout.scenario import keys
 from bleedout.scenario.keys import REQUIRED, Key, ScenarioError, at, checked
 

@@ -5,10 +5,10 @@ from typing import Any, get_args
 
 from pydantic import ValidationError
 
-from bleedout.rules import tables
-from bleedout.rules.table_dice import Dice
-from bleedout.rules.tables import Loss, Outcome, Row, Table, TableError, parse_range
-from bleedout.rules.validation import complaint
+from bleedout.model import table as model
+from bleedout.model.table import Loss, Outcome, Row, Table, TableError, parse_range
+from bleedout.model.table_dice import Dice
+from bleedout.model.validation import complaint
 from bleedout.scenario import keys
 from bleedout.scenario.keys import ScenarioError, at, checked
 
@@ -17,13 +17,13 @@ DICE = keys.kind_of(
 )
 ROW = {
     "total": keys.kind_of('a total or a range such as "7-12"', lambda it: type(it) in (int, str)),
-    "text": keys.words("", tables.MAX_TEXT),
-    "death_dice": keys.number(0, tables.MAX_DEATH_DICE, 0),
-    "injury": keys.words("", tables.MAX_INJURY),
+    "text": keys.words("", model.MAX_TEXT),
+    "death_dice": keys.number(0, model.MAX_DEATH_DICE, 0),
+    "injury": keys.words("", model.MAX_INJURY),
     "losses": keys.table({}),
     "outcome": keys.one_of(get_args(Outcome), None),
 }
-LOSSES: dict[str, keys.Key] = dict.fromkeys(tables.SCORES, keys.number(1, tables.MAX_LOSS, None))
+LOSSES: dict[str, keys.Key] = dict.fromkeys(model.SCORES, keys.number(1, model.MAX_LOSS, None))
 
 
 def read_table(written: Sequence[Mapping[str, Any]], dice: str | None) -> Table:
@@ -45,5 +45,5 @@ def _row(given: dict[str, Any]) -> Row:
         raise ScenarioError(f"total: {error}") from None
     with at("losses."):
         lost = checked(given.pop("losses"), LOSSES)
-    losses = tuple(Loss(score=score, amount=lost[score]) for score in tables.SCORES if lost[score])
+    losses = tuple(Loss(score=score, amount=lost[score]) for score in model.SCORES if lost[score])
     return Row(low=low, high=high, losses=losses, **given)

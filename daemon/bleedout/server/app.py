@@ -14,10 +14,10 @@ from websockets.frames import CloseCode
 from bleedout import VERSION
 from bleedout.engine.dispatch import Engine
 from bleedout.engine.protocol import MAX_MESSAGE_BYTES, Error, Welcome
-from bleedout.engine.world_rules import rulebooks
-from bleedout.rules.cards import text
-from bleedout.rules.dice import Roller, random_roller
-from bleedout.rules.plain import to_json
+from bleedout.engine.world_rules import ruleset_infos
+from bleedout.model.cards import text
+from bleedout.model.data import to_json
+from bleedout.model.dice import Roller, random_roller
 from bleedout.server import auth
 from bleedout.server.limits import ConnectionLimits
 from bleedout.server.router import Router, error_reply
@@ -99,7 +99,7 @@ class Daemon:
         return Welcome(
             version=VERSION,
             daemon=self._folder.daemon_id(),
-            rulebooks=rulebooks(),
+            rulebooks=ruleset_infos(),
             notices=(text("notice.journalSetAside", file=aside),) if aside else (),
         )
 

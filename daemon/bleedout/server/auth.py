@@ -8,7 +8,7 @@ from websockets.asyncio.server import ServerConnection
 
 from bleedout import VERSION
 from bleedout.engine.protocol import PROTOCOL, Hello, Problem
-from bleedout.rules.validation import complaint
+from bleedout.model.validation import complaint
 
 SECONDS_TO_SAY_HELLO = 5.0
 

@@ -17,8 +17,8 @@ from pydantic import (
     ValidationInfo,
 )
 
-from bleedout.rules.decoding import NotText, decoded
-from bleedout.rules.validation import complaint, nearest
+from bleedout.model.decoding import NotText, decoded
+from bleedout.model.validation import complaint, nearest
 from bleedout.server.errors import UserError, explain
 from bleedout.storage.data_folder import DataFolder
 

@@ -9,7 +9,7 @@ from websockets.exceptions import ConnectionClosed
 from bleedout.engine.dispatch import Engine
 from bleedout.engine.messages import Outgoing
 from bleedout.engine.protocol import Hello, Problem
-from bleedout.rules.plain import to_json
+from bleedout.model.data import to_json
 
 
 @dataclass(eq=False)

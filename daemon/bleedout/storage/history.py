@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Literal
 
 from bleedout.engine.records import Record, Stage
-from bleedout.rules.plain import from_data
+from bleedout.model.data import from_data
 from bleedout.storage.journal import read_row
 
 

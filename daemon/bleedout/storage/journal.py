@@ -7,7 +7,7 @@ from time import time
 from bleedout.engine.events import Click
 from bleedout.engine.protocol import Unfinished
 from bleedout.engine.records import Record, Stage
-from bleedout.rules.plain import from_json, to_json
+from bleedout.model.data import from_json, to_json
 from bleedout.storage.database import Database
 
 MOST_ATTEMPTS = 10

@@ -3,7 +3,7 @@
 from functools import cache
 
 from bleedout.bundled import CONFIG
-from bleedout.rules.tables import DAMAGE_TYPES, Table, TableError, quoted
+from bleedout.model.table import DAMAGE_TYPES, Table, TableError, quoted
 from bleedout.tables import read_text
 
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from bleedout.bundled import MODULE
 from bleedout.engine.protocol import Result
-from bleedout.rules.cards import Line, Text, text
-from bleedout.rules.catalogue import RULESETS
+from bleedout.model.cards import Line, Text, text
 from bleedout.rules.ruleset import AnyRuleset
+from bleedout.rulesets.catalogue import RULESETS
 
 
 @cache

@@ -7,14 +7,14 @@ Each form has one reader, which finds sheets of cells. `parts` cuts and joins th
 from bleedout.tables.delimited import write_csv
 from bleedout.tables.files import SeveralTables, read_file, read_text
 from bleedout.tables.reading import Reading
-from bleedout.tables.roll_tables import Result, read_results, write_results
+from bleedout.tables.roll_tables import TableResult, read_results, write_results
 from bleedout.tables.sheet import MAX_BYTES
 
 __all__ = [
     "MAX_BYTES",
     "Reading",
-    "Result",
     "SeveralTables",
+    "TableResult",
     "read_file",
     "read_results",
     "read_text",

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bleedout.rules.table_dice import FORMULA
-from bleedout.rules.tables import TableError, folded, known_status, range_in
+from bleedout.model.table import TableError, folded, known_status, range_in
+from bleedout.model.table_dice import FORMULA
 from bleedout.tables import effects
-from bleedout.tables.effects import Draft
+from bleedout.tables.effects import Effects
 from bleedout.tables.sheet import bare
 
 TOTALS = ("total", "from", "to")
@@ -26,13 +26,13 @@ _HEADINGS = {
     "effects": r"effects?|tags",
     "notes": r"(?:\w+ )?(?:notes?|comments?|remarks?)(?: .*)?|source|page|id",
 }
-EFFECTS: dict[str, Callable[[Draft, str], None]] = {
-    "dice": Draft.add_dice,
-    "statuses": Draft.add_statuses,
-    "injury": Draft.add_injury,
-    "losses": Draft.add_losses,
-    "outcome": Draft.add_outcome,
-    "effects": Draft.add_effects,
+EFFECTS: dict[str, Callable[[Effects, str], None]] = {
+    "dice": Effects.add_dice,
+    "statuses": Effects.add_statuses,
+    "injury": Effects.add_injury,
+    "losses": Effects.add_losses,
+    "outcome": Effects.add_outcome,
+    "effects": Effects.add_effects,
 }
 _FORMULA_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|ERROR!|DIV/0!)|Err:\d+")
 
@@ -46,7 +46,7 @@ class Column:
     # Its cells are read aloud, as well as applied.
     aloud: bool = False
 
-    def read(self, draft: Draft, cell: str) -> None:
+    def read(self, draft: Effects, cell: str) -> None:
         if _FORMULA_ERROR.fullmatch(cell):
             raise TableError(
                 f'"{cell}" shows that the spreadsheet took the cell for a formula: type it '
@@ -127,7 +127,7 @@ def _is_prose(column: Column, alone: bool) -> bool:
 
 
 def _is_effect(column: Column, cell: str) -> bool:
-    draft = Draft()
+    draft = Effects()
     try:
         with effects.reading("the cell"):
             column.read(draft, cell)

@@ -6,7 +6,7 @@ import re
 from itertools import islice
 from typing import Literal
 
-from bleedout.rules.tables import Cell, Row, Table, TableError
+from bleedout.model.table import Cell, Row, Table, TableError
 from bleedout.tables import writing
 from bleedout.tables.columns import KEPT
 from bleedout.tables.sheet import MAX_BYTES, MAX_LINES, Line, Sheet

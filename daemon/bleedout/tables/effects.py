@@ -9,9 +9,8 @@ from difflib import get_close_matches
 
 from pydantic import ValidationError
 
-from bleedout.rules import tables
-from bleedout.rules.table_dice import FORMULA, Dice
-from bleedout.rules.tables import (
+from bleedout.model import table as model
+from bleedout.model.table import (
     Affliction,
     Cell,
     Gift,
@@ -24,6 +23,7 @@ from bleedout.rules.tables import (
     known_status,
     quoted,
 )
+from bleedout.model.table_dice import FORMULA, Dice
 from bleedout.tables.sheet import bare
 
 # Room for the longest row that we write, and bounds on the work of the patterns below.
@@ -33,10 +33,10 @@ _MAX_PHRASE = 200
 _SCORES = dict(
     zip(
         ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"),
-        tables.SCORES,
+        model.SCORES,
         strict=True,
     )
-) | {score: score for score in tables.SCORES}
+) | {score: score for score in model.SCORES}
 _OUTCOMES: dict[str, Outcome] = {
     "fatal": "fatal",
     "fatal wound": "fatal",
@@ -56,7 +56,7 @@ _ONLY_AN_OUTCOME: dict[Outcome, str] = {
 }
 _SUBJECT = r"(?:(?:you|(?:the |your )?(?:character|pc|victim|target))(?: are| is|['’]re)? )?"
 _WORST_FIRST = ("dead", "fatal", "unconscious", None)
-_EFFECT_WORDS = ("dd", "status", "injury", *_OUTCOMES, *tables.STATUSES, *tables.SCORES)
+_EFFECT_WORDS = ("dd", "status", "injury", *_OUTCOMES, *model.STATUSES, *model.SCORES)
 
 DICE = r"(?:dds?|death ?(?:dice|die)|(?:(?:internal )?bleed(?:ing)?|pain)(?: dice| die)?)"
 _NUMBER = rf"({FORMULA}|[0-9]{{1,9}})(?:[.,]0+)?"
@@ -71,7 +71,7 @@ MEASURE = re.compile(r"\d|\b(?:round|turn|minute|hour|day|week|until)s?\b", re.I
 # A comma parts two effects, unless it leads to a duration or is the decimal mark of "2,0".
 _SEPARATOR = re.compile(
     r";|,(?!0| ?(?:for )?(?:(?:[0-9d+-]+(?: [+-] [0-9]+)? ?|[a-z]+ )(?:round|turn)s?\b|until ))"
-    rf"|(?:\band |[&+/] ?)(?=(?:{'|'.join(tables.STATUSES).replace('_', '.')})\b)",
+    rf"|(?:\band |[&+/] ?)(?=(?:{'|'.join(model.STATUSES).replace('_', '.')})\b)",
     re.I,
 )
 _BRACKETS = re.compile(
@@ -84,7 +84,7 @@ _INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x2060, 0xFEFF])
 
 
 @dataclass
-class Draft:
+class Effects:
     """A row being read. Each `add_` method takes the GM's words or raises TableError."""
 
     text: str = ""
@@ -99,7 +99,7 @@ class Draft:
     spared: bool = False
 
     @classmethod
-    def of(cls, cell: Cell) -> "Draft":
+    def of(cls, cell: Cell) -> "Effects":
         """A row's effects, without its text."""
         return cls(
             death_dice=cell.death_dice,
@@ -113,7 +113,7 @@ class Draft:
     def take_tags(self, written: str) -> str:
         """Add the effects of every [tag], and return the words around them."""
         if len(written) > MAX_WRITTEN:
-            _at_most(len(written), tables.MAX_TEXT, f"characters in {quoted(written)}")
+            _at_most(len(written), model.MAX_TEXT, f"characters in {quoted(written)}")
         return tidy(_BRACKETS.sub(self._take_tag, tidy(written)))
 
     def add_text(self, words: str) -> None:
@@ -127,12 +127,12 @@ class Draft:
 
     def add_typed(self, typed: str) -> None:
         """Effects as the preview's field holds them: a list, tags or links."""
-        for link in tables.LINK.finditer(typed):
+        for link in model.LINK.finditer(typed):
             gift = gift_of(link, unsure=True)
             if gift is None:
                 raise TableError(f"{quoted(link[0])} is not a link to an Item or an Active Effect.")
             self.gifts.append(gift)
-        for part in self.take_tags(tables.LINK.sub(";", typed)).split(";"):
+        for part in self.take_tags(model.LINK.sub(";", typed)).split(";"):
             if not self._try_labelled(part.strip()):
                 self.add_effects(part)
 
@@ -176,13 +176,13 @@ class Draft:
     def cell(self, low: int | None, high: int | None) -> Cell:
         gifts = tuple({gift.uuid: gift for gift in self.gifts}.values())
         injury = "; ".join(self.injuries)
-        _at_most(len(self.text), tables.MAX_TEXT, f"characters in {quoted(self.text)}")
-        _at_most(len(injury), tables.MAX_INJURY, f"characters in the injury {quoted(injury)}")
+        _at_most(len(self.text), model.MAX_TEXT, f"characters in {quoted(self.text)}")
+        _at_most(len(injury), model.MAX_INJURY, f"characters in the injury {quoted(injury)}")
         if isinstance(self.death_dice, int):
-            _at_most(self.death_dice, tables.MAX_DEATH_DICE, "Death Dice")
-        _at_most(len(gifts), tables.MAX_GIFTS, "linked Items and effects")
-        _at_most(len(self.statuses), tables.MAX_STATUSES, "statuses")
-        _at_most(len(self.losses), len(tables.SCORES), "losses of score")
+            _at_most(self.death_dice, model.MAX_DEATH_DICE, "Death Dice")
+        _at_most(len(gifts), model.MAX_GIFTS, "linked Items and effects")
+        _at_most(len(self.statuses), model.MAX_STATUSES, "statuses")
+        _at_most(len(self.losses), len(model.SCORES), "losses of score")
         return Cell(
             low=low,
             high=high,
@@ -241,7 +241,7 @@ class Draft:
             score, amount = match.groups()
         else:
             return False
-        points = _from_one_to(tables.MAX_LOSS, amount, words)
+        points = _from_one_to(model.MAX_LOSS, amount, words)
         self.losses.append(Loss(score=_SCORES[score], amount=points))
         return True
 
@@ -273,8 +273,8 @@ class Draft:
                 '"Shaken, 2 rounds" or "Shaken, 1d4 rounds", or just "Shaken" for one that lasts.'
             )
         name = timed[1].strip() if timed else words
-        rounds = _from_one_to(tables.MAX_ROUNDS, timed[2], words) if timed and timed[2] else None
-        _at_most(len(name), tables.MAX_STATUS_NAME, f"characters in the status {quoted(name)}")
+        rounds = _from_one_to(model.MAX_ROUNDS, timed[2], words) if timed and timed[2] else None
+        _at_most(len(name), model.MAX_STATUS_NAME, f"characters in the status {quoted(name)}")
         self.statuses.append(Affliction(name=name, rounds=rounds))
 
 
@@ -324,7 +324,7 @@ def assemble(rows: Sequence[tuple[str, Row]], dice: Dice | None) -> Table:
             ordered = [*ordered[1:], (name, top)]
         else:
             formula = f"{dice}-1"
-    tables.check_rows(ordered, formula)
+    model.check_rows(ordered, formula)
     return Table(rows=tuple(row for _, row in ordered), dice=formula)
 
 
@@ -335,7 +335,7 @@ def uses_tags(texts: Iterable[str]) -> bool:
 
 def _is_tag(written: str) -> bool:
     try:
-        Draft().take_tags(written)
+        Effects().take_tags(written)
     except (TableError, ValidationError):
         return False
     return True
@@ -354,7 +354,7 @@ def _resembles_effect(word: str) -> bool:
 
 
 def gifts_in(text: str) -> list[Gift]:
-    return [gift for link in tables.LINK.finditer(text) if (gift := gift_of(link))]
+    return [gift for link in model.LINK.finditer(text) if (gift := gift_of(link))]
 
 
 def gift_of(link: re.Match[str], unsure: bool = False) -> Gift | None:
@@ -363,7 +363,7 @@ def gift_of(link: re.Match[str], unsure: bool = False) -> Gift | None:
     parts = uuid.split(".")
     untyped = len(parts) == 4 and parts[0] == "Compendium"
     if parts[-2:-1] in (["Item"], ["ActiveEffect"]) or (unsure and untyped):
-        return Gift(uuid=uuid, name=tables.link_label(link)[:200]) if len(uuid) <= 200 else None
+        return Gift(uuid=uuid, name=model.link_label(link)[:200]) if len(uuid) <= 200 else None
     return None
 
 
@@ -373,7 +373,7 @@ def is_blank(words: str) -> bool:
 
 
 def _parts(words: str) -> list[str]:
-    words = tables.INLINE_ROLL.sub(lambda roll: roll["formula"].strip(), words)
+    words = model.INLINE_ROLL.sub(lambda roll: roll["formula"].strip(), words)
     parts = [part.strip() for part in _SEPARATOR.split(words) if part.strip()]
     for part in parts:
         _at_most(len(part), _MAX_PHRASE, f"characters in {quoted(part)}")

@@ -1,8 +1,8 @@
 """Which form a file is in, and which of its tables is meant."""
 
-from bleedout.rules.decoding import NotText, decoded
-from bleedout.rules.table_dice import Dice
-from bleedout.rules.tables import TableError, quoted, range_in
+from bleedout.model.decoding import NotText, decoded
+from bleedout.model.table import TableError, quoted, range_in
+from bleedout.model.table_dice import Dice
 from bleedout.tables import delimited, lists, markdown, roll_tables, workbooks
 from bleedout.tables.left_out import left_out
 from bleedout.tables.parts import tables_in

@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from bleedout.rules.table_dice import Dice
-from bleedout.rules.tables import TableError
+from bleedout.model.table import TableError
+from bleedout.model.table_dice import Dice
 from bleedout.tables.columns import TOTALS, kind_of
 from bleedout.tables.sheet import MAX_COLUMNS, Line, Sheet, bare, follows, is_total
 from bleedout.tables.stated import stated_in

@@ -2,9 +2,9 @@
 
 import re
 
-from bleedout.rules.model import Model
-from bleedout.rules.table_dice import FORMULA
-from bleedout.rules.tables import MAX_TOTAL, Table, folded
+from bleedout.model.base import Validated
+from bleedout.model.table import MAX_TOTAL, Table, folded
+from bleedout.model.table_dice import FORMULA
 from bleedout.tables.sheet import Line
 from bleedout.tables.stated import stated_in
 
@@ -18,7 +18,7 @@ _NUMBER = re.compile(
 )
 
 
-class LeftOut(Model):
+class LeftOut(Validated):
     place: str
     words: str
     # It names a total that the table has no row for.

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from bleedout.rules.tables import range_in
+from bleedout.model.table import range_in
 from bleedout.tables.markdown import plain
 from bleedout.tables.sheet import (
     FOOTNOTE_MARK,

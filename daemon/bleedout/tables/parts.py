@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import islice, pairwise
 
-from bleedout.rules.table_dice import Dice
+from bleedout.model.table_dice import Dice
 from bleedout.tables.columns import kind_of
 from bleedout.tables.sheet import (
     MAX_COLUMNS,

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from hashlib import blake2b
 
-from bleedout.rules.cards import percent
-from bleedout.rules.model import Model
-from bleedout.rules.table_dice import Dice
-from bleedout.rules.tables import (
+from bleedout.model.base import Validated
+from bleedout.model.cards import percent
+from bleedout.model.table import (
     Cell,
     Row,
     Table,
@@ -18,11 +17,12 @@ from bleedout.rules.tables import (
     index_for,
     quoted,
 )
+from bleedout.model.table_dice import Dice
 from bleedout.tables import effects, writing
 from bleedout.tables.suggestions import suggested
 
 
-class ShownRow(Model):
+class ShownRow(Validated):
     # Stands for the row's words and effects as they were read, so that it survives a reordering.
     key: str
     totals: str
@@ -55,7 +55,7 @@ def edited(
         key = next(remaining)
         if key not in edits:
             return {}
-        draft = effects.Draft(text=cell.text)
+        draft = effects.Effects(text=cell.text)
         try:
             with effects.reading(f"row {cell.totals}"):
                 draft.add_typed(edits[key])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from bleedout.rules.tables import Table
+from bleedout.model.table import Table
 from bleedout.tables.left_out import LeftOut
 
 

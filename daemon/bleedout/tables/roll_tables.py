@@ -6,14 +6,14 @@ from itertools import groupby
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
-from bleedout.rules.table_dice import Dice
-from bleedout.rules.tables import MAX_TOTAL, Row, Table, TableError, check_row_count, quoted
+from bleedout.model.table import MAX_TOTAL, Row, Table, TableError, check_row_count, quoted
+from bleedout.model.table_dice import Dice
 from bleedout.tables import effects, writing
 from bleedout.tables.markdown import from_html
 from bleedout.tables.reading import Reading
 
 
-class Result(BaseModel):
+class TableResult(BaseModel):
     """One result of a RollTable, as plain text. Limits are checked in reading, to name the row."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -83,7 +83,9 @@ def read_export(text: str, typed: Dice | None = None) -> Reading:
         # Foundry draws every result of a range, which is how a text comes with its Item.
         if sum(not link for _, _, link in same) <= 1 and len(same) < len(numbered):
             same = [(same[0][0], " ".join(words for _, words, _ in same), None)]
-        results += [(number, Result(low=low, high=high, text=words)) for number, words, _ in same]
+        results += [
+            (number, TableResult(low=low, high=high, text=words)) for number, words, _ in same
+        ]
     dice, remarks = (typed, []) if typed else _dice((export.formula or "").strip())
     return Reading(_table(results, dice), remarks, as_written=_table(results, dice, False))
 
@@ -112,13 +114,15 @@ def _not_an_export(error: ValidationError) -> TableError:
     )
 
 
-def read_results(results: Sequence[Result]) -> Table:
+def read_results(results: Sequence[TableResult]) -> Table:
     """The table that a RollTable describes. Raises TableError."""
     check_row_count(len(results))
     return _table(list(enumerate(results, 1)), None)
 
 
-def _table(results: list[tuple[int, Result]], dice: Dice | None, at_its_word: bool = True) -> Table:
+def _table(
+    results: list[tuple[int, TableResult]], dice: Dice | None, at_its_word: bool = True
+) -> Table:
     tagged = effects.uses_tags(result.text for _, result in results)
     rows = []
     for number, result in results:
@@ -127,13 +131,13 @@ def _table(results: list[tuple[int, Result]], dice: Dice | None, at_its_word: bo
     return effects.assemble(rows, dice)
 
 
-def _read_result(result: Result, tagged: bool, at_its_word: bool) -> Row:
+def _read_result(result: TableResult, tagged: bool, at_its_word: bool) -> Row:
     low, high = result.low, result.high
     if high < low:
         raise TableError("The range runs backwards: put the lower total first.")
     if low > MAX_TOTAL or high < -MAX_TOTAL:
         raise TableError(f"The range is out of bounds: keep totals within {MAX_TOTAL}.")
-    draft = effects.Draft(tagged=tagged)
+    draft = effects.Effects(tagged=tagged)
     draft.add_text(draft.take_tags(result.text))
     if at_its_word:
         draft.take_at_its_word()
@@ -142,10 +146,10 @@ def _read_result(result: Result, tagged: bool, at_its_word: bool) -> Row:
     return draft.row(None if low <= -MAX_TOTAL else low, high)
 
 
-def write_results(table: Table) -> list[Result]:
+def write_results(table: Table) -> list[TableResult]:
     # A RollTable's range must have both ends.
     return [
-        Result(
+        TableResult(
             low=max(row.start, -MAX_TOTAL),
             high=MAX_TOTAL if row.high is None else row.high,
             text=writing.exported(row),

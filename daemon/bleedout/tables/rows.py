@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 
-from bleedout.rules.table_dice import Dice
-from bleedout.rules.tables import (
+from bleedout.model.table import (
     MAX_GRID_COLUMNS,
     Cell,
     Row,
@@ -15,9 +14,10 @@ from bleedout.rules.tables import (
     quoted,
     range_in,
 )
+from bleedout.model.table_dice import Dice
 from bleedout.tables import effects
 from bleedout.tables.columns import KEPT, TOTALS, Column, grid_heading, is_overflow, settle
-from bleedout.tables.effects import Draft
+from bleedout.tables.effects import Effects
 from bleedout.tables.layout import find_layout
 from bleedout.tables.left_out import left_out
 from bleedout.tables.reading import Reading
@@ -143,7 +143,7 @@ def _cell_too_many(line: Line) -> TableError:
 
 def _read_row(line: Line, columns: list[Column], tagged: bool) -> list[Row]:
     """One row for each of the line's ranges."""
-    draft, totals, grid = Draft(tagged=tagged), {}, []
+    draft, totals, grid = Effects(tagged=tagged), {}, []
     for n, column in enumerate(columns):
         cell = line.cell(n)
         if column.kind == "grid":
@@ -169,7 +169,7 @@ def _check_not_split(cell: str, column: Column, left: Column | None) -> None:
 
 def _grid_cell(column: Column, cell: str, tagged: bool) -> Cell:
     totals, label = grid_heading(column.heading) or ("", "")
-    draft = Draft(tagged=tagged)
+    draft = Effects(tagged=tagged)
     Column(label, None, []).read(draft, cell)
     draft.take_at_its_word(cell)
     return draft.cell(*parse_range(totals))

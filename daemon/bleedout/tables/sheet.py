@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from bleedout.rules.tables import MAX_ROWS, MAX_TOTAL, folded, range_in
+from bleedout.model.table import MAX_ROWS, MAX_TOTAL, folded, range_in
 
 MAX_BYTES = 700 * 1024  # In base64 it still fits a message.
 MAX_COLUMNS = 50

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from bleedout.rules.table_dice import FORMULA, Dice
-from bleedout.rules.tables import SCORES, Cell, Table, format_range, index_for, quoted
+from bleedout.model.table import SCORES, Cell, Table, format_range, index_for, quoted
+from bleedout.model.table_dice import FORMULA, Dice
 
 # Dice further above a table than this many lines are its own only if they fit it.
 _NEAR, _FAR = 3, 30

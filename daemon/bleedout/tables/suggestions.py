@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from bleedout.rules.table_dice import FORMULA
-from bleedout.rules.tables import INLINE_ROLL, LINK, STATUSES, Cell, TableError, folded, unlinked
+from bleedout.model.table import INLINE_ROLL, LINK, STATUSES, Cell, TableError, folded, unlinked
+from bleedout.model.table_dice import FORMULA
 from bleedout.tables import writing
-from bleedout.tables.effects import DICE, SCORE, Draft, gift_of
+from bleedout.tables.effects import DICE, SCORE, Effects, gift_of
 
 _AMOUNT = rf"({FORMULA}|[0-9]{{1,2}})"
 _NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "a": "1"}
@@ -75,7 +75,7 @@ def _lasting(rounds: str) -> str:
 
 
 def _is_new(words: str, cell: Cell) -> bool:
-    draft = Draft()
+    draft = Effects()
     try:
         draft.add_typed(words)
         new = draft.cell(1, 1)

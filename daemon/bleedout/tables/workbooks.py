@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from bleedout.rules.tables import TableError
+from bleedout.model.table import TableError
 from bleedout.tables.sheet import MAX_BYTES, MAX_COLUMNS, MAX_LINES, Line, Sheet
 
 if TYPE_CHECKING:

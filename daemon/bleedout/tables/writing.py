@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from pydantic import ValidationError
 
-from bleedout.rules.tables import Affliction, Cell, Gift, TableError, known_status
+from bleedout.model.table import Affliction, Cell, Gift, TableError, known_status
 from bleedout.tables.effects import (
     MEASURE,
     NO_OUTCOME,
     TIMED,
-    Draft,
+    Effects,
     gifts_in,
     is_blank,
     only_outcome,
@@ -36,7 +36,7 @@ def effect_words(cell: Cell) -> str:
     """The effects as a GM would type them: "2 DD; Shaken", or tags if that would be misread."""
     words, links = _effects(cell), list(map(link, cell.gifts))
     plain = "; ".join(words + links)
-    wanted = Draft.of(cell)
+    wanted = Effects.of(cell)
     if _reads_as(lambda draft: draft.add_typed(plain), wanted):
         return plain
     return " ".join([*map(_tag, words), *links])
@@ -60,7 +60,7 @@ def injury(words: str) -> str:
 def statuses(held: Sequence[Affliction]) -> str:
     """A plain list, or tags if a name would be misread in one."""
     plain = "; ".join(map(_status, held))
-    wanted = Draft(statuses=list(held))
+    wanted = Effects(statuses=list(held))
     if not is_blank(plain) and _reads_as(lambda d: d.add_statuses(d.take_tags(plain)), wanted):
         return plain
     return " ".join(_tag(_labelled_status(status)) for status in held)
@@ -96,12 +96,12 @@ def _labelled_status(status: Affliction) -> str:
 
 def _untagged(text: str) -> str:
     """Text that won't be taken for tags."""
-    reads_back = _reads_as(lambda draft: draft.add_text(draft.take_tags(text)), Draft(text=text))
+    reads_back = _reads_as(lambda draft: draft.add_text(draft.take_tags(text)), Effects(text=text))
     return text if reads_back else _escape(text)
 
 
-def _reads_as(read: Callable[[Draft], None], wanted: Draft) -> bool:
-    draft = Draft()
+def _reads_as(read: Callable[[Effects], None], wanted: Effects) -> bool:
+    draft = Effects()
     try:
         read(draft)
     except (TableError, ValidationError):

@@ -1,6 +1,6 @@
 // Hits and healing that a macro or a dialog applies, with all their details.
 import { t } from "../core/i18n.js";
-import { adapter, whyIdle } from "../systems/current.js";
+import { adapter, whyIdle } from "../sheets/current.js";
 import { applyChange, MAX_AMOUNT } from "./inbox.js";
 import { figureAt } from "./lookup.js";
 import { sendable } from "./tokens.js";

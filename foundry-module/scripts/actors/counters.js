@@ -1,6 +1,6 @@
 // The rules' counters that a sheet has its own place for, such as death saves and exhaustion.
-import { keptSecret, rulebook } from "../core/rulebook.js";
-import { adapter } from "../systems/current.js";
+import { keptSecret, rulesetInfo } from "../core/ruleset.js";
+import { adapter } from "../sheets/current.js";
 import { covers } from "./coverage.js";
 import { kept } from "./state.js";
 
@@ -9,7 +9,7 @@ const HIDDEN = "flags.bleedout.countersHidden";
 
 /** @param {Figure} actor @returns {{ name: string, path: string, shown: number, secret: boolean }[]} */
 function places(actor) {
-  const declared = covers(actor) ? (rulebook()?.counters ?? []) : [];
+  const declared = covers(actor) ? (rulesetInfo()?.counters ?? []) : [];
   return Object.entries(adapter().counterPaths).flatMap(([name, path]) => {
     const shown = adapter().counterAt(actor, path);
     const secret = adapter().secretCounters.includes(name);

@@ -2,10 +2,10 @@
 import { isVacant } from "../core/identity.js";
 import { parsed } from "../core/json.js";
 import { ours } from "../core/module.js";
-import { declaredScores, rulesetId } from "../core/rulebook.js";
+import { declaredScores, rulesetId } from "../core/ruleset.js";
 import { FORMAT, read } from "../core/settings.js";
 import { removal } from "../core/versions.js";
-import { adapter, hasAdapter } from "../systems/current.js";
+import { adapter, hasAdapter } from "../sheets/current.js";
 
 /** @typedef {{ covered: boolean | null, scores: Record<string, number> }} Choices */
 

@@ -2,8 +2,8 @@
 import { actorAt, idOf, uuidsIn } from "../core/identity.js";
 import { ours } from "../core/module.js";
 import { removal } from "../core/versions.js";
-import { numberAt } from "../systems/adapter.js";
-import { adapter } from "../systems/current.js";
+import { numberAt } from "../sheets/adapter.js";
+import { adapter } from "../sheets/current.js";
 import { covers } from "./coverage.js";
 import { inbox, kept } from "./state.js";
 

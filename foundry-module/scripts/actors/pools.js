@@ -1,8 +1,8 @@
 // Scores that damage wears down on the sheet's own field, as it does Cairn's STR. The state has the
 // total that the rules have taken, and a flag has how much of that the field shows. Field and flag
 // move in one update, so a loss is taken once, even if that update is repeated or lands late.
-import { numberAt, numberUpdate } from "../systems/adapter.js";
-import { adapter } from "../systems/current.js";
+import { numberAt, numberUpdate } from "../sheets/adapter.js";
+import { adapter } from "../sheets/current.js";
 import { kept } from "./state.js";
 
 const SHOWN = "flags.bleedout.drained";

@@ -1,6 +1,6 @@
 // Whom a user can call on.
 import { isVacant } from "../core/identity.js";
-import { adapter } from "../systems/current.js";
+import { adapter } from "../sheets/current.js";
 import { healthOf, helperOf } from "./sheet.js";
 import { inbox } from "./state.js";
 import { adjacent, tokensOf } from "./tokens.js";

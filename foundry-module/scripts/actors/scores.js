@@ -1,7 +1,7 @@
 // A figure's present scores: the sheet's or else the GM's, less what its injuries have cost.
-import { declaredScores } from "../core/rulebook.js";
-import { asNumber, SIX_SCORES } from "../systems/adapter.js";
-import { adapter } from "../systems/current.js";
+import { declaredScores } from "../core/ruleset.js";
+import { asNumber, SIX_SCORES } from "../sheets/adapter.js";
+import { adapter } from "../sheets/current.js";
 import { choices, covers } from "./coverage.js";
 import { poolsOf } from "./pools.js";
 import { kept } from "./state.js";

@@ -11,14 +11,14 @@ import {
   record,
   string,
   whole,
-} from "../core/shape.js";
+} from "../core/guards.js";
 
 const id = string(400);
 const health = whole(-1_000_000, 1_000_000);
 const amount = whole(0, 9999);
 const value = either(boolean, Number.isFinite, string(20_000), listOf(whole()));
 
-/** @type {import("../core/shape.js").Shape} */
+/** @type {import("../core/guards.js").Shape} */
 const text = (given) => record({ key: id, values: mapOf(either(whole(), string(), text)) })(given);
 
 const line = record({ text, countdown: boolean });

@@ -2,8 +2,8 @@
 // A player can write anything on a sheet, so it is brought within the protocol's limits here.
 import { idOf } from "../core/identity.js";
 import { read } from "../core/settings.js";
-import { asNumber } from "../systems/adapter.js";
-import { adapter } from "../systems/current.js";
+import { asNumber } from "../sheets/adapter.js";
+import { adapter } from "../sheets/current.js";
 import { sheetCounters } from "./counters.js";
 import { covers, inParty } from "./coverage.js";
 import { poolsOf } from "./pools.js";

@@ -1,6 +1,6 @@
 import { fixedId } from "../core/ids.js";
 import { MODULE } from "../core/module.js";
-import { adapter } from "../systems/current.js";
+import { adapter } from "../sheets/current.js";
 
 /** @param {string} name */
 export const iconPath = (name) => `modules/${MODULE}/icons/${encodeURIComponent(name)}.svg`;

@@ -2,7 +2,7 @@
 import { say, t } from "../core/i18n.js";
 import { notify } from "../core/notices.js";
 import { drawn } from "../core/templates.js";
-import { sendAndTell } from "../engine/clicks.js";
+import { sendAndTell } from "../link/clicks.js";
 import { catchUpMessage, catchUpOn } from "./log.js";
 
 const MOST_AMOUNTS = 12;

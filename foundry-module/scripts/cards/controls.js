@@ -1,6 +1,6 @@
 // Draws a figure's buttons, the same on its card, in the prompt and in the triage panel.
 import { t } from "../core/i18n.js";
-import { actionCalled } from "../core/rulebook.js";
+import { actionCalled } from "../core/ruleset.js";
 import { local, read } from "../core/settings.js";
 import { drawn } from "../core/templates.js";
 import { blanksHtml } from "../forms/blanks.js";

@@ -4,7 +4,7 @@ import { ableHelpers } from "../actors/rescuers.js";
 import { isSecret, linesFor, textFor } from "../actors/secrecy.js";
 import { appearance } from "../actors/tokens.js";
 import { say, t } from "../core/i18n.js";
-import { actionCalled } from "../core/rulebook.js";
+import { actionCalled } from "../core/ruleset.js";
 import { read } from "../core/settings.js";
 import { dataOn } from "./data.js";
 import { messageOf } from "./log.js";

@@ -6,10 +6,10 @@ import { appearance } from "../actors/tokens.js";
 import { t } from "../core/i18n.js";
 import { notify } from "../core/notices.js";
 import { read } from "../core/settings.js";
-import { sendAndTell } from "../engine/clicks.js";
+import { sendAndTell } from "../link/clicks.js";
 import { isHeld } from "./log.js";
 
-/** @type {import("../systems/adapter.js").SheetButtons} */
+/** @type {import("../sheets/adapter.js").SheetButtons} */
 export const sheetButtons = {
   mayRest(actor) {
     const reason = whyNoRest(actor);

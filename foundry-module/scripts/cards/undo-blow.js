@@ -1,6 +1,6 @@
 // What another module's button for taking a blow back does, for a figure that the rules cover.
 import { inbox, stateOf } from "../actors/state.js";
-import { sendAndTell } from "../engine/clicks.js";
+import { sendAndTell } from "../link/clicks.js";
 
 /**
  * Undo a blow of this much, or take back its question.

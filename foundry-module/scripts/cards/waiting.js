@@ -3,7 +3,7 @@ import { isSecret } from "../actors/secrecy.js";
 import { inbox } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
 import { t } from "../core/i18n.js";
-import { connection } from "../engine/connection.js";
+import { connection } from "../link/connection.js";
 import { presentFor } from "../turns/clock.js";
 import { isHeld } from "./log.js";
 

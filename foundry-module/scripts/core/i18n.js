@@ -8,7 +8,7 @@ import { stored } from "./stored.js";
  */
 export function t(key, values = {}) {
   // The language comes first, singular or not, so that a rule file can't replace its words.
-  const find = translated(key) === undefined ? rulebookWords : translated;
+  const find = translated(key) === undefined ? rulesetWords : translated;
   const words = (values.count === 1 && find(`${key}One`)) || find(key);
   return (words ?? `BLEEDOUT.${key}`).replace(/{([^{}]+)}/g, (blank, name) => {
     if (!Object.hasOwn(values, name)) return blank;
@@ -25,7 +25,7 @@ const namesAmong = (values) =>
 export const say = (text, names = {}) => t(text.key, { ...names, ...text.values });
 
 /** For words that may be left out, such as a hint. @param {string} key */
-export const hasWords = (key) => (translated(key) ?? rulebookWords(key)) !== undefined;
+export const hasWords = (key) => (translated(key) ?? rulesetWords(key)) !== undefined;
 
 /** @param {string} words */
 export const escaped = (words) => foundry.utils.escapeHTML(words);
@@ -41,8 +41,8 @@ function translated(key) {
 }
 
 /** They come from a world setting, so every client has them, with or without the daemon. @param {string} key @returns {string | undefined} */
-function rulebookWords(key) {
-  /** @type {{ books?: Wire.Rulebook[], oldWords?: Record<string, string> }} */
+function rulesetWords(key) {
+  /** @type {{ books?: Wire.RulesetInfo[], oldWords?: Record<string, string> }} */
   const { books = [], oldWords } = stored("rulebooks");
   const book = books.find(({ id }) => key.startsWith(`${id}.`));
   const found = [book?.words?.[key.slice(book.id.length + 1)], oldWords?.[key]];

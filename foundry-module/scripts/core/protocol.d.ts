@@ -243,7 +243,7 @@ declare global {
       mode: string;
       result: Result;
     }
-    interface Rulebook {
+    interface RulesetInfo {
       id: string;
       options_schema: Loose;
       actions: Action[];
@@ -262,7 +262,7 @@ declare global {
     interface RuleFileChecked {
       ref: number;
       type: "rule_file_checked";
-      rulebook: Rulebook;
+      rulebook: RulesetInfo;
       source: string;
     }
     interface RuleFileExported {
@@ -284,7 +284,7 @@ declare global {
       protocol: number;
       version: string;
       daemon: string;
-      rulebooks: Rulebook[];
+      rulebooks: RulesetInfo[];
       notices: Text[];
     }
     interface Chances {

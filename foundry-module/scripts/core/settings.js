@@ -55,13 +55,13 @@ export const DEFAULT_ADDRESS = "ws://127.0.0.1:30013";
  * @typedef {object} Stored
  * @property {{ key: string, daemon: string }} world
  * @property {WorldRules} rules
- * @property {{ books: Wire.Rulebook[], itemNames: Record<string, string>, oldWords: Record<string, string> }} rulebooks
+ * @property {{ books: Wire.RulesetInfo[], itemNames: Record<string, string>, oldWords: Record<string, string> }} rulebooks
  * @property {{ tables: { ruleset: string, own: OwnTable }[], options: { ruleset: string, values: Wire.Values }[], downloaded: Record<string, Wire.Values> }} replaced
  *   Tables and reset options that a GM can get back, and the options that each rule file was last downloaded with.
  * @property {{ figures: { uuid: string, text: string }[] }} pending
  * @property {Clock} clock
  * @property {{ given: Verdict[] }} verdicts
- * @property {{ paths: import("../systems/generic.js").Paths | null, guesses: false }} sheet `guesses` is absent from what 1.0.0 and 1.1.0 saved.
+ * @property {{ paths: import("../sheets/generic.js").Paths | null, guesses: false }} sheet `guesses` is absent from what 1.0.0 and 1.1.0 saved.
  * @property {{ type: string }} answers The damage type that a GM last gave.
  * @property {{ advice: string[] }} told
  */

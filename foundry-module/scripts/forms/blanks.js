@@ -1,7 +1,7 @@
 // Things for a person to fill in, on a card or in a dialog.
 import { say, t } from "../core/i18n.js";
 import { drawn } from "../core/templates.js";
-import { lastTypeFirst } from "../systems/weapons.js";
+import { lastTypeFirst } from "../sheets/weapons.js";
 import { facesIn, fieldsIn, isEdited } from "./fields.js";
 
 /**

@@ -5,13 +5,13 @@ import { appearance } from "../actors/tokens.js";
 import { catchUpOn } from "../cards/log.js";
 import { postCatchUp } from "../cards/post.js";
 import { fixedId } from "../core/ids.js";
-import { DaemonError } from "../engine/link.js";
+import { DaemonError } from "../link/link.js";
 import { cutsFor, presentFor, presentTurn } from "../turns/clock.js";
 import { diceAsked } from "./catch-up.js";
 import { requestFor } from "./event-runner.js";
 import { entryEvent, figureTime, onWire } from "./next-event.js";
 
-/** @import { Link } from "../engine/link.js" */
+/** @import { Link } from "../link/link.js" */
 
 const UNKNOWN = [{ key: "catchUp.unknown", values: {} }];
 

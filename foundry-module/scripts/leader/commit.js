@@ -6,7 +6,7 @@ import { inbox, kept, projected, stateOf } from "../actors/state.js";
 import { t } from "../core/i18n.js";
 import { ours } from "../core/module.js";
 import { removal } from "../core/versions.js";
-import { adapter } from "../systems/current.js";
+import { adapter } from "../sheets/current.js";
 
 /** Health is sent even if the sheet shows it already, since a late write may land first. */
 const writeOptions = () => ({ ...adapter().writeOptions, diff: false });

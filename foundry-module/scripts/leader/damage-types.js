@@ -3,7 +3,7 @@ import { inbox, stateOf } from "../actors/state.js";
 import { say, t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
 import { read, write } from "../core/settings.js";
-import { forgetTypeOf, rememberType } from "../systems/weapons.js";
+import { forgetTypeOf, rememberType } from "../sheets/weapons.js";
 
 /**
  * Call it before a click is played, while its question is still open.

@@ -6,8 +6,8 @@ import { t } from "../core/i18n.js";
 import { notify } from "../core/notices.js";
 import { ours } from "../core/module.js";
 import { removal } from "../core/versions.js";
-import { asNumber } from "../systems/adapter.js";
-import { adapter } from "../systems/current.js";
+import { asNumber } from "../sheets/adapter.js";
+import { adapter } from "../sheets/current.js";
 
 const MARKS = "flags.bleedout.doses";
 

@@ -11,8 +11,8 @@ import { escaped, say, t } from "../core/i18n.js";
 import { fixedId } from "../core/ids.js";
 import { byGeneration } from "../core/versions.js";
 import { ours } from "../core/module.js";
-import { asNumber } from "../systems/adapter.js";
-import { adapter } from "../systems/current.js";
+import { asNumber } from "../sheets/adapter.js";
+import { adapter } from "../sheets/current.js";
 import { reconcileLinked } from "../tables/linked.js";
 
 /** @import { ScoreChange } from "../core/versions.js" */

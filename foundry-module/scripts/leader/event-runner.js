@@ -7,7 +7,7 @@ import { t } from "../core/i18n.js";
 import { idOf } from "../core/identity.js";
 import { causeOf, notify } from "../core/notices.js";
 import { pause } from "../core/pause.js";
-import { LinkClosed } from "../engine/link.js";
+import { LinkClosed } from "../link/link.js";
 import { presentFor } from "../turns/clock.js";
 import { commit } from "./commit.js";
 import { healthSeen, stillWaits } from "./next-event.js";
@@ -43,7 +43,7 @@ export class EventRunner {
   /** The figures whose result is being written. @type {Set<string>} */
   #owing = new Set();
 
-  /** @param {import("../engine/link.js").Link} link */
+  /** @param {import("../link/link.js").Link} link */
   constructor(link) {
     this.#link = link;
   }

@@ -9,7 +9,7 @@ import { say, t } from "../core/i18n.js";
 import { actorAt, isVacant } from "../core/identity.js";
 import { causeOf, warnOnce } from "../core/notices.js";
 import { pause } from "../core/pause.js";
-import { DaemonError, LinkClosed } from "../engine/link.js";
+import { DaemonError, LinkClosed } from "../link/link.js";
 import { linkedOn } from "../tables/linked.js";
 import { presentTurn, turnFor } from "../turns/clock.js";
 import { CatchUpCard, entriesOnCard } from "./catch-up-card.js";
@@ -59,7 +59,7 @@ export class Leader {
   #busySince = performance.now();
 
   /**
-   * @param {import("../engine/link.js").Link} link @param {Wire.Unfinished | null} unfinished
+   * @param {import("../link/link.js").Link} link @param {Wire.Unfinished | null} unfinished
    * @param {Promise<void>} lastLeader This tab's last leader, which may have a write in flight.
    * @param {Wire.Unfinished[]} alsoUnfinished Those that were played beside it.
    */

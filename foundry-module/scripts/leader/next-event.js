@@ -6,7 +6,7 @@ import { viewIsStale } from "../actors/stale-view.js";
 import { atHome, ENTRY_KINDS, inbox, kept, stateOf } from "../actors/state.js";
 import { hasStatus } from "../actors/statuses.js";
 import { combatantsOf } from "../actors/tokens.js";
-import { rulesetId, stamp } from "../core/rulebook.js";
+import { rulesetId, stamp } from "../core/ruleset.js";
 import { cutsFor, fromHalves, furthestTurn, halves, presentFor, timeOf } from "../turns/clock.js";
 
 /**

@@ -1,6 +1,6 @@
 // One action for several figures, such as a journey or a night's rest.
 import { say, t } from "../core/i18n.js";
-import { actionCalled } from "../core/rulebook.js";
+import { actionCalled } from "../core/ruleset.js";
 import { jobFor, namesIn, Refusal } from "./click-events.js";
 
 /**

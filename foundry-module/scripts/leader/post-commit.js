@@ -4,7 +4,7 @@ import { figureAt } from "../actors/lookup.js";
 import { kept } from "../actors/state.js";
 import { isTold } from "../cards/log.js";
 import { postCard, retireCard, strikeCard } from "../cards/post.js";
-import { adapter } from "../systems/current.js";
+import { adapter } from "../sheets/current.js";
 import { moveDose } from "./doses.js";
 import { reconcileDefeated, reconcileEffects } from "./effects.js";
 

@@ -21,7 +21,7 @@ export class Roster {
     this.#down.set(uuid, { name: appearance(actor).name, condition, hp });
   }
 
-  /** @param {import("../engine/link.js").Link} link */
+  /** @param {import("../link/link.js").Link} link */
   tell(link) {
     const down = [...this.#down.values()].slice(0, MOST_TOLD);
     if (JSON.stringify(down) !== this.#told) link.tell({ type: "roster", down });

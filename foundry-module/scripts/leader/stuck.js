@@ -4,7 +4,7 @@ import { inbox, kept } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
 import { t } from "../core/i18n.js";
 import { notify, warnOnce } from "../core/notices.js";
-import { DaemonError } from "../engine/link.js";
+import { DaemonError } from "../link/link.js";
 import { presentFor } from "../turns/clock.js";
 import { discardEntry } from "./commit.js";
 

@@ -1,8 +1,8 @@
 // D&D 5e's adapter leans on hooks and on worked-out numbers, which only using them can prove.
 import { ours } from "../core/module.js";
-import { numberAt } from "../systems/adapter.js";
-import { bonusPaths, rollBonuses } from "../systems/dnd5e-bonuses.js";
-import { EXHAUSTION } from "../systems/dnd5e-exhaustion.js";
+import { numberAt } from "../sheets/adapter.js";
+import { bonusPaths, rollBonuses } from "../systems/dnd5e/bonuses.js";
+import { EXHAUSTION } from "../systems/dnd5e/exhaustion.js";
 import { expect, expectNoneGone, heard, until } from "./expect.js";
 
 /** @param {string[]} hooks @param {Loose} actor @param {() => Promise<unknown>} action */

@@ -1,6 +1,6 @@
 import { t } from "../core/i18n.js";
 import { pause } from "../core/pause.js";
-import { whyIdle } from "../systems/current.js";
+import { whyIdle } from "../sheets/current.js";
 
 /** A check that can't be made in this world as it stands. */
 export class NotChecked extends Error {}

@@ -1,8 +1,8 @@
 // The report is for sending to a stranger, so it holds no token, address or name from the world.
-import { rulesetId } from "../core/rulebook.js";
+import { rulesetId } from "../core/ruleset.js";
 import { local } from "../core/settings.js";
-import { connection, moduleVersion } from "../engine/connection.js";
-import { adapter } from "../systems/current.js";
+import { connection, moduleVersion } from "../link/connection.js";
+import { adapter } from "../sheets/current.js";
 import { NAME } from "./scratch.js";
 
 const engine = () =>

@@ -4,10 +4,10 @@ import { inbox, stateOf } from "../actors/state.js";
 import { hasStatus } from "../actors/statuses.js";
 import { t } from "../core/i18n.js";
 import { cardId } from "../core/ids.js";
-import { keptSecret, rulesetId } from "../core/rulebook.js";
-import { send } from "../engine/clicks.js";
-import { connection } from "../engine/connection.js";
-import { adapter } from "../systems/current.js";
+import { keptSecret, rulesetId } from "../core/ruleset.js";
+import { send } from "../link/clicks.js";
+import { connection } from "../link/connection.js";
+import { adapter } from "../sheets/current.js";
 import { expect, NotChecked, skipIfIdle, until } from "./expect.js";
 
 /** @param {Loose} token @returns {Promise<Loose>} */

@@ -1,8 +1,8 @@
 import { t } from "../core/i18n.js";
 import { causeOf } from "../core/notices.js";
-import { rulesetId } from "../core/rulebook.js";
-import { connection } from "../engine/connection.js";
-import { adapter, whyIdle } from "../systems/current.js";
+import { rulesetId } from "../core/ruleset.js";
+import { connection } from "../link/connection.js";
+import { adapter, whyIdle } from "../sheets/current.js";
 import { DND5E_CHECKS } from "./dnd5e-checks.js";
 import { expect, NotChecked } from "./expect.js";
 import { FOUNDRY_CHECKS } from "./foundry-checks.js";

@@ -1,7 +1,7 @@
 // What the self-test makes, and removes. Its tokens are hidden, so its cards reach GMs only.
 import { dataOn } from "../cards/data.js";
 import { FORMAT } from "../core/settings.js";
-import { adapter } from "../systems/current.js";
+import { adapter } from "../sheets/current.js";
 
 export const NAME = "Bleedout self-test";
 export const scratchFlags = () => ({ bleedout: { scratch: true, runBy: game.user.id } });

@@ -2,9 +2,9 @@
 import { t } from "../core/i18n.js";
 import { ours } from "../core/module.js";
 import { read } from "../core/settings.js";
-import { numberAt } from "../systems/adapter.js";
-import { adapter, whyMisfit } from "../systems/current.js";
-import { missingTargets } from "../systems/wrap.js";
+import { numberAt } from "../sheets/adapter.js";
+import { adapter, whyMisfit } from "../sheets/current.js";
+import { missingTargets } from "../sheets/wrap.js";
 import { expectNoneGone, NotChecked, skipIfIdle } from "./expect.js";
 
 /** A monster may lack a character's scores, and a world may have only monsters so far. @returns {Loose[]} */

@@ -1,9 +1,9 @@
 import { escaped, t } from "../core/i18n.js";
-import { asNumber, numberAt } from "./adapter.js";
-import { withHint } from "./hints.js";
-import { Mapped } from "./mapped.js";
+import { asNumber, numberAt } from "../sheets/adapter.js";
+import { withHint } from "../sheets/hints.js";
+import { Mapped } from "../sheets/mapped.js";
 
-/** @import { Covers } from "./adapter.js" */
+/** @import { Covers } from "../sheets/adapter.js" */
 
 const HP = "system.hp.value";
 

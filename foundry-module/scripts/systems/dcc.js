@@ -1,4 +1,4 @@
-import { Mapped } from "./mapped.js";
+import { Mapped } from "../sheets/mapped.js";
 
 // The one listener that runs both its death clock and its marking of NPCs as dead.
 const DEATH_LISTENER = "onUpdateActorComposed";
@@ -8,7 +8,7 @@ const DEATH_SETTINGS = ["enableDeathClock", "autoApplyDeadStatus"];
 export class Dcc extends Mapped {
   #heldBack = false;
 
-  /** @param {import("./adapter.js").Covers} covers */
+  /** @param {import("../sheets/adapter.js").Covers} covers */
   install(covers) {
     super.install(covers);
     // Its death clock would count down, and then kill, any figure with a status called dying.

@@ -1,6 +1,6 @@
-import { numberAt } from "./adapter.js";
-import { justStruck } from "./aftermath.js";
-import { Mapped } from "./mapped.js";
+import { numberAt } from "../sheets/adapter.js";
+import { justStruck } from "../sheets/aftermath.js";
+import { Mapped } from "../sheets/mapped.js";
 
 const FAILURES = "system.deathRolls.failures";
 
@@ -21,7 +21,7 @@ export class Dragonbane extends Mapped {
     return statuses.has("prone") && parent.type === "character" && this.health(parent).hp <= 0;
   }
 
-  /** @param {import("./adapter.js").Covers} covers */
+  /** @param {import("../sheets/adapter.js").Covers} covers */
   install(covers) {
     super.install(covers);
     // The button marks a failed death roll for a blow at 0, and calls the third a death.

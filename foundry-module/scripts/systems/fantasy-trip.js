@@ -1,5 +1,5 @@
-import { Adapter, movedBy, numberAt } from "./adapter.js";
-import { wrap } from "./wrap.js";
+import { Adapter, movedBy, numberAt } from "../sheets/adapter.js";
+import { wrap } from "../sheets/wrap.js";
 
 const DAMAGE = "system.damage";
 const FATIGUE = "system.fatigue";

@@ -1,9 +1,9 @@
-import { ACTOR, asNumber, numberAt, SIX_SCORES } from "./adapter.js";
-import { withHint } from "./hints.js";
-import { Mapped } from "./mapped.js";
-import { wrapIfPresent } from "./wrap.js";
+import { ACTOR, asNumber, numberAt, SIX_SCORES } from "../sheets/adapter.js";
+import { withHint } from "../sheets/hints.js";
+import { Mapped } from "../sheets/mapped.js";
+import { wrapIfPresent } from "../sheets/wrap.js";
 
-/** @import { Covers } from "./adapter.js" */
+/** @import { Covers } from "../sheets/adapter.js" */
 
 const HP = "system.hp.value";
 // The system's one rest has no length. It restores all HP and magic dice, as a night does.

@@ -1,6 +1,6 @@
 import { ours } from "../core/module.js";
-import { numberAt } from "./adapter.js";
-import { Mapped } from "./mapped.js";
+import { numberAt } from "../sheets/adapter.js";
+import { Mapped } from "../sheets/mapped.js";
 
 const WOUNDS = "system.wounds.value";
 

@@ -1,11 +1,11 @@
 import { Cairn } from "./cairn.js";
 import { Dcc } from "./dcc.js";
-import { Dnd5e } from "./dnd5e.js";
+import { Dnd5e } from "./dnd5e/dnd5e.js";
 import { Dragonbane } from "./dragonbane.js";
 import { FantasyTrip } from "./fantasy-trip.js";
 import { Glog2d6 } from "./glog2d6.js";
 import { Knave2e } from "./knave2e.js";
-import { Mapped } from "./mapped.js";
+import { Mapped } from "../sheets/mapped.js";
 import { Ose } from "./ose.js";
 import { Shadowdark } from "./shadowdark.js";
 import { Swnr } from "./swnr.js";
@@ -33,7 +33,7 @@ const fromTable = (id) =>
     }
   };
 
-/** The systems that have an adapter of their own, by system id. @type {Record<string, new () => import("./adapter.js").Adapter>} */
+/** The systems that have an adapter of their own, by system id. @type {Record<string, new () => import("../sheets/adapter.js").Adapter>} */
 export const ADAPTERS = {
   ...Object.fromEntries(Object.keys(TABLE).map((id) => [id, fromTable(id)])),
   dnd5e: Dnd5e,

@@ -1,5 +1,5 @@
-import { isMaximum } from "./blows.js";
-import { keepInFight, Mapped } from "./mapped.js";
+import { isMaximum } from "../sheets/blows.js";
+import { keepInFight, Mapped } from "../sheets/mapped.js";
 
 /** Old-School Essentials. */
 export class Ose extends Mapped {
@@ -11,7 +11,7 @@ export class Ose extends Mapped {
     return { ...super.readCard(card), maximum: isMaximum(rolls) };
   }
 
-  /** @param {import("./adapter.js").Covers} covers */
+  /** @param {import("../sheets/adapter.js").Covers} covers */
   install(covers) {
     super.install(covers);
     keepInFight(covers);

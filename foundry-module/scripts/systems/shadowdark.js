@@ -1,9 +1,9 @@
-import { ACTOR } from "./adapter.js";
-import { dealt, isMaximum } from "./blows.js";
-import { leaveHint } from "./hints.js";
-import { Mapped } from "./mapped.js";
-import { weaponOn } from "./weapons.js";
-import { wrap, wrapIfPresent } from "./wrap.js";
+import { ACTOR } from "../sheets/adapter.js";
+import { dealt, isMaximum } from "../sheets/blows.js";
+import { leaveHint } from "../sheets/hints.js";
+import { Mapped } from "../sheets/mapped.js";
+import { weaponOn } from "../sheets/weapons.js";
+import { wrap, wrapIfPresent } from "../sheets/wrap.js";
 
 const APPLY_CARD = "CONFIG.ChatMessage.documentClass.prototype._onApplyDamage";
 
@@ -11,7 +11,7 @@ const APPLY_CARD = "CONFIG.ChatMessage.documentClass.prototype._onApplyDamage";
 export class Shadowdark extends Mapped {
   needs = [`${ACTOR}.applyDamage`, `${ACTOR}._setDefeated`];
 
-  /** @param {import("./adapter.js").Covers} covers */
+  /** @param {import("../sheets/adapter.js").Covers} covers */
   install(covers) {
     super.install(covers);
     const readCard = watchCards();

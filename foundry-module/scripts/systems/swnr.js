@@ -1,12 +1,12 @@
-import { ACTOR } from "./adapter.js";
-import { justStruck } from "./aftermath.js";
-import { withHint } from "./hints.js";
-import { Mapped } from "./mapped.js";
-import { wrap } from "./wrap.js";
+import { ACTOR } from "../sheets/adapter.js";
+import { justStruck } from "../sheets/aftermath.js";
+import { withHint } from "../sheets/hints.js";
+import { Mapped } from "../sheets/mapped.js";
+import { wrap } from "../sheets/wrap.js";
 
 /** Stars Without Number. Its damage button can't be wrapped, and is known by what it writes. */
 export class Swnr extends Mapped {
-  /** @param {import("./adapter.js").Covers} covers */
+  /** @param {import("../sheets/adapter.js").Covers} covers */
   install(covers) {
     super.install(covers);
     wrap(`${ACTOR}.update`, (actor, wrapped, data, options) => {

@@ -1,5 +1,5 @@
 // What is known of each game system as plain data. `mapped.js` describes the keys.
-import { sixModifiers, sixScores } from "./adapter.js";
+import { sixModifiers, sixScores } from "../sheets/adapter.js";
 
 /** @param {string} at */
 const health = (at) => ({ hp: `system.${at}.value`, max: `system.${at}.max` });
@@ -24,7 +24,7 @@ export const six = (group, score = "value", modifier = "mod") => ({
 const DCC = { str: "str", dex: "agl", con: "sta", int: "int", cha: "per" };
 const SPELT_OUT = { str: "strength", dex: "dexterity" };
 
-/** @type {Record<string, import("./mapped.js").Entry>} */
+/** @type {Record<string, import("../sheets/mapped.js").Entry>} */
 export const TABLE = {
   basicfantasyrpg: {
     read: "r15: template.json, module/documents/actor.mjs",

@@ -1,8 +1,8 @@
-import { ACTOR, movedBy, numberAt } from "./adapter.js";
-import { withHint } from "./hints.js";
-import { keepInFight, Mapped } from "./mapped.js";
+import { ACTOR, movedBy, numberAt } from "../sheets/adapter.js";
+import { withHint } from "../sheets/hints.js";
+import { keepInFight, Mapped } from "../sheets/mapped.js";
 import { six } from "./table.js";
-import { wrapIfPresent } from "./wrap.js";
+import { wrapIfPresent } from "../sheets/wrap.js";
 
 const isEarly = () => Number.parseInt(game.system.version, 10) < 2;
 
@@ -19,7 +19,7 @@ const diesHard = ({ system, items }) =>
 
 /** Worlds Without Number. */
 export class Wwn extends Mapped {
-  /** @param {import("./mapped.js").Entry} entry */
+  /** @param {import("../sheets/mapped.js").Entry} entry */
   use(entry) {
     super.use(isEarly() ? { ...entry, scores: { ...entry.scores, ...six("scores") } } : entry);
   }
@@ -61,7 +61,7 @@ export class Wwn extends Mapped {
     }
   }
 
-  /** @param {import("./adapter.js").Covers} covers */
+  /** @param {import("../sheets/adapter.js").Covers} covers */
   install(covers) {
     super.install(covers);
     keepInFight(covers);

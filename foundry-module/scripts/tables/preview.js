@@ -3,9 +3,9 @@ import { rowHtml } from "../cards/row-text.js";
 import { say, t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
 import { pause } from "../core/pause.js";
-import { rulebook, rulesetId } from "../core/rulebook.js";
-import { connection } from "../engine/connection.js";
-import { LinkClosed } from "../engine/link.js";
+import { rulesetInfo, rulesetId } from "../core/ruleset.js";
+import { connection } from "../link/connection.js";
+import { LinkClosed } from "../link/link.js";
 import { FieldError, forgetEdits, submitted } from "../forms/fields.js";
 import { openWindow, showWindow, windowCalled } from "../forms/window.js";
 import { markdownOf } from "./clipboard.js";
@@ -71,7 +71,7 @@ class PreviewWindow extends windowCalled("table", 760) {
 
   async _prepareContext() {
     const { work, preview, ruleset } = this;
-    const names = rulebook(ruleset)?.tables ?? [];
+    const names = rulesetInfo(ruleset)?.tables ?? [];
     return {
       opening: this.opening,
       heading: t("table.for", { name: t(`${ruleset}.table.${this.tableName}`) }),
@@ -215,7 +215,7 @@ class PreviewWindow extends windowCalled("table", 760) {
     if (press === "upload") return this.#field("file").click();
     if (press === "use") return this.#use();
     if (press === "serveAll") {
-      this.names = [...(rulebook(this.ruleset)?.tables ?? [])];
+      this.names = [...(rulesetInfo(this.ruleset)?.tables ?? [])];
       return this.render();
     }
     const offers = press === "accept" ? [button] : this.element.querySelectorAll("[data-words]");

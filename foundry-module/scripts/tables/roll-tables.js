@@ -1,9 +1,9 @@
 // A RollTable of this world that is in use is read again whenever it is edited.
 import { say, t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
-import { rulesetId } from "../core/rulebook.js";
-import { connection } from "../engine/connection.js";
-import { LinkClosed } from "../engine/link.js";
+import { rulesetId } from "../core/ruleset.js";
+import { connection } from "../link/connection.js";
+import { LinkClosed } from "../link/link.js";
 import { fromRollTable } from "./sources.js";
 import { inUse, same, useTable } from "./store.js";
 

@@ -2,9 +2,9 @@
 import { t } from "../core/i18n.js";
 import { fixedId } from "../core/ids.js";
 import { causeOf, notify } from "../core/notices.js";
-import { rulebook } from "../core/rulebook.js";
+import { rulesetInfo } from "../core/ruleset.js";
 import { templatePath } from "../core/templates.js";
-import { connection } from "../engine/connection.js";
+import { connection } from "../link/connection.js";
 import { forgetEdits } from "../forms/fields.js";
 import { replaceHtml } from "../forms/redraw.js";
 import { openPreview, whyUnused } from "./preview.js";
@@ -31,13 +31,13 @@ export async function drawTables(place) {
 
 export function redrawTables() {
   if (!shown?.isConnected || !template) return;
-  const [book, size] = [rulebook(), sizeOf(everyTable())];
+  const [book, size] = [rulesetInfo(), sizeOf(everyTable())];
   const rows = book?.tables.map((name) => row(book, name)) ?? [];
   const tooMuch = size > MAX_KB && t("tables.overLimit", { size, limit: MAX_KB });
   replaceHtml(shown, template({ rows, tooMuch }));
 }
 
-/** @param {Wire.Rulebook} book @param {string} name */
+/** @param {Wire.RulesetInfo} book @param {string} name */
 function row({ id, ships_tables: ships = true }, name) {
   const own = inUse(id)[name];
   const earlier = replaced().filter((each) => each.ruleset === id && !same(each.own, own));
@@ -84,7 +84,7 @@ function about(own) {
 async function handle(event, selector, act) {
   event.stopPropagation();
   const control = /** @type {Loose} */ (event.target).closest(selector);
-  const book = rulebook();
+  const book = rulesetInfo();
   if (!control || !book || (busy && event.type === "click")) return;
   busy = true;
   try {

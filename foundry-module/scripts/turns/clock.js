@@ -1,7 +1,7 @@
 // The world's turn counter, as it is stored, and each figure's time by it.
 import { idOf } from "../core/identity.js";
 import { causeOf } from "../core/notices.js";
-import { rulesetId } from "../core/rulebook.js";
+import { rulesetId } from "../core/ruleset.js";
 import { DEFAULTS, read, write } from "../core/settings.js";
 import { advanced, countOf, turnOf } from "./counts.js";
 import { cameTo } from "./trail.js";

@@ -1,5 +1,5 @@
 // How an encounter's rounds become turns. A player can write the round, so it isn't trusted far.
-import { adapter } from "../systems/current.js";
+import { adapter } from "../sheets/current.js";
 
 /** @import { Encounter } from "../core/settings.js" */
 

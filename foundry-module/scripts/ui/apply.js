@@ -5,19 +5,19 @@ import { appearance } from "../actors/tokens.js";
 import { heal, hit } from "../actors/apply.js";
 import { t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
-import { rulebook } from "../core/rulebook.js";
+import { rulesetInfo } from "../core/ruleset.js";
 import { blanksHtml, numberBlank, readBlanks } from "../forms/blanks.js";
 import { openForm } from "../forms/dialog.js";
 import { namesOf } from "../forms/names.js";
-import { isMaximum } from "../systems/blows.js";
-import { forgetType, rememberType, weaponOn } from "../systems/weapons.js";
+import { isMaximum } from "../sheets/blows.js";
+import { forgetType, rememberType, weaponOn } from "../sheets/weapons.js";
 
 /**
  * @param {"hit" | "heal"} kind @param {Figure[]} figures @param {Wire.Values} [known]
  * @param {string} [weapon] The uuid of an item, which is to remember the type that a GM gives.
  */
 export function openApply(kind, figures, known = {}, weapon = undefined) {
-  const details = rulebook()?.[kind === "hit" ? "hit_blanks" : "healing_blanks"] ?? [];
+  const details = rulesetInfo()?.[kind === "hit" ? "hit_blanks" : "healing_blanks"] ?? [];
   const apply = { hit, heal }[kind];
   // After a refusal part of the way through, a second press must not hit anyone twice.
   const remaining = new Set(figures);

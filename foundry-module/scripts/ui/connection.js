@@ -6,15 +6,15 @@ import { notify, warnOnce } from "../core/notices.js";
 import { pause } from "../core/pause.js";
 import { local, setLocal } from "../core/settings.js";
 import { drawn, loadTemplates } from "../core/templates.js";
-import { connection } from "../engine/connection.js";
-import { hopeless } from "../engine/diagnosis.js";
-import { isStandalone } from "../engine/hosts.js";
-import { probe } from "../engine/probe.js";
+import { connection } from "../link/connection.js";
+import { hopeless } from "../link/diagnosis.js";
+import { isStandalone } from "../link/hosts.js";
+import { probe } from "../link/probe.js";
 import { openForm } from "../forms/dialog.js";
 import { FieldError } from "../forms/fields.js";
 import { replaceHtml } from "../forms/redraw.js";
 
-/** @import { Login } from "../engine/probe.js" */
+/** @import { Login } from "../link/probe.js" */
 
 const LONG_INBOX = 100;
 const BLINK_MS = 2000;

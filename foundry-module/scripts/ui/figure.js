@@ -4,13 +4,13 @@ import { accessTo } from "../actors/secrecy.js";
 import { kept } from "../actors/state.js";
 import { actionClick } from "../cards/presses.js";
 import { t } from "../core/i18n.js";
-import { actionCalled, declaredScores } from "../core/rulebook.js";
+import { actionCalled, declaredScores } from "../core/ruleset.js";
 import { drawn } from "../core/templates.js";
-import { send } from "../engine/clicks.js";
+import { send } from "../link/clicks.js";
 import { blanksHtml, numberBlank, readBlanks } from "../forms/blanks.js";
 import { openForm } from "../forms/dialog.js";
 import { isEdited } from "../forms/fields.js";
-import { adapter } from "../systems/current.js";
+import { adapter } from "../sheets/current.js";
 
 /** @type {Record<string, boolean | null>} */
 const COVERAGE = { world: null, in: true, out: false };

@@ -3,8 +3,8 @@
 import { ableHelpers } from "../actors/rescuers.js";
 import { sheetOf } from "../actors/sheet.js";
 import { stateOf, withoutView } from "../actors/state.js";
-import { connection } from "../engine/connection.js";
-import { LinkClosed } from "../engine/link.js";
+import { connection } from "../link/connection.js";
+import { LinkClosed } from "../link/link.js";
 
 export class Forecast {
   /** Each figure's last answer, which is null if it has none. @type {Map<string, { asked: string, chances: Wire.Chances | null }>} */

@@ -3,7 +3,7 @@ import { covers } from "../actors/coverage.js";
 import { isSecondClick } from "../cards/presses.js";
 import { t } from "../core/i18n.js";
 import { MODULE } from "../core/module.js";
-import { rulesetId } from "../core/rulebook.js";
+import { rulesetId } from "../core/ruleset.js";
 import { launcher, showWindow } from "../forms/window.js";
 import { stepTurn } from "../turns/clock.js";
 import { applyRoll, forgetWeapon, hasKnownWeapon, openApply } from "./apply.js";

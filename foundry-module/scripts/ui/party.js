@@ -5,7 +5,7 @@ import { appearance } from "../actors/tokens.js";
 import { sendingOnce } from "../cards/presses.js";
 import { say, t } from "../core/i18n.js";
 import { notify } from "../core/notices.js";
-import { actionCalled, rulesetId } from "../core/rulebook.js";
+import { actionCalled, rulesetId } from "../core/ruleset.js";
 import { drawn } from "../core/templates.js";
 import { blanksHtml, readBlanks } from "../forms/blanks.js";
 import { openLongAction } from "../forms/long-action.js";

@@ -1,11 +1,11 @@
 // Sheet paths that find a number, but hardly the one that was meant.
 import { t } from "../core/i18n.js";
-import { numberAt, SIX_SCORES } from "../systems/adapter.js";
-import { numberPaths, sampleActors } from "../systems/guess.js";
+import { numberAt, SIX_SCORES } from "../sheets/adapter.js";
+import { numberPaths, sampleActors } from "../sheets/guess.js";
 
 /** @typedef {{ why: string, fix?: string }} Slip */
 
-/** By the field's name. @param {import("../systems/mapped.js").Entry} paths @returns {Record<string, Slip>} */
+/** By the field's name. @param {import("../sheets/mapped.js").Entry} paths @returns {Record<string, Slip>} */
 export function slipsIn({ hp, max, bonuses, scores }) {
   const sheets = sampleActors();
   const alwaysZero = (/** @type {string} */ path) => holds([path], (value) => value === 0);

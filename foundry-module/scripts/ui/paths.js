@@ -5,7 +5,7 @@ import { stateOf } from "../actors/state.js";
 import { isSecondClick, listenForPresses } from "../cards/presses.js";
 import { hasWords, say, t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
-import { declaredScores, rulesetId } from "../core/rulebook.js";
+import { declaredScores, rulesetId } from "../core/ruleset.js";
 import { read, write } from "../core/settings.js";
 import { drawn, loadTemplates } from "../core/templates.js";
 import { confirmed } from "../forms/dialog.js";
@@ -13,14 +13,14 @@ import { FieldError, fieldsIn, forgetEdits, isEdited, submitted } from "../forms
 import { namesOf } from "../forms/names.js";
 import { replaceHtml } from "../forms/redraw.js";
 import { showWindow, windowCalled } from "../forms/window.js";
-import { numberAt, SIX_SCORES } from "../systems/adapter.js";
-import * as world from "../systems/current.js";
-import { Generic } from "../systems/generic.js";
-import { guessPaths, numberPaths, sampleActors } from "../systems/guess.js";
-import { pathsFile, pathsIn } from "../systems/paths-file.js";
+import { numberAt, SIX_SCORES } from "../sheets/adapter.js";
+import * as world from "../sheets/current.js";
+import { Generic } from "../sheets/generic.js";
+import { guessPaths, numberPaths, sampleActors } from "../sheets/guess.js";
+import { pathsFile, pathsIn } from "../sheets/paths-file.js";
 import { slipsIn } from "./path-slips.js";
 
-/** @import { Entry } from "../systems/mapped.js" */
+/** @import { Entry } from "../sheets/mapped.js" */
 
 const NEEDED = ["hp", "max"];
 const TICKS = ["belowZero", "bonuses"];
@@ -175,7 +175,7 @@ async function useOwnAdapter() {
 
 /**
  * Refuse an adapter that would lose anyone in danger, and ask before it changes their health.
- * @param {import("../systems/adapter.js").Adapter} next @param {(lost: Figure) => Element | null} blame
+ * @param {import("../sheets/adapter.js").Adapter} next @param {(lost: Figure) => Element | null} blame
  */
 async function sparesTheFallen(next, blame) {
   const watched = everyFigure().filter((actor) => covers(actor) && stateOf(actor)?.view.in_danger);

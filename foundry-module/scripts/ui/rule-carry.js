@@ -1,8 +1,8 @@
 // What a world keeps of its options and tables when a rule file is uploaded, or options are reset.
 import { t } from "../core/i18n.js";
-import { rulebook, rulesetId } from "../core/rulebook.js";
+import { rulesetInfo, rulesetId } from "../core/ruleset.js";
 import { read, write } from "../core/settings.js";
-import { connection } from "../engine/connection.js";
+import { connection } from "../link/connection.js";
 
 const MOST_RESETS = 10;
 
@@ -13,7 +13,7 @@ const originOf = (id) => id.replace(/^my_|_\d+$/g, "");
 function predecessorOf(id) {
   if (Object.hasOwn(read("rules").files, id)) return id;
   const [inUse, origin] = [rulesetId(), originOf(id)];
-  return inUse && (originOf(inUse) === origin || !rulebook(origin)) ? inUse : origin;
+  return inUse && (originOf(inUse) === origin || !rulesetInfo(origin)) ? inUse : origin;
 }
 
 /** A download has the options as its defaults, so those are what the GM goes on to edit. @param {string} id @param {Wire.Values} options */
@@ -25,7 +25,7 @@ export async function noteDownload(id, options) {
 
 /**
  * The options and tables for a file that is being uploaded, and what the GM must be told of them.
- * @param {Wire.Rulebook} book @param {Record<string, string>} files Its text, by its id.
+ * @param {Wire.RulesetInfo} book @param {Record<string, string>} files Its text, by its id.
  */
 export async function carriedTo(book, files) {
   const from = predecessorOf(book.id);
@@ -33,20 +33,20 @@ export async function carriedTo(book, files) {
   return { from, options, notes, tables: tablesFor(book, from) };
 }
 
-/** @param {Wire.Rulebook} book @param {string} from */
+/** @param {Wire.RulesetInfo} book @param {string} from */
 function tablesFor({ id, tables: names }, from) {
   const old = read("rules").tables[from] ?? {};
   const kept = Object.entries(old).filter(([name]) => from === id || names.includes(name));
-  const known = rulebook(from)?.tables ?? [];
+  const known = rulesetInfo(from)?.tables ?? [];
   const gone = known.filter((name) => !names.includes(name));
   const added = names.filter((name) => !known.includes(name));
   const renamed = gone.length === 1 && added.length === 1 && old[gone[0]];
   return Object.fromEntries(renamed ? [...kept, [added[0], renamed]] : kept);
 }
 
-/** What was set in the form stands, unless the file has changed it since. @param {Wire.Rulebook} book @param {string} from @param {Record<string, string>} files */
+/** What was set in the form stands, unless the file has changed it since. @param {Wire.RulesetInfo} book @param {string} from @param {Record<string, string>} files */
 async function optionsFor({ id, words = {}, options_schema: { properties = {} } }, from, files) {
-  const before = rulebook(from)?.options_schema.properties ?? properties;
+  const before = rulesetInfo(from)?.options_schema.properties ?? properties;
   const downloaded = read("replaced").downloaded[from] ?? {};
   const set = Object.entries(read("rules").options[from] ?? {}).filter(
     ([name, value]) => Object.hasOwn(properties, name) && !alike(value, properties[name].default),

@@ -38,7 +38,7 @@ export function field(key, name, schema, value) {
   };
 }
 
-/** @param {Wire.Rulebook} book */
+/** @param {Wire.RulesetInfo} book */
 export function optionFields({ id, options_schema: { properties = {} } }) {
   const chosen = read("rules").options[id] ?? {};
   return Object.entries(properties).map(([name, schema]) =>
@@ -64,7 +64,7 @@ function statuses(ready, chosen) {
   return all.filter((each, index) => all.findIndex(({ value }) => value === each.value) === index);
 }
 
-/** What a formula may hold, if any option takes one. @param {Wire.Rulebook} book */
+/** What a formula may hold, if any option takes one. @param {Wire.RulesetInfo} book */
 export function formulaHint({ options_schema: { properties = {} }, scores = [] }) {
   const names = ["hp", "max_hp", "amount", "excess", ...scores.map(({ name }) => name)];
   const wanted = Object.values(properties).some(({ format }) => format === "formula");

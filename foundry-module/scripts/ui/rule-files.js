@@ -3,15 +3,15 @@ import { everyFigure } from "../actors/coverage.js";
 import { stateOf } from "../actors/state.js";
 import { t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
-import { rulebook, rulesetId } from "../core/rulebook.js";
+import { rulesetInfo, rulesetId } from "../core/ruleset.js";
 import { read, write } from "../core/settings.js";
-import { connection } from "../engine/connection.js";
+import { connection } from "../link/connection.js";
 import { confirmed } from "../forms/dialog.js";
 import { namesOf } from "../forms/names.js";
 import { base64Of } from "../forms/upload.js";
 import { carriedTo, noteDownload } from "./rule-carry.js";
 import { wordsOr } from "./rule-fields.js";
-import { adapter } from "../systems/current.js";
+import { adapter } from "../sheets/current.js";
 
 // Far above the engine's own limit, which it explains itself, and within one message.
 const MAX_FILE_BYTES = 256 * 1024;
@@ -71,11 +71,11 @@ async function checked(file) {
 export async function downloadRules(ruleset) {
   const { options, files } = read("rules");
   // A file that the engine can no longer read is still the GM's to take and mend.
-  const { name, source } = rulebook(ruleset)
+  const { name, source } = rulesetInfo(ruleset)
     ? await connection.ask({ type: "export_rule_file", ruleset, options: options[ruleset], files })
     : { name: `${ruleset}.toml`, source: files[ruleset] };
   foundry.utils.saveDataToFile(source, "application/toml", name);
-  if (rulebook(ruleset)) await noteDownload(ruleset, options[ruleset] ?? {});
+  if (rulesetInfo(ruleset)) await noteDownload(ruleset, options[ruleset] ?? {});
 }
 
 /** @param {string} id */

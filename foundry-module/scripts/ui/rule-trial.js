@@ -2,10 +2,10 @@
 import { everyFigure, inParty } from "../actors/coverage.js";
 import { helperOf, sheetOf } from "../actors/sheet.js";
 import { say, t } from "../core/i18n.js";
-import { rulesMessage } from "../core/rulebook.js";
-import { connection } from "../engine/connection.js";
-import { LinkClosed } from "../engine/link.js";
-import { adapter } from "../systems/current.js";
+import { rulesMessage } from "../core/ruleset.js";
+import { connection } from "../link/connection.js";
+import { LinkClosed } from "../link/link.js";
+import { adapter } from "../sheets/current.js";
 
 const MOST_TRIED = 12;
 
@@ -27,7 +27,7 @@ export const partyToTry = () =>
     .map((actor) => ({ sheet: sheetOf(actor), helper: helperOf(actor) }));
 
 /**
- * @param {Wire.Rulebook} book @param {Wire.Values} edits
+ * @param {Wire.RulesetInfo} book @param {Wire.Values} edits
  * @param {Member[]} party Whose chances to count, which can take seconds.
  * @returns {Promise<Trial>}
  */
@@ -59,7 +59,7 @@ export async function tryOptions(book, edits, party) {
   return { sound: edits, faults, slips, summary };
 }
 
-/** Only the engine can read a formula, so none is stored unread. @param {Wire.Rulebook} book @param {Wire.Values} edits @returns {Trial} */
+/** Only the engine can read a formula, so none is stored unread. @param {Wire.RulesetInfo} book @param {Wire.Values} edits @returns {Trial} */
 function withoutDaemon({ options_schema: { properties } }, edits) {
   const formulas = Object.keys(edits).filter((name) => properties[name].format === "formula");
   return {

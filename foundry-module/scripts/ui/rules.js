@@ -2,14 +2,14 @@
 import { listenForPresses } from "../cards/presses.js";
 import { say, t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
-import { rulebook } from "../core/rulebook.js";
+import { rulesetInfo } from "../core/ruleset.js";
 import { read, write } from "../core/settings.js";
 import { drawn, loadTemplates } from "../core/templates.js";
-import { connection } from "../engine/connection.js";
+import { connection } from "../link/connection.js";
 import * as fields from "../forms/fields.js";
 import { replaceHtml } from "../forms/redraw.js";
 import { openWindow, showWindow, windowCalled } from "../forms/window.js";
-import { whyIdle } from "../systems/current.js";
+import { whyIdle } from "../sheets/current.js";
 import { drawTables } from "../tables/section.js";
 import { inUse } from "../tables/store.js";
 import { lastReset, resetOptions, restoreOptions } from "./rule-carry.js";
@@ -58,7 +58,7 @@ export class RulesWindow extends windowCalled("rules", 660) {
     this.#shown = shown();
     const rules = read("rules");
     const { books } = read("rulebooks");
-    const book = rulebook();
+    const book = rulesetInfo();
     const named = (/** @type {string} */ id) => ({ value: id, label: rulesetName(id) });
     // The chosen one is listed even while its rulebook is on its way.
     const ids = new Set([...books.map(({ id }) => id), ...(rules.ruleset ? [rules.ruleset] : [])]);
@@ -234,7 +234,7 @@ export class RulesWindow extends windowCalled("rules", 660) {
 
   /** Show what the options would mean as they are typed. It holds up no save, and one runs at a time. */
   async #preview() {
-    const [book, typed] = [rulebook(), this.#typedOptions()];
+    const [book, typed] = [rulesetInfo(), this.#typedOptions()];
     if (!book || book.id !== typed.ruleset) return;
     if (this.#previewing) return this.#trySoon();
     const now = () => JSON.stringify([shown(), this.#typedOptions().edits]);
@@ -276,7 +276,7 @@ export class RulesWindow extends windowCalled("rules", 660) {
 
   /** @param {Typed} typed */
   async #saveOptions({ ruleset, inputs, edits }) {
-    const book = rulebook();
+    const book = rulesetInfo();
     if (!book || book.id !== ruleset) return;
     const { sound, faults } = await tryOptions(book, edits, []);
     this.#showFaults(inputs, faults);

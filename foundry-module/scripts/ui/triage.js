@@ -12,9 +12,9 @@ import { unsettled } from "../cards/waiting.js";
 import { say, t } from "../core/i18n.js";
 import { causeOf } from "../core/notices.js";
 import { pause } from "../core/pause.js";
-import { rulebook } from "../core/rulebook.js";
+import { rulesetInfo } from "../core/ruleset.js";
 import { loadTemplates } from "../core/templates.js";
-import { connection } from "../engine/connection.js";
+import { connection } from "../link/connection.js";
 import { openWindow, showWindow, windowCalled } from "../forms/window.js";
 import { presentTurn, stepTurn } from "../turns/clock.js";
 import { openConnection } from "./connection.js";
@@ -62,11 +62,11 @@ export class TriageWindow extends windowCalled("triage", 640) {
       }
     });
     return {
-      off: !rulebook(),
+      off: !rulesetInfo(),
       trouble: !connection.connected && connection.label,
       turn: presentTurn(),
       catchUp: catchUpHtml(),
-      party: rulebook()?.actions.flatMap(({ name, party }) =>
+      party: rulesetInfo()?.actions.flatMap(({ name, party }) =>
         party ? [{ name, label: say(party) }] : [],
       ),
       rows: rows.sort(byUrgency),
@@ -121,7 +121,7 @@ const described = (action) => ({ name: action.name, label: say(action.label) });
 /** What can be drawn with nothing from the figure's state. @param {Figure} actor @param {string | null} trouble */
 function bareRow(actor, trouble) {
   const { name, img } = appearance(actor);
-  const overrides = rulebook()?.actions.filter((action) => action.kind === "override");
+  const overrides = rulesetInfo()?.actions.filter((action) => action.kind === "override");
   return {
     uuid: actor.uuid,
     name,
@@ -161,7 +161,7 @@ function row(actor, chances) {
         aidedBy: chances.rescuer && t("triage.aided", { name: chances.rescuer }),
       },
     controls: controlsHtml(sight, state?.question ? null : state?.undo),
-    actions: rulebook()
+    actions: rulesetInfo()
       ?.actions.filter(
         (action) =>
           action.kind === "action" &&

@@ -1,7 +1,7 @@
 // When Foundry's world time moves, the GM is offered to pass that time. It never passes unasked.
 import { t } from "../core/i18n.js";
-import { rulebook } from "../core/rulebook.js";
-import { connection } from "../engine/connection.js";
+import { rulesetInfo } from "../core/ruleset.js";
+import { connection } from "../link/connection.js";
 import { readBlanks } from "../forms/blanks.js";
 import { openParty, partyFor } from "./party.js";
 
@@ -29,7 +29,7 @@ function offer() {
   // Less than a minute is dropped, or a calendar that runs by itself would never stop asking.
   const minutes = Math.trunc(seconds / 60);
   seconds = 0;
-  const action = rulebook()?.actions.find((each) => each.passes_time);
+  const action = rulesetInfo()?.actions.find((each) => each.passes_time);
   const asked = connection.connected ? connection.leader : game.user.isActiveGM;
   if (!action || !minutes || !asked) return;
   if (offered?.isConnected) return addTo(offered, minutes);

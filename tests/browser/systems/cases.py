@@ -159,7 +159,7 @@ async def undo(game, kind="undo", name="Grom", **values):
     state = game.state(name)
     revision = state["undo"]["revision"]
     click = {"kind": kind, "uuid": state["uuid"], "revision": revision, "values": values}
-    js = f"async (click) => (await import('{SCRIPTS}/engine/clicks.js')).send(click)"
+    js = f"async (click) => (await import('{SCRIPTS}/link/clicks.js')).send(click)"
     assert (await game.run(js, click))["ok"]
 
 

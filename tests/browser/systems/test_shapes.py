@@ -36,10 +36,10 @@ SHAPES = {
     "wwn 1.6.1": Shape("hp", {"con": 12, "con_mod": 0, "level": 1}),
     "wwn 2.0.0-alpha2": Shape("hp", {"con": 12, "con_mod": 0, "level": 1}),
 }
-ENTRY = f"import('{SCRIPTS}/systems/current.js').then(({{ adapter }}) => adapter().entry)"
+ENTRY = f"import('{SCRIPTS}/sheets/current.js').then(({{ adapter }}) => adapter().entry)"
 # Lowers STR by 2 with an effect, as an injury would, and gives what the sheet then makes of it.
 WEAKENED = f"""async () => {{
-  const adapter = (await import("{SCRIPTS}/systems/current.js")).adapter();
+  const adapter = (await import("{SCRIPTS}/sheets/current.js")).adapter();
   const {{ byGeneration }} = await import("{SCRIPTS}/core/versions.js");
   const actor = standin.actor("Grom");
   const key = adapter.effectKey("str", actor);

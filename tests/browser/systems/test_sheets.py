@@ -46,7 +46,7 @@ READ = {
 
 
 async def adapter_id(tab):
-    return await tab.eval(f"import('{SCRIPTS}/systems/current.js').then((m) => m.adapter().id)")
+    return await tab.eval(f"import('{SCRIPTS}/sheets/current.js').then((m) => m.adapter().id)")
 
 
 @over(*READ)

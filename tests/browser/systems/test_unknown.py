@@ -30,7 +30,7 @@ async def confirm(game):
 
 
 async def adapter_id(tab):
-    return await tab.eval(f"import('{SCRIPTS}/systems/current.js').then((m) => m.adapter().id)")
+    return await tab.eval(f"import('{SCRIPTS}/sheets/current.js').then((m) => m.adapter().id)")
 
 
 async def times_told(tab, words):

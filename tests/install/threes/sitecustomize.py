@@ -1,5 +1,5 @@
 """With this folder on its PYTHONPATH, any release of the daemon throws a 3 on every die."""
 
-from bleedout.rules import dice
+from bleedout.model import dice
 
 dice.random_roller = lambda random: lambda sides: 3

@@ -1,0 +1,195 @@
+"""The format of a rule file. Worlds store these, so keys may be added but never changed."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator
+
+from bleedout.language.formulas import Formula, parse
+from bleedout.language.words import Words, read_words
+from bleedout.model.base import MAX_AMOUNT, MAX_SCORE, Condition
+from bleedout.model.questions import Person
+from bleedout.model.table import Status as StatusIcon
+from bleedout.model.toml_lines import Place
+from bleedout.model.validation import Explained
+
+MAX_COUNTER = 999
+MOST = 30
+
+
+def _formula(written: object) -> Formula:
+    if not isinstance(written, str | int):
+        raise Explained("this should be a whole number, or a formula in quotation marks")
+    return parse(str(written))
+
+
+def _not_empty(words: Words) -> Words:
+    if not words:
+        raise Explained("this can't be empty")
+    return words
+
+
+def _listed(value: object) -> object:
+    return value if isinstance(value, list) else [value]
+
+
+Sum = Annotated[Formula, PlainValidator(_formula)]
+Note = Annotated[Words, PlainValidator(read_words)]
+Said = Annotated[Note, AfterValidator(_not_empty)]
+Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
+Keys = Annotated[list[Key], BeforeValidator(_listed)]
+Number = Annotated[int, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
+Steps = Annotated[list["Step"], BeforeValidator(_listed)]
+Trigger = Literal[
+    "fall", "hit_while_down", "blow", "healing", "own_turn", "round_end", "clock_out", "time",
+    "always", "up", "unconscious", "dying", "stable", "dead",
+]  # fmt: skip
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
+
+
+class Step(Part):
+    """Its parts happen in this order."""
+
+    when: Sum | None = Field(None, alias="if")
+    roll: Sum | None = None
+    test: Sum | None = None
+    why: Said | None = None
+    keep_as: Key | None = Field(None, alias="as")
+    detail: Said | None = None
+    say: Said | None = None
+    title: Said | None = None
+    become: Condition | None = None
+    set: dict[Key, Sum] = {}
+    add: dict[Key, Sum] = {}
+    lose: dict[Key, Sum] = {}
+    end: Keys = []
+    gain: Key | None = None
+    rounds: Sum | None = None
+    minutes: Sum | None = None
+    hours: Sum | None = None
+    days: Sum | None = None
+    injury: Said | None = None
+    table: Key | None = None
+    row: Sum | None = None
+    passed: Steps = Field([], alias="pass")
+    failed: Steps = Field([], alias="fail")
+    rows: Steps = []
+    then: Steps = []
+    do: Key | None = None
+    stop: bool = False
+
+    @property
+    def timed(self) -> bool:
+        return bool(self.minutes or self.hours or self.days)
+
+
+class FileAction(Step):
+    """A step that a person sets off, while its `if` holds."""
+
+    name: Said
+    by: Person = "helper"
+    allies: Annotated[int, Field(ge=1, le=MOST)] | None = None
+    item: Key | None = None
+    item_is: Literal["offered", "needed", "carried"] = "offered"
+
+
+class Option(Part):
+    name: Said
+    hint: Note = Words()
+    default: bool | int | str
+    low: Number = 0
+    high: Number = MAX_SCORE
+    choices: Annotated[dict[Key, Said], Field(max_length=MOST)] = {}
+    kind: Literal["formula", "roll", "test", "status"] | None = None
+    suggest: Annotated[dict[str, Said], Field(max_length=MOST)] = {}
+    needs: Key | None = None
+    ally: bool = False
+
+    @property
+    def is_formula(self) -> bool:
+        return self.kind in ("formula", "roll", "test")
+
+    @property
+    def is_text(self) -> bool:
+        return isinstance(self.default, str) and not self.is_formula
+
+
+class FileScore(Part):
+    name: Said
+    low: Number = 1
+    high: Number = MAX_SCORE
+    default: Number | None = None
+    otherwise: Sum | None = None
+    pool: bool = False
+
+
+class Counter(Part):
+    name: Said
+    high: Annotated[int, Field(ge=1, le=MAX_COUNTER)] = 99
+    during: Condition | None = Field(None, alias="while")
+    reminder: Said | None = None
+
+
+class Status(Part):
+    name: Said
+    reminder: Note = Words()
+    icon: Literal[StatusIcon, "status", "loss", "dying", "stable"] = "status"
+    during: Condition | None = Field(None, alias="while")
+    stacks: bool = False
+    danger: bool = False
+    then: Steps = []
+
+
+class Sentence(Part):
+    when: Sum | None = Field(None, alias="if")
+    say: Said
+
+
+def _sentence(written: object) -> object:
+    return {"say": written} if isinstance(written, str) else written
+
+
+Sentences = Annotated[
+    list[Annotated[Sentence, BeforeValidator(_sentence)]],
+    BeforeValidator(_listed),
+    Field(max_length=2 * MOST),
+]
+
+
+class RuleFile(Part):
+    format: Literal[1]
+    id: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,39}$")]
+    name: Said
+    credit: Note = Words()
+    systems: Annotated[list[Annotated[str, Field(max_length=100)]], Field(max_length=MOST)] = []
+    summary: Sentences = []
+    standing: Sentences = []
+    below_zero: Sum = Formula(0)
+    can_heal: Sum = Formula(1)
+    rounds_matter: Sum = parse("dying or rounds_left")
+    modifier: Sum = parse("(score - 10) / 2")
+    options: Annotated[dict[Key, Option], Field(max_length=MOST)] = {}
+    scores: Annotated[dict[Key, FileScore], Field(max_length=MOST)] = {}
+    counters: Annotated[dict[Key, Counter], Field(max_length=MOST)] = {}
+    statuses: Annotated[dict[Key, Status], Field(max_length=MOST)] = {}
+    formulas: Annotated[dict[Key, Sum], Field(max_length=MOST)] = {}
+    tables: Annotated[dict[Key, Said], Field(max_length=6)] = {}
+    damage_types: Annotated[dict[Key, Said], Field(max_length=MOST)] = {}
+    on: dict[Trigger, Steps] = {}
+    steps: Annotated[dict[Key, Steps], Field(max_length=MOST)] = {}
+    actions: Annotated[dict[Key, FileAction], Field(max_length=10)] = {}
+
+
+def walk(value: object, place: Place = ()) -> Iterator[tuple[Place, object]]:
+    """Everything in a file, with the keys that lead to it."""
+    yield place, value
+    if isinstance(value, Part):
+        for name, field in type(value).model_fields.items():
+            if inner := getattr(value, name):
+                yield from walk(inner, (*place, field.alias or name))
+    elif isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from walk(inner, (*place, key))

@@ -1,0 +1,273 @@
+"""Whole-number formulas with dice and names. Python's parser reads them, and nothing runs them."""
+
+import ast
+import operator
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, reduce
+from typing import NamedTuple
+
+from bleedout.model.base import MAX_HEALTH
+from bleedout.model.table import quoted
+from bleedout.model.validation import Explained
+
+MAX_LENGTH = 300
+MAX_DEPTH = 25
+MAX_DICE = 20
+MAX_SIDES = 1_000
+
+
+class Name(NamedTuple):
+    name: str
+    # What is wanted of it: its value, `has`, `minutes_left`, or whether it `is` some text.
+    asks: str = "value"
+    text: str = ""
+
+
+class Dice(NamedTuple):
+    number: int
+    sides: int
+    # "tens" or "units", for a die of a d66.
+    digit: str = ""
+
+
+class Op(NamedTuple):
+    sign: str
+    args: "tuple[Tree, ...]"
+
+
+Tree = int | Name | Dice | Op
+
+COMPARISONS: dict[str, Callable[..., int]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+SUMS: dict[str, Callable[..., int]] = {
+    **COMPARISONS,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    # A blow must never be lost to a division by 0.
+    "/": lambda a, b: a // b if b else 0,
+    "not": operator.not_,
+    "min": min,
+    "max": max,
+    "d66": lambda tens, units: 10 * tens + units,
+}
+_SIGNS: dict[type, str] = {
+    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "/",
+    ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
+    ast.And: "and", ast.Or: "or",
+}  # fmt: skip
+_TYPED = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "–": "-", "×": "*", "÷": "/"})
+_LONE_EQUALS = re.compile(r"(?<![<>=!])=(?![<>=])")
+_SPELLED_MODIFIER = re.compile(r"\b(\w*(?:str|dex|con|int|wis|cha)) mod(?:ifier)?\b")
+_SLIPS = {
+    "[\u2018’“”]": "Use straight quotes, not curly ones",
+    "=>|=<": "Write >= or <=",
+    r"[\w)] [xX] [\w(]|[0-9][xX]": "Write * for times",
+    "": "Look for a missing bracket or sign, and write it like 1d4 + con_mod or 1d20 >= 12",
+}
+DICE = re.compile(r"\b([0-9]*)d([0-9]+\b|%)")
+
+
+@dataclass(frozen=True)
+class Formula:
+    tree: Tree
+    written: str = field(default="", compare=False)
+
+    @property
+    def names(self) -> list[Name]:
+        return [leaf for leaf in leaves(self.tree) if isinstance(leaf, Name)]
+
+    @cached_property
+    def size(self) -> int:
+        return _size(self.tree)
+
+    @property
+    def joins_tests(self) -> bool:
+        return isinstance(self.tree, Op) and self.tree.sign in ("and", "or", "not")
+
+    @property
+    def is_test(self) -> bool:
+        return self.joins_tests or (isinstance(self.tree, Op) and self.tree.sign in COMPARISONS)
+
+
+@lru_cache(maxsize=1024)
+def parse(written: str) -> Formula:
+    """Raises `Explained`, with words for the GM."""
+    if len(written) > MAX_LENGTH:
+        raise Explained(f"a formula may have {MAX_LENGTH} characters at most")
+    plain = _LONE_EQUALS.sub("==", " ".join(written.lower().translate(_TYPED).split()))
+    plain = _SPELLED_MODIFIER.sub(r"\1_mod", plain)
+    try:
+        # Python would skip what follows a #, and print warnings about 1if and stray backslashes.
+        if re.search(r"[#\\]|\b[0-9][0-9_.]*[a-z]", source := DICE.sub(_as_name, plain)):
+            raise SyntaxError
+        body = ast.parse(source, mode="eval").body
+    except (SyntaxError, ValueError, MemoryError, RecursionError):
+        fix = next(fix for slip, fix in _SLIPS.items() if re.search(slip, written))
+        raise Explained(f"{quoted(written)} can't be read. {fix}") from None
+    return Formula(_tree(body, 0), written)
+
+
+def _as_name(dice: re.Match[str]) -> str:
+    return f"_d_{dice[1]}_{100 if dice[2] in ('%', '00') else dice[2]}"
+
+
+def _tree(node: ast.expr, depth: int) -> Tree:
+    def inner(*nodes: ast.expr) -> tuple[Tree, ...]:
+        return tuple(_tree(each, depth + 1) for each in nodes)
+
+    if depth > MAX_DEPTH:
+        raise Explained("this formula has too many parts. Make it shorter")
+    match node:
+        case ast.Constant(value=int(number)) if number <= MAX_HEALTH:
+            return int(number)
+        case ast.Constant(value=int() | float()):
+            raise Explained(f"a number must be whole, and {MAX_HEALTH:,} at most")
+        case ast.Name(id=name):
+            return _leaf(name)
+        case ast.UnaryOp(op=ast.UAdd(), operand=operand):
+            return inner(operand)[0]
+        case ast.UnaryOp(op=ast.USub(), operand=operand):
+            return Op("-", (0, *inner(operand)))
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            return Op("not", inner(operand))
+        case ast.BinOp(left=left, op=op, right=right) if type(op) in _SIGNS:
+            return Op(_SIGNS[type(op)], inner(left, right))
+        case ast.BoolOp(op=joins, values=values):
+            return _joined(_SIGNS[type(joins)], inner(*values))
+        case ast.IfExp(test=test, body=body, orelse=orelse):
+            return Op("if", inner(test, body, orelse))
+        case ast.Compare(left=ast.Name(id=name), ops=[sign], comparators=[right]) if _texts(right):
+            return _is_one_of(name, sign, _texts(right))
+        case ast.Compare(left=left, ops=[sign], comparators=[right]) if type(sign) in _SIGNS:
+            return Op(_SIGNS[type(sign)], inner(left, right))
+        case ast.Compare(ops=[ast.In() | ast.NotIn()]):
+            raise Explained("in is only for text. Write numbers like roll == 1 or roll == 2")
+        case ast.Compare():
+            raise Explained("compare two things at a time, and join comparisons with and or or")
+        case ast.Call(func=ast.Name(id="min" | "max" as name), args=[_, _, *_], keywords=[]):
+            return Op(name, inner(*node.args))
+        case ast.Call(
+            func=ast.Name(id="has" | "minutes_left" as asks), args=[ast.Name(id=name)], keywords=[]
+        ):
+            return Name(name, asks)
+    raise Explained(
+        f"{quoted(ast.unparse(node))} can't be used in a formula. There are whole numbers, dice, "
+        "names, + - * /, comparisons, min(a, b) and max(a, b)"
+    )
+
+
+def _leaf(name: str) -> Tree:
+    if dice := re.fullmatch(r"_d_([0-9]*)_([0-9]+)", name):
+        number, sides = int(dice[1] or 1), int(dice[2])
+        if not (1 <= number <= MAX_DICE and 1 <= sides <= MAX_SIDES):
+            raise Explained(f"a roll has 1 to {MAX_DICE} dice, of 1 to {MAX_SIDES:,} sides")
+        if (number, sides) == (1, 66):
+            return Op("d66", (Dice(1, 6, "tens"), Dice(1, 6, "units")))
+        return Dice(number, sides)
+    return {"true": 1, "false": 0}.get(name, Name(name))
+
+
+def _texts(node: ast.expr) -> list[str]:
+    parts = node.elts if isinstance(node, ast.Tuple | ast.List) else [node]
+    values = [part.value if isinstance(part, ast.Constant) else None for part in parts]
+    texts = [value for value in values if isinstance(value, str)]
+    return texts if len(texts) == len(parts) else []
+
+
+def _is_one_of(name: str, sign: ast.cmpop, texts: list[str]) -> Tree:
+    if not isinstance(sign, ast.Eq | ast.NotEq | ast.In | ast.NotIn):
+        raise Explained("compare text with ==, != or in")
+    found = _joined("or", tuple(Name(name, "is", text) for text in texts))
+    return found if isinstance(sign, ast.Eq | ast.In) else Op("not", (found,))
+
+
+def _joined(sign: str, parts: tuple[Tree, ...]) -> Tree:
+    if len(parts) > MAX_DEPTH:
+        raise Explained("this formula has too many parts. Make it shorter")
+    return reduce(lambda first, second: Op(sign, (first, second)), parts)
+
+
+def leaves(tree: Tree) -> Iterator[Name | Dice]:
+    if isinstance(tree, Op):
+        for arg in tree.args:
+            yield from leaves(arg)
+    elif not isinstance(tree, int):
+        yield tree
+
+
+def _size(tree: Tree) -> int:
+    return 1 + sum(map(_size, tree.args)) if isinstance(tree, Op) else 1
+
+
+def has_dice(tree: Tree) -> bool:
+    return any(isinstance(leaf, Dice) for leaf in leaves(tree))
+
+
+def fill(tree: Tree, value_of: Callable[[Name | Dice], Tree]) -> Tree:
+    """Put in values from left to right, and work out all that can be.
+
+    `value_of` may hand a leaf back, to be filled in later. A part that can't matter is never
+    looked at, so it asks no question and rolls no dice.
+    """
+    if isinstance(tree, int):
+        return tree
+    if not isinstance(tree, Op):
+        return value_of(tree)
+    sign, (first, *rest) = tree
+    first = fill(first, value_of)
+    if isinstance(first, int):
+        if sign == "if":
+            return fill(rest[0 if first else 1], value_of)
+        if sign in ("and", "or"):
+            return first if bool(first) == (sign == "or") else fill(rest[0], value_of)
+    args = (first, *(fill(arg, value_of) for arg in rest))
+    if all(isinstance(arg, int) for arg in args):
+        return max(-MAX_HEALTH, min(MAX_HEALTH, int(SUMS[sign](*args))))
+    return Op(sign, args)
+
+
+_BINDS = {"if": 0, "or": 1, "and": 2, "not": 3, **dict.fromkeys(COMPARISONS, 4)}
+_BINDS |= {"+": 5, "-": 5, "*": 6, "/": 6}
+_PRINTED = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "*": "×"}
+
+
+def describe(tree: Tree, label: Callable[[str], str], least: int = 0) -> str:
+    """As a rulebook would print it. What binds less tightly than `least` gets brackets."""
+    if isinstance(tree, int):
+        return str(tree)
+    if isinstance(tree, Dice):
+        return f"{tree.number}d{tree.sides}"
+    if isinstance(tree, Name):
+        return label(tree.name)
+    binds = _BINDS.get(tree.sign, 0)
+
+    def part(arg: Tree, tighter: int = 1) -> str:
+        return describe(arg, label, binds + tighter)
+
+    match tree.sign, tree.args:
+        case "d66", _:
+            return "1d66"
+        case "min" | "max", args:
+            return f"{tree.sign}({', '.join(map(part, args))})"
+        case "+" | "-", (first, 0):
+            return describe(first, label, least)
+        case "if", (test, then, otherwise):
+            words = f"{part(then)} if {part(test)} else {part(otherwise)}"
+        case "not", (only,):
+            words = f"not {part(only)}"
+        case "-", (0, only):
+            words = f"-{part(only)}"
+        case "+", (first, int(number)) if number < 0:
+            words = f"{part(first, 0)} - {-number}"
+        case sign, args:
+            words = f"{part(args[0], 0)} {_PRINTED.get(sign, sign)} {part(args[1])}"
+    return f"({words})" if binds < least else words

@@ -1,0 +1,130 @@
+"""Turns an action's test into lookups, so that a player's client can show each helper's odds."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from bleedout.language import names
+from bleedout.language.format import FileAction
+from bleedout.language.formulas import Name, Op, Tree, fill, has_dice, leaves
+from bleedout.language.rolls import cost_of_chance, pass_chance
+from bleedout.language.values import FileValues
+from bleedout.model.cards import percent, text
+from bleedout.model.questions import Unanswered
+from bleedout.model.view import Derived, Help, Way
+
+# A helper whose bonus or score is beyond these is shown no odds.
+BONUSES = range(-10, 31)
+HEALTHS = range(-10, 251)
+# A test is tried for each bonus, so one with more ways to roll than this is shown none either.
+MOST_ROLLS = 200
+WORK_A_ROLL = 5
+# Whether the button says to use a dose, who gets the button, and whether a dose is then used.
+WAYS: dict[str | None, list[tuple[bool, bool | None, bool]]] = {
+    None: [(False, None, False)],
+    "offered": [(False, None, False), (True, True, True)],
+    "needed": [(True, True, True)],
+    "carried": [(False, False, False), (False, True, True)],
+}
+Bonus = tuple[tuple[str, ...], ...]
+
+
+def help_for(rules: FileValues, action: FileAction) -> Help:
+    ways = []
+    for dose, carrying, used in WAYS[action.item_is if rules.uses_item(action) else None]:
+        rules.facts["dose"] = used
+        try:
+            test = rules.filled(action.test, allies=False) if action.test else None
+        except Unanswered:
+            ways.append(Way(rules.said(action.name), (), {}, dose, carrying))
+        else:
+            rules.work(WORK_A_ROLL * _cost(test))
+            ways.append(_way(test, bool(action.roll), dose, carrying))
+    rules.facts["dose"] = False
+    scores = {score for way in ways for part in way.bonus for score in part}
+    derived = {name: each for score in sorted(scores) for name, each in _derived(rules, score)}
+    return Help(tuple(ways), derived, rules.tried)
+
+
+def _cost(test: Tree | None) -> int:
+    """0 for a test that gets no lookup."""
+    cost = 0 if test is None else cost_of_chance(test) or 0
+    return cost if cost <= MOST_ROLLS else 0
+
+
+@lru_cache(maxsize=256)
+def _way(test: Tree | None, rolls: bool, dose: bool, carrying: bool | None) -> Way:
+    if test is None and rolls:
+        return Way(text("ruleFile.aRoll"), (), {}, dose, carrying)
+    if test is None or isinstance(test, int):
+        chance = "0%" if test == 0 else "100%"
+        return Way(text("ruleFile.noRoll"), (), {0: chance}, dose, carrying)
+    bonus, described = _bonus(test), names.printed_formula(test)
+    odds: dict[int, str] = {}
+    for total in () if bonus is None or (has_dice(test) and not _cost(test)) else _totals(bonus):
+        if (found := pass_chance(_with_bonus(test, bonus or (), total))) is None:
+            break
+        odds[total] = percent(found)
+    explain = text("ruleFile.way", test=described) if bonus else text("asTyped", text=described)
+    return Way(explain, bonus or (), odds, dose, carrying)
+
+
+def _totals(bonus: Bonus) -> range:
+    if any(score in names.ALLY_HEALTH for part in bonus for score in part):
+        return HEALTHS
+    return BONUSES if bonus else range(1)
+
+
+def _with_bonus(test: Tree, bonus: Bonus, total: int) -> Tree:
+    def value_of(leaf: Tree) -> Tree:
+        if isinstance(leaf, Name):
+            return total if leaf.name.removeprefix(names.ALLY) in bonus[0] else 0
+        return leaf
+
+    return fill(test, value_of)
+
+
+def _scores_in(tree: Tree) -> list[str]:
+    return [leaf.name.removeprefix(names.ALLY) for leaf in leaves(tree) if isinstance(leaf, Name)]
+
+
+def _bonus(test: Tree) -> Bonus | None:
+    """The ally's scores as one sum. None if the test uses them in any other way."""
+    scores = _scores_in(test)
+    if len(set(scores)) <= 1:
+        return tuple((score,) for score in set(scores))
+    if len(set(scores)) < len(scores):
+        return None
+    # Go down to the smallest part that holds them all.
+    while isinstance(test, Op) and (holder := [a for a in test.args if _scores_in(a) == scores]):
+        test = holder[0]
+    parts = [part for part in _added(test) if _scores_in(part)]
+    if all(isinstance(part, Name) or _is_best_of(part) for part in parts):
+        return tuple(tuple(_scores_in(part)) for part in parts)
+    return None
+
+
+def _added(tree: Tree) -> list[Tree]:
+    if isinstance(tree, Op) and tree.sign == "+":
+        return [part for arg in tree.args for part in _added(arg)]
+    if isinstance(tree, Op) and tree.sign == "-" and not _scores_in(tree.args[1]):
+        return _added(tree.args[0])
+    return [tree]
+
+
+def _is_best_of(tree: Tree) -> bool:
+    if not (isinstance(tree, Op) and tree.sign == "max"):
+        return False
+    return all(isinstance(arg, Name) for arg in tree.args)
+
+
+def _derived(rules: FileValues, score: str) -> Iterator[tuple[str, Derived]]:
+    """How it is worked out on a sheet that lacks it, if that takes just one other score."""
+    formula = rules.stand_in(score)
+    if formula is None:
+        return
+    used = {use.name for use in formula.names} - rules.file.options.keys()
+    if len(used) == 1:
+        source = names.MODIFIERS[score] if "score" in used else used.pop()
+        values = {n: rules.worked_out(score, formula, {source: n}.__getitem__) for n in BONUSES}
+        yield score, Derived(source, values)
+        yield from _derived(rules, source)

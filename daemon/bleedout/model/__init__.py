@@ -1,0 +1,1 @@
+"""The things that the rules speak of: figures, dice, cards, questions and tables."""

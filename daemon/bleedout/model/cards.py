@@ -1,0 +1,73 @@
+"""What the table is told: text keys and values, never HTML."""
+
+from fractions import Fraction
+from typing import Literal
+
+from bleedout.model.data import Frozen
+
+
+class Text(Frozen):
+    """A key of `lang/en.json`. `{name}` and `{helper}` are filled in by whoever draws it."""
+
+    key: str
+    values: "dict[str, int | str | Text]"
+
+
+def text(key: str, /, **values: int | str | Text) -> Text:
+    return Text(key, values)
+
+
+# Among a text's values. No blank has this name.
+PUBLIC = "_public"
+
+
+def public(words: Text, if_so: bool = True) -> Text:
+    """Vouch that its numbers and dice give away no amount, health or countdown.
+
+    Where the countdown is secret, the module shows other players no number of any other text.
+    """
+    return Text(words.key, {**words.values, PUBLIC: 1}) if if_so else words
+
+
+class Roll(Frozen):
+    label: str
+    sides: int
+    faces: tuple[int, ...]
+    physical: bool = False
+
+    @property
+    def total(self) -> int:
+        return sum(self.faces)
+
+
+Style = Literal["plain", "aloud", "rule"]
+
+
+class Line(Frozen):
+    text: Text
+    roll: Roll | None = None
+    bonus: int = 0
+    passed: bool | None = None
+    style: Style = "plain"
+    # Even without its numbers it would give the countdown away, or say nothing.
+    countdown: bool = False
+
+
+class Card(Frozen):
+    title: Text
+    name: str
+    helper: str | None
+    lines: tuple[Line, ...]
+    private: bool
+
+
+def percent(chance: Fraction) -> str:
+    """Round for display, but never promise a certainty that isn't one."""
+    if chance in (0, 1):
+        return f"{int(chance) * 100}%"
+    if chance < Fraction(1, 10_000):
+        return "<0.01%"
+    if chance > Fraction(999, 1_000):
+        return ">99.9%"
+    digits = 2 if chance < Fraction(1, 100) else 1
+    return f"{round(float(chance * 100), digits):g}%"

@@ -1,0 +1,146 @@
+"""What a figure looks like between events: its effects, its standing and its buttons."""
+
+from dataclasses import field
+from typing import Literal
+
+from bleedout.model.base import MAX_SCORE, Validated, Values
+from bleedout.model.cards import Line, Text
+from bleedout.model.data import Frozen
+from bleedout.model.questions import Blank, Person
+
+
+class Effect(Frozen):
+    id: str
+    name: Text
+    reminder: Text
+    icon: str
+    # A game system's own status to carry, where it has one of that meaning.
+    status: str | None = None
+    score: str | None = None
+    change: int = 0
+    # The GM may end it by deleting it. Any other effect comes back.
+    removable: bool = False
+    # The uuid of an Item or an Active Effect to put on the actor in its place.
+    link: str | None = None
+    # The counter whose level it shows. A sheet that keeps that counter needs no effect for it.
+    counter: str | None = None
+    level: int | None = None
+
+
+class Action(Validated):
+    """Something that a person can do. `name` is the ruleset's method, `blanks` its arguments."""
+
+    name: str
+    label: Text
+    by: Person
+    blanks: tuple[Blank, ...] = ()
+    # An override goes ahead of everything that is waiting.
+    kind: Literal["action", "override"] = "action"
+    # The rules limit it to once a turn, so it may be tried even if the figure has just changed.
+    once_a_turn: bool = False
+    # The label under which it is offered for the whole party.
+    party: Text | None = None
+    # It is for the unhurt too, who may have no view yet to offer it.
+    for_unhurt: bool = False
+    # The blank that is cut short for the whole party when one figure halts.
+    span: str | None = None
+    # Its blanks are minutes, hours and days, so it can be offered when the world's time moves.
+    passes_time: bool = False
+
+
+class Score(Validated):
+    """A number that the rules read from a sheet."""
+
+    name: str
+    label: Text
+    low: int = 1
+    high: int = MAX_SCORE
+    # What the GM is offered when the sheet lacks it, and what a scenario's figure has.
+    default: int | None = None
+    # The GM is never asked for it: it is worked out from another score, or is the default.
+    optional: bool = False
+
+
+class Way(Frozen):
+    """One way to help, with its odds for any helper."""
+
+    # Its `{bonus}` is the helper's bonus.
+    explain: Text
+    # The helper's bonus is a sum, each part of which is the best of some scores.
+    bonus: tuple[tuple[str, ...], ...]
+    odds: dict[int, str]
+    # The value to send as `dose`.
+    dose: bool = False
+    # Whether it is only for those who carry a dose, or only for those who don't.
+    carrying: bool | None = None
+
+
+class Derived(Frozen):
+    """What a score comes to, by the value of another, on a sheet that lacks it."""
+
+    source: str
+    values: dict[int, int]
+
+
+class Help(Frozen):
+    """All that a player's client needs to draw helpers' buttons, with no formula."""
+
+    ways: tuple[Way, ...]
+    derived: dict[str, Derived] = field(default_factory=dict)
+    tried: tuple[str, ...] = ()
+
+
+class Aid(Frozen):
+    """`Help` for a pool of dice."""
+
+    score: str
+    explain: str
+    dice: int
+    fewer_for_talent: dict[str, int]
+    fewer_for_dose: int
+    # By number of dice, then by score from 0. Higher scores read the last entry.
+    odds: dict[int, tuple[str, ...]]
+    reach: Literal["require", "remind"] | None = None
+    tried: tuple[str, ...] = ()
+
+
+class Offer(Frozen):
+    action: str
+    on_card: bool = True
+    note: Text | None = None
+    blocked: Text | None = None
+    defaults: Values = field(default_factory=dict)
+    aid: Aid | None = None
+    help: Help | None = None
+    # Its test or its odds would give the countdown away.
+    countdown: bool = False
+
+
+class Countdown(Frozen):
+    """How near a figure is to death. It is as secret as a line marked `countdown`."""
+
+    text: Text
+    # For a badge, such as "3" or "2/3".
+    short: str
+    # How many more turns it has, counting this one. None under rules with no clock.
+    turns: int | None = None
+
+
+def clock(words: Text, turns: int) -> Countdown:
+    return Countdown(words, str(turns), turns)
+
+
+class View(Frozen):
+    standing: tuple[Line, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    offers: tuple[Offer, ...] = ()
+    # Whether the end of a turn matters to it, and whether the triage panel lists it.
+    ticking: bool = False
+    in_danger: bool = False
+    # Whether the start of its own turn matters too. It must then also be ticking.
+    own_turn: bool = False
+    # For a game system whose sheet has a place for them, such as its death-save marks.
+    counters: dict[str, int] = field(default_factory=dict)
+    countdown: Countdown | None = None
+    # The scores and `max_hp` that it was drawn from, so that the module can tell when it is stale.
+    basis: dict[str, int] | None = None

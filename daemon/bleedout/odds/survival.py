@@ -1,0 +1,171 @@
+"""The chance that a figure lives, alone or with a helper who chooses wisely."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from fractions import Fraction
+from itertools import product
+from typing import Literal, NamedTuple
+
+from bleedout.model.cards import Text, text
+from bleedout.model.data import to_json
+from bleedout.model.figure import Blow, Helper
+from bleedout.model.questions import Blank, Refusal, Unanswered
+from bleedout.odds.chain import least_chance
+from bleedout.odds.moves import LONG_WAIT, Act, EndTurn, Move, Moves, Outcome, Position
+from bleedout.odds.playable import Playable
+from bleedout.rules.chance import Budget, Replay, TooManyOutcomes
+
+MOST_SUMS = 20_000
+
+
+class NoOdds(Exception):
+    """The odds can't be counted exactly, and are not to be guessed."""
+
+    def __init__(self, key: str, /, **values: int | str | Text) -> None:
+        super().__init__(key)
+        self.reason = text(key, **values)
+
+
+class Unknown(NoOdds):
+    """They depend on something that the GM would be asked, such as a score."""
+
+
+class Stage(NamedTuple):
+    # What comes next: the blow, the helper's try, or the rest of the turn.
+    next: Literal["blow", "help", "turn"]
+    position: Position
+    doses: int
+
+
+# A stage of None is death.
+Chances = dict[Stage | None, Fraction]
+
+
+def survival(
+    rules: Playable, helper: Helper | None, blow: Blow | None = None, work: Budget | None = None
+) -> Fraction:
+    """The chance of never dying if no one strikes or heals the figure, after `blow` if given.
+
+    In each turn the helper may try one thing, and then the figure has its own turn and the turn
+    ends. When turns no longer matter, a year passes. Several counts can share one `work`.
+    """
+    # A copy that is being played may put its odds into words, which no one will read.
+    if isinstance(rules.moment.source, Replay):
+        return Fraction()
+    course = _Course(rules, helper, blow, work)
+    with counting(work):
+        return 1 - least_chance(course.start, None, course.choices, Budget(MOST_SUMS))
+
+
+def has_formula(ruleset: type[Playable]) -> bool:
+    """Whether it replaces the default `survival`. Its own is then only for the dying."""
+    return sum("survival" in vars(each) for each in ruleset.__mro__) > 1
+
+
+@contextmanager
+def counting(work: Budget | None) -> Iterator[None]:
+    """Turns what stops a count into `NoOdds`."""
+    try:
+        yield
+    except TooManyOutcomes:
+        raise NoOdds("odds.tooMany" if work and work.left < 0 else "odds.tooLarge") from None
+    except Unanswered as stop:
+        blanks = stop.question.blanks
+        raise Unknown("odds.needs", what=blanks[0].label if blanks else "?") from None
+
+
+def best_help(
+    lives: Callable[[Helper | None], Fraction], helpers: Iterable[Helper]
+) -> tuple[Fraction, Helper | None]:
+    """The best chance, and who gives it. One who adds nothing isn't named.
+
+    A helper whose score isn't known is left out, unless no one else is of any use.
+    """
+    best, rescuer, unknown = lives(None), None, None
+    for helper in helpers:
+        if helper.condition != "up" or best == 1:
+            continue
+        try:
+            if (chance := lives(helper)) > best:
+                best, rescuer = chance, helper
+        except Unknown as error:
+            unknown = error
+    if unknown and not rescuer:
+        raise unknown
+    return best, rescuer
+
+
+class _Course:
+    """The ways on from each stage."""
+
+    def __init__(
+        self, rules: Playable, helper: Helper | None, blow: Blow | None, work: Budget | None
+    ) -> None:
+        self._moves, self._helper, self._blow = Moves(rules, work), helper, blow
+        self._aids = [action for action in rules.actions if action.by == "helper"]
+        self._time_passes = any(action.name == LONG_WAIT.name for action in rules.actions)
+        doses = helper.dose.carried if helper and helper.dose else 0
+        self.start = _stage("blow" if blow else "help", self._moves.start, doses)
+
+    def choices(self, stage: Stage | None) -> list[Chances]:
+        assert stage
+        if stage.next == "blow" and self._blow:
+            return [self._after(stage, self._blow)]
+        if stage.next == "help":
+            return [{stage._replace(next="turn"): Fraction(1)}, *self._attempts(stage)]
+        if self._moves.ticking(stage.position):
+            return [self._after(stage, EndTurn())]
+        return [self._after_waiting(stage)]
+
+    def _after(self, stage: Stage, move: Move) -> Chances:
+        found = self._moves.after(stage.position, move)
+        if isinstance(found, Refusal):
+            raise NoOdds("odds.broken", cause=found.reason)
+        return _grouped(found, lambda each: _stage("help", each.position, stage.doses))
+
+    def _after_waiting(self, stage: Stage) -> Chances:
+        """Those whom time has neither killed nor put back on a clock are safe, and left out."""
+        if not self._time_passes:
+            return {}
+        return {
+            later: chance
+            for later, chance in self._after(stage, LONG_WAIT).items()
+            if later is None or self._moves.ticking(later.position)
+        }
+
+    def _attempts(self, stage: Stage) -> Iterator[Chances]:
+        if self._helper is None:
+            return
+        dose = self._helper.dose if stage.doses else None
+        dose = dose and dose.model_copy(update={"carried": stage.doses})
+        helper = to_json(self._helper.model_copy(update={"dose": dose}))
+        for action in self._aids:
+            for values in product(*map(_settings, action.blanks)):
+                found = self._moves.after(stage.position, Act(action.name, values, helper))
+                if not isinstance(found, Refusal):
+                    yield _grouped(found, lambda each: self._after_attempt(each, stage.doses))
+
+    def _after_attempt(self, outcome: Outcome, doses: int) -> Stage | None:
+        """With no clock of turns, there is time to try again and again."""
+        position, doses = outcome.position, doses - outcome.dose_spent
+        if position.dead or self._moves.ticking(position):
+            return _stage("turn", position, doses)
+        return _stage("help", self._moves.next_turn(position), doses)
+
+
+def _stage(next: Literal["blow", "help", "turn"], position: Position, doses: int) -> Stage | None:
+    return None if position.dead else Stage(next, position, doses)
+
+
+def _settings(blank: Blank) -> list[tuple[str, object]]:
+    if blank.kind == "tick":
+        return [(blank.name, False), (blank.name, True)]
+    return [(blank.name, each.value) for each in blank.choices] or [(blank.name, blank.default)]
+
+
+def _grouped(found: Mapping[Outcome, Fraction], to: Callable[[Outcome], Stage | None]) -> Chances:
+    chances: Chances = defaultdict(Fraction)
+    for outcome, chance in found.items():
+        chances[to(outcome)] += chance
+    return chances

@@ -1,0 +1,89 @@
+"""What a figure looks like under these rules: its standing, its effects and its buttons."""
+
+from collections.abc import Iterator
+
+from bleedout.model.cards import Line, percent, public, text
+from bleedout.model.view import Aid, Countdown, Effect, Offer, View, clock
+from bleedout.rules.ruleset import offer
+from bleedout.rulesets.glog import odds
+from bleedout.rulesets.glog.facts import Facts
+
+MOST_DICE_DRAWN = 12
+
+
+def view_of(rules: Facts) -> View:
+    notes, condition = rules.notes, rules.figure.condition
+    return View(
+        standing=tuple(_standing(rules)),
+        effects=(*_effects(rules), *rules.loss_effects()),
+        offers=tuple(_offers(rules)),
+        ticking=condition == "dying" or rules.at_risk() or rules.has_timed_status,
+        in_danger=condition != "up" or notes.death_dice > 0,
+        countdown=_countdown(rules),
+    )
+
+
+def _countdown(rules: Facts) -> Countdown | None:
+    rounds, waits = rules.notes.rounds_left, rules.in_grace()
+    key = "glog.standing.roundsAfter" if waits else "glog.standing.roundsLeft"
+    return clock(text(key, count=rounds), rounds + waits) if rounds else None
+
+
+def _standing(rules: Facts) -> Iterator[Line]:
+    notes, hp = rules.notes, max(0, rules.figure.hp)
+    yield Line(text("glog.standing.hp", hp=hp, max=rules.moment.sheet.max_hp), countdown=True)
+    if notes.death_dice and not rules.dead():
+        yield Line(public(text("glog.deathDice", count=notes.death_dice)))
+    if countdown := _countdown(rules):
+        yield Line(countdown.text, countdown=True)
+        unaided = text("glog.standing.unaided", odds=percent(rules.survival(None)))
+        yield Line(unaided, countdown=True)
+
+
+def _effects(rules: Facts) -> Iterator[Effect]:
+    count = rules.notes.death_dice
+    if count and not rules.dead():
+        yield Effect(
+            id="death-dice",
+            name=public(text("glog.deathDice", count=count)),
+            reminder=text("glog.deathDiceReminder"),
+            icon=f"death-dice-{count if count <= MOST_DICE_DRAWN else 'many'}",
+        )
+    yield from rules.status_effects()
+
+
+def _offers(rules: Facts) -> Iterator[Offer]:
+    notes = rules.notes
+    if rules.figure.condition == "dying":
+        yield Offer(action="rescue", aid=_aid(rules))
+    elif not rules.dead():
+        yield offer("rest", hp=int(rules.figure.hp <= 0))
+    if rules.at_risk():
+        yield _exertion(rules)
+    if rules.could_be_magical():
+        count = min(notes.death_dice, notes.unexplained_healing // 2)
+        yield Offer(action="was_magical", note=text("glog.wouldClear", count=count))
+    yield offer("set_death_dice", death_dice=notes.death_dice)
+    yield offer("set_clock", rounds=notes.rounds_left or 1)
+
+
+def _aid(rules: Facts) -> Aid:
+    return Aid(
+        score="int",
+        explain="glog.aid",
+        dice=1,
+        fewer_for_talent={},
+        fewer_for_dose=0,
+        odds=odds.rescue_lookup(rules.options.strictly_under),
+        tried=rules.tried(),
+    )
+
+
+def _exertion(rules: Facts) -> Offer:
+    if not rules.must_check():
+        return Offer(action="exert", blocked=text("glog.checked"))
+    con = rules.scores.get("con")
+    if con is None:
+        return Offer(action="exert")
+    chance = percent(odds.check_chance(con, False, rules.options.strictly_under))
+    return Offer(action="exert", note=text("glog.exertOdds", score=con, odds=chance))

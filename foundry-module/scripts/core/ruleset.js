@@ -1,0 +1,78 @@
+// What the module knows of the world's rules. It never learns a ruleset's name.
+import { fixedId } from "./ids.js";
+import { fromNewerVersion, read } from "./settings.js";
+
+// In characters. Every client loads these, so the oldest are forgotten in the end.
+const MAX_OLD_WORDS = 200_000;
+
+export const rulesetId = () => (fromNewerVersion() ? null : read("rules").ruleset);
+
+/** @param {string | null} [id] */
+export const rulesetInfo = (id = rulesetId()) =>
+  read("rulebooks").books.find((book) => book.id === id);
+
+/** @param {string | undefined} name */
+export const actionCalled = (name) => rulesetInfo()?.actions.find((action) => action.name === name);
+
+export const keptSecret = () => read("rules").secrecy === "gm";
+
+const options = () => read("rules").options[rulesetId() ?? ""] ?? {};
+
+/** The text of each rule file that was uploaded to the world, by id. */
+export const ruleFiles = () => read("rules").files;
+
+/** A rulebook that release 1.0.0 stored declares none. */
+export const declaredScores = () => rulesetInfo()?.scores ?? [];
+
+// Raised when views gain something that is drawn, so that the stored ones are made again.
+const VIEW_EDITION = 2;
+
+let stamped = { rules: "", stamp: "" };
+
+/** A state with another stamp was drawn up under other options, or another text of its file. */
+export function stamp() {
+  const file = Object.entries(ruleFiles()).find(([id]) => id === rulesetId());
+  const rules = JSON.stringify([VIEW_EDITION, rulesetId(), options(), ...(file ?? [])]);
+  // It is asked for at every look at a figure, and a long file takes milliseconds to hash.
+  if (rules !== stamped.rules) stamped = { rules, stamp: fixedId(rules) };
+  return stamped.stamp;
+}
+
+export function rulesMessage() {
+  const { tables, rolls } = read("rules");
+  const own = Object.entries(tables[rulesetId() ?? ""] ?? {});
+  return {
+    type: "rules",
+    ruleset: rulesetId(),
+    stamp: stamp(),
+    options: options(),
+    tables: Object.fromEntries(own.map(([name, { table }]) => [name, table])),
+    rolls,
+    files: ruleFiles(),
+  };
+}
+
+/**
+ * The `rulebooks` setting that the daemon's replies call for.
+ * @param {Wire.Welcome} welcome
+ * @param {{ rulebooks: Wire.RulesetInfo[], item_names: Record<string, string> }} rulesSet
+ */
+export function rulebooksSetting(welcome, { rulebooks, item_names: itemNames }) {
+  const books = [...welcome.rulebooks, ...rulebooks];
+  return { books, itemNames, oldWords: wordsLeftOutOf(books) };
+}
+
+/** Old cards still need the words of a file that was edited or removed. @param {Wire.RulesetInfo[]} books */
+function wordsLeftOutOf(books) {
+  const stored = read("rulebooks");
+  const present = new Map(books.flatMap(wordsOf));
+  const known = [...Object.entries(stored.oldWords), ...stored.books.flatMap(wordsOf)];
+  let size = 0;
+  const newestFirst = known.filter(([key]) => !present.has(key)).reverse();
+  const fitting = newestFirst.filter((entry) => (size += entry.join("").length) <= MAX_OLD_WORDS);
+  return Object.fromEntries(fitting.reverse());
+}
+
+/** @param {Wire.RulesetInfo} book @returns {[string, string][]} */
+const wordsOf = ({ id, words = {} }) =>
+  Object.entries(words).map(([key, sentence]) => [`${id}.${key}`, sentence]);

@@ -1,0 +1,113 @@
+// Guessing where a game system that Bleedout doesn't know keeps its numbers.
+import { declaredScores } from "../core/ruleset.js";
+import { read } from "../core/settings.js";
+import { numberAt, SIX_SCORES } from "./adapter.js";
+
+/** @import { Entry } from "./mapped.js" */
+
+/** What sheets call each score, besides its own name. @type {Record<string, string[]>} */
+const OTHER_NAMES = {
+  str: ["st", "strength"],
+  dex: ["dx", "dexterity", "agility", "agl"],
+  con: ["constitution", "stamina", "sta"],
+  int: ["iq", "intelligence"],
+  wis: ["wisdom"],
+  cha: ["charisma"],
+  level: ["lvl"],
+  luck: ["lck"],
+};
+const HEALTH_NAMES = ["hp", "hitpoints", "health", "hits", "life"];
+const QUANTITY_NAMES = ["quantity", "qty", "count", "amount"];
+// A party's scores average about 10 where they run from 3 to 18, and its bonuses about 1.
+const LOWEST_MEAN_SCORE = 5;
+
+/** The paths at which a document stores a number. @param {Loose} document */
+export const numberPaths = (document) =>
+  Object.keys(foundry.utils.flattenObject(document._source.system))
+    .map((key) => `system.${key}`)
+    .filter((path) => numberAt(document, path) !== undefined);
+
+/** The players' actors or, before they have any, the GM's. @returns {Figure[]} */
+export function sampleActors() {
+  const actors = /** @type {Loose[]} */ (game.actors.contents);
+  const party = actors.filter((actor) => actor.hasPlayerOwner);
+  return party.length ? party : actors;
+}
+
+/** For the GM to check. @returns {Entry} */
+export function guessPaths() {
+  const actors = sampleActors();
+  const paths = actors.flatMap(numberPaths);
+  const scores = scoresAmong(paths);
+  const hp = healthAmong(paths, actors, Object.values(scores));
+  const sheets = actors.filter((actor) => numberAt(actor, maximumOf(hp)));
+  const values = sheets.flatMap((actor) =>
+    SIX_SCORES.flatMap((score) => numberAt(actor, scores[score]) ?? []),
+  );
+  const items = actors.flatMap((actor) => actor.items.contents);
+  return {
+    hp,
+    max: maximumOf(hp),
+    quantity: called(QUANTITY_NAMES, items.flatMap(numberPaths)) ?? "system.quantity",
+    belowZero: sheets.slice(0, 1).some((actor) => showsBelowZero(actor, hp)),
+    bonuses: values.reduce((sum, value) => sum + value, 0) < values.length * LOWEST_MEAN_SCORE,
+    scores,
+  };
+}
+
+/** What 1.0.0 and 1.1.0 guessed, and what their worlds may still play by. Never change it. @returns {Entry} */
+export function oldGuess() {
+  const party = game.actors.filter((actor) => actor.hasPlayerOwner);
+  return {
+    hp: barPath(),
+    max: maximumOf(barPath()),
+    quantity: "system.quantity",
+    belowZero: game.system.id === "worldbuilding",
+    scores: scoresAmong(party.flatMap(numberPaths)),
+  };
+}
+
+const barPath = () =>
+  `system.${/** @type {Loose} */ (game.system).primaryTokenAttribute ?? "hp"}.value`;
+
+/** @param {string} hp */
+const maximumOf = (hp) => hp.replace(/value$/, "max");
+
+/**
+ * A name counts for more than the token bar, which may show a score.
+ * @param {string[]} paths @param {Figure[]} actors @param {string[]} scorePaths
+ */
+function healthAmong(paths, actors, scorePaths) {
+  const pools = paths.filter(
+    (path) =>
+      path.endsWith(".value") &&
+      !scorePaths.includes(path) &&
+      actors.some((actor) => numberAt(actor, maximumOf(path)) !== undefined),
+  );
+  const bar = pools.filter((path) => path === barPath());
+  return called(HEALTH_NAMES, [...bar, ...pools]) ?? bar[0] ?? "";
+}
+
+/** The ruleset's scores, the usual six, and any that has a saved path. @param {string[]} paths */
+function scoresAmong(paths) {
+  const declared = declaredScores().map(({ name }) => name);
+  const saved = Object.entries(read("sheet").paths?.scores ?? {}).filter(([, path]) => path);
+  const scores = [...SIX_SCORES, ...declared, ...saved.map(([name]) => name)].map((score) => {
+    const names = [score, ...(Object.hasOwn(OTHER_NAMES, score) ? OTHER_NAMES[score] : [])];
+    return [score, called(names, paths) ?? ""];
+  });
+  return /** @type {Record<string, string>} */ (Object.fromEntries(scores));
+}
+
+/** The first path that ends in one of these names. @param {string[]} names @param {string[]} paths */
+const called = (names, paths) =>
+  paths.find((path) => names.includes(path.replace(/^.*?([^.]*)(\.value)?$/, "$1").toLowerCase()));
+
+/** Tried on a copy, which goes through the system's data model and its own sums. @param {Loose} actor @param {string} hp */
+function showsBelowZero(actor, hp) {
+  try {
+    return Number(numberAt(actor.clone({ [hp]: -1 }), hp)) < 0;
+  } catch {
+    return false;
+  }
+}
