@@ -33,7 +33,6 @@ import { registerBadges } from "./ui/badges.js";
 import { drawLight, greet, showStatus, warnOfWaitingBlows } from "./ui/connection.js";
 import {
   afterCardDeleted,
-  afterTrackerMoved,
   beforeCombatantUpdated,
   beforeEffectDeleted,
   beforeEffectMade,
@@ -50,6 +49,7 @@ import { askForPaths } from "./ui/paths.js";
 import { removeLateData } from "./ui/removal.js";
 import { registerPrompt } from "./ui/prompt.js";
 import { followOdds, openRules, redrawRules } from "./ui/rules.js";
+import { afterTrackerMoved } from "./ui/too-early.js";
 import { redrawTriage } from "./ui/triage.js";
 import { discountCombatTime, worldTimeMoved } from "./ui/world-time.js";
 

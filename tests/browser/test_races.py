@@ -270,11 +270,12 @@ async def test_an_unlinked_token_ignores_its_base_actors_state(play):
     assert (await game.gm.eval(f"{API}.read(standin.token('Goblin 2'))"))["condition"] == "up"
 
 
-async def test_a_figure_first_covered_below_0_is_adopted_as_no_wound(play):
+async def test_a_figure_first_covered_below_0_is_safe_until_the_gm_says(play):
     def fallen(table):
         actor = party.build(table.system, party.Figure("Orsolya", 13))
         actor["system"]["damage"] = 30
         table.world.add_actor(actor, owner="Player 1")
 
     game = await play(prepare=fallen)
-    assert (game.standing("Orsolya"), game.cards()) == ((-17, "unconscious"), [])
+    assert (game.standing("Orsolya"), game.dice()) == ((-17, "unconscious"), [])
+    assert "Orsolya is down already" in await game.chat()

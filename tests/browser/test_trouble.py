@@ -154,4 +154,27 @@ async def test_a_blow_that_the_rules_refuse_waits_for_an_override_and_is_then_se
     await game.told(game.gm, "Bleedout can't play Grom")
     await game.act("Grom", "clear")
     await game.told(game.gm, "was set aside")
-    assert (game.standing("Grom"), game.flags("Grom")["inbox"]) == ((0, "up"), {})
+    assert (game.standing("Grom"), game.flags("Grom")["inbox"]) == ((0, "stable"), {})
+
+
+async def test_a_player_cannot_use_anothers_figure_or_a_gm_action(play):
+    game = await play(players=1)
+    await game.hit("Grom", 14, (1, 1, 1))
+    await game.hit("Grom", 3, DYING)
+    grom = {"uuid": "Actor.Grom000000000000", "revision": game.state("Grom")["revision"]}
+    send = f"async click => (await import('{SCRIPTS}/link/clicks.js')).send(click)"
+    brunkas_dose = {"helper": "Actor.Brunka0000000000", "values": {"dose": True}}
+    writes = len(game.table.writes)
+    for click, why in [
+        ({"kind": "action", "action": "rescue", **brunkas_dose}, "your own"),
+        ({"kind": "action", "action": "rescue"}, "your own"),
+        ({"kind": "override", "action": "stabilise"}, "Only the GM"),
+        ({"kind": "action", "action": "stabilise"}, "no such action"),
+        ({"kind": "action", "action": "jolt", "by": {"gm": True}}, "Only the GM"),
+        ({"kind": "undo"}, "Only the GM"),
+        ({"kind": "verdict", "choice": "waive", "figures": []}, "Only the GM"),
+        ({"kind": "wound", "amount": 5}, "no such action"),
+    ]:  # fmt: skip
+        reply = await game.run(send, grom | click, tab=game.players[0])
+        assert not reply["ok"] and why in reply["message"], (click, reply)
+    assert len(game.table.writes) == writes

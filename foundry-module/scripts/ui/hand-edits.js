@@ -17,15 +17,11 @@ import { sendAndTell } from "../link/clicks.js";
 import { connection } from "../link/connection.js";
 import { confirmed } from "../forms/dialog.js";
 import { isOurs } from "../leader/effects.js";
-import { isTurnEvent } from "../leader/next-event.js";
-import { halves, presentFor } from "../turns/clock.js";
 
 /** The figures whose update is being announced. @type {Set<string>} */
 const updating = new Set();
 /** The tracker's skull makes two writes, which mean one ruling. @type {Set<string>} */
 const ruling = new Set();
-/** The deaths that this GM has been offered to undo. @type {Set<string>} */
-const askedAbout = new Set();
 
 /** Whether the last thing pressed was on a game system's chat card, as its damage button is. */
 const onSystemCard = () => pressedOn(".chat-message") && !pressedOn("[data-press]");
@@ -58,22 +54,6 @@ function markedStable(actor) {
     notify("warn", t("notice.tooLateForStable", { name: appearance(actor).name }));
   else markStable(actor).catch((error) => notify("error", causeOf(error)));
   return false;
-}
-
-/** `updateCombat`. A death may have come from a turn that the GM went on to by mistake. @param {Loose} combat @param {unknown} _changes @param {unknown} _options @param {string} userId */
-export function afterTrackerMoved(combat, _changes, _options, userId) {
-  if (userId !== game.user.id || !game.user.isGM) return;
-  for (const { actor } of combat.combatants) {
-    const state = actor && covers(actor) && stateOf(actor);
-    if (state?.figure.condition !== "dead" || !isTurnEvent(state.undo ?? {})) continue;
-    const { uuid, undo, played_to: playedTo } = state;
-    if (halves(presentFor(actor)) >= playedTo || askedAbout.has(undo.revision)) continue;
-    askedAbout.add(undo.revision);
-    const { name } = appearance(actor);
-    confirmed(t("tooEarly.title", { name }), t("tooEarly.offer", { name })).then(
-      (yes) => void (yes && sendAndTell({ kind: "undo", uuid, revision: undo.revision })),
-    );
-  }
 }
 
 /** `preUpdateCombatant`. @param {Loose} combatant @param {Loose} changes @param {Loose} options */
