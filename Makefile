@@ -9,7 +9,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SIDE_BY_SIDE := $(MAKE) --no-print-directory --jobs --keep-going
 # These build the wheel and install it, which takes a while and needs the package registry.
 PACKAGE_TESTS := tests/install/test_release.py
-STANDALONE_TESTS := grom lorens gm_control field_faults rulesets turns races recovery \
+STANDALONE_TESTS := grom lorens gm_control many_hands health_and_effects own_turns rulesets turns races recovery \
 	standalone standalone_faults
 
 .PHONY: run check test lint lint-python lint-js bytecode quick-tests table soak bench chromium

@@ -56,7 +56,7 @@ def test_every_option_has_a_name_a_hint_and_its_choices(ruleset):
     for name, schema in ruleset.options_type.model_json_schema()["properties"].items():
         for part in ("name", "hint", *schema.get("enum", ())):
             key = f"option.{name}.{part}"
-            assert key in ruleset.words or has_words(f"{ruleset.id}.{key}"), key
+            assert ruleset.words.get(key) or has_words(f"{ruleset.id}.{key}"), key
 
 
 def test_the_modules_logic_names_no_ruleset():

@@ -34,7 +34,7 @@ async def explanation(tab, standing):
     return await light.get_attribute("title")
 
 
-async def test_f14_an_https_world_uses_the_address_as_typed(play, https):
+async def test_an_https_world_uses_the_address_as_typed(play, https):
     game = await play(ssl=https)
     assert game.gm.page.url.startswith("https:")
     await game.hit("Grom", 17, DYING)
@@ -60,7 +60,7 @@ async def test_an_https_world_reaches_a_daemon_over_wss(open_table, tmp_path, ht
             await game.settle()
 
 
-async def test_f15_a_hosted_page_names_the_permission_beside_not_running(play):
+async def test_a_hosted_page_names_the_permission_beside_not_running(play):
     game = await play()
     causes = f"""async ([address, page]) => {{
       const {{ likelyCauses, hopeless }} = await import("{SCRIPTS}/link/diagnosis.js");
@@ -78,7 +78,7 @@ async def test_f15_a_hosted_page_names_the_permission_beside_not_running(play):
         assert await game.gm.eval(causes, [address, page]) == expected
 
 
-async def test_f15_the_status_on_a_hosted_page(open_table, daemon, https):
+async def test_the_status_on_a_hosted_page(open_table, daemon, https):
     table = await open_table(ssl=https)
     port = table.url.rpartition(":")[2]
     # The browser is told that this name is loopback, and that the page's server is public.

@@ -1,4 +1,4 @@
-"""Fights that once went differently under a fault."""
+"""A write that lands late, fails or is cut off changes nothing."""
 
 import asyncio
 import json
@@ -122,30 +122,6 @@ async def test_a_late_catching_up_card_is_taken_down(play):
     assert game.messages("catchUp") == []
 
 
-@pytest.mark.parametrize("event", ["hit(standin.actor('Grom'), 9)", "stepTurn()"])
-async def test_an_unfinished_event_does_not_reach_into_a_restored_backup(play, event):
-    game = await play()
-    await game.hit("Grom", 22, DYING)
-    await game.step()
-    backup, committing, restored = game.table.snapshot(), asyncio.Event(), asyncio.Event()
-
-    async def lose_the_commit(write):
-        if points.kind_of(write) == "commit":
-            committing.set()
-            await restored.wait()
-            raise OSError("The world has been shut down")
-
-    unhook = game.table.intercept(lose_the_commit)
-    await game.gm.eval(f"{API}.{event}")
-    await committing.wait()
-    unhook()
-    await game.table.restore(backup)
-    restored.set()
-    await game.until_status(game.gm, "leading")
-    await game.settle()
-    assert game.standing("Grom") == (-9, "dying")
-
-
 async def test_a_blow_that_crosses_a_commit_stays_on_the_sheet_while_a_question_waits(play):
     game = await play(players=1, rules={"rolls": "owner"})
     committing, struck = asyncio.Event(), asyncio.Event()
@@ -163,24 +139,3 @@ async def test_a_blow_that_crosses_a_commit_stays_on_the_sheet_while_a_question_
     await game.settle()
     assert game.state("Grom")["question"]
     assert game.world.actor("Grom")["system"]["damage"] == 16
-
-
-async def test_a_changed_score_is_one_refresh_and_a_restless_one_stops_no_turn(play):
-    game = await play()
-    await game.hit("Grom", 17, DYING)
-    await game.stop_daemon()
-    await game.update("Grom", {"system.dx.max": 12})
-    await game.step()
-    await game.restart_daemon()
-    # The fall, the refresh and the turn, as if the daemon had been there.
-    assert game.state("Grom")["count"] == 3
-    restless = """() => {
-      let dx = 12;
-      Hooks.on("updateActor", (actor) => (actor.system.dx.max = actor.system.dx.value = ++dx));
-    }"""
-    await game.run(restless)
-    await game.step()
-    await game.step()
-    assert game.standing("Grom") == (-6, "dying")
-    assert game.state("Grom")["count"] > 5
-    assert [each for each in await game.gm.notifications() if "Grom" in each["text"]] == []

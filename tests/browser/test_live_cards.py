@@ -60,7 +60,7 @@ async def test_turns_are_noted_on_the_live_card_and_can_be_undone(play):
     await ally.page.wait_for_selector(LIVE, state="detached")
 
 
-async def test_f47_live_numbers_follow_the_sheet_and_the_options(play):
+async def test_live_numbers_follow_the_sheet_and_the_options(play):
     game = await play(players=1)
     owner = game.players[0]
     await game.hit("Grom", 15, DYING)
@@ -73,7 +73,7 @@ async def test_f47_live_numbers_follow_the_sheet_and_the_options(play):
     assert (len(game.messages()), game.state("Grom")["undo"]) == (1, undo)
 
 
-async def test_f47_so_do_a_buttons_odds_and_a_questions(play):
+async def test_the_odds_of_a_button_and_a_question_follow_the_sheet(play):
     game = await play("glog", players=1, system="worldbuilding")
     owner = game.players[0]
     con = "system.attributes.stats.con.value"
@@ -93,7 +93,7 @@ async def test_f47_so_do_a_buttons_odds_and_a_questions(play):
     assert "Lorens presses on" in await game.chat(owner)
 
 
-async def test_f48_the_panel_knows_what_is_unsettled_and_who_has_least_time(play):
+async def test_the_panel_knows_what_is_unsettled_and_who_has_least_time(play):
     def cleverest(table):
         table.world.actor("Shuren")["system"]["attributes"]["int"]["value"] = "14"
 
@@ -119,7 +119,7 @@ async def test_f48_the_panel_knows_what_is_unsettled_and_who_has_least_time(play
     await sees(game.gm, "A turn is still to be played", ".patient[data-uuid*=Grom]")
 
 
-async def test_f49_after_a_reload_the_log_is_at_its_newest_card(play):
+async def test_after_a_reload_the_log_is_at_its_newest_card(play):
     game = await play(players=2, system="worldbuilding")
     ally = game.players[1]
     for name, amount in (("Grom", 17), ("Lorens", 6), ("Brunka", 16)):
@@ -131,7 +131,7 @@ async def test_f49_after_a_reload_the_log_is_at_its_newest_card(play):
     await ally.until("ui.chat.isAtBottom")
 
 
-async def test_f50_the_live_card_follows_secrecy_and_a_hidden_token(play):
+async def test_the_live_card_follows_secrecy_and_a_hidden_token(play):
     game = await play(players=2, rules={"secrecy": "gm"})
     owner, ally = game.players
     await game.hit("Grom", 17, DYING)
@@ -168,7 +168,7 @@ async def test_f50_the_live_card_follows_secrecy_and_a_hidden_token(play):
 
 
 @pytest.mark.parametrize("generation", [13, 14])
-async def test_f51_under_gm_only_players_see_and_hear_nothing(play, generation):
+async def test_under_gm_only_players_see_and_hear_nothing(play, generation):
     game = await play(
         "glog", players=1, rules={"secrecy": "gm"}, system="worldbuilding", generation=generation
     )
@@ -188,7 +188,7 @@ async def test_f51_under_gm_only_players_see_and_hear_nothing(play, generation):
 
 
 @pytest.mark.parametrize(("ruleset", "system"), [("5e", "dnd5e"), ("shadowdark", "shadowdark")])
-async def test_f52_a_disguise_holds_in_the_messages_header(play, ruleset, system):
+async def test_a_disguise_holds_in_the_messages_header(play, ruleset, system):
     def disguise(table):
         table.world.token("Grom").update(name="Rider", texture={"src": "portraits/Goblin.svg"})
 
@@ -249,3 +249,44 @@ async def test_an_injury_and_a_death_are_kept_from_the_owner_until_secrecy_ends(
     # The table has seen the death, so clearing the body away takes nothing back.
     await game.run("standin.token('Grom').update({ hidden: true }).then(() => null)")
     assert game.messages()[-1]["whisper"] == []
+
+
+async def test_a_card_drawn_again_or_popped_out_sends_one_request(play):
+    game = await play(players=2)
+    ally = game.players[1]
+    await game.hit("Grom", 17, DYING)
+    await game.gm.eval(
+        "window.clicks = 0, "
+        "game.socket.on('module.bleedout', (sent) => (clicks += sent.type === 'click')), null"
+    )
+    for _ in range(3):
+        await ally.eval("ui.chat.updateMessage(game.messages.contents[0]).then(() => null)")
+    await ally.page.click("#chat .bleedout-card .title", button="right")
+    await ally.page.click("#context-menu .context-item:has-text('Pop')")
+    game.daemon.load(*(6,) * 5)
+    await ally.page.locator(".chat-popout button.way[data-helper*=Brunka]").first.dblclick()
+    await ally.page.wait_for_selector(".chat-popout button.way:disabled")
+    await game.settle()
+    assert await game.gm.eval("clicks") == 1
+    assert await ally.page.locator(f"{WAY}:enabled").count() == 0
+
+
+async def test_a_changed_score_is_one_refresh_and_a_restless_one_stops_no_turn(play):
+    game = await play()
+    await game.hit("Grom", 17, DYING)
+    await game.stop_daemon()
+    await game.update("Grom", {"system.dx.max": 12})
+    await game.step()
+    await game.restart_daemon()
+    # The fall, the refresh and the turn, as if the daemon had been there.
+    assert game.state("Grom")["count"] == 3
+    restless = """() => {
+      let dx = 12;
+      Hooks.on("updateActor", (actor) => (actor.system.dx.max = actor.system.dx.value = ++dx));
+    }"""
+    await game.run(restless)
+    await game.step()
+    await game.step()
+    assert game.standing("Grom") == (-6, "dying")
+    assert game.state("Grom")["count"] > 5
+    assert [each for each in await game.gm.notifications() if "Grom" in each["text"]] == []

@@ -1,10 +1,12 @@
 """Nothing is lost, and no one dies unseen, when things are away, deleted or damaged."""
 
+import asyncio
 import json
 
 import pytest
 
 from tests.browser.game import API, DYING, WAY, eventually, is_commit
+from tests.soak import points
 
 GROM = "standin.actor('Grom')"
 
@@ -207,3 +209,51 @@ async def test_a_very_long_inbox_is_kept_and_the_gm_is_warned(play):
     await game.told(game.gm, "They are all kept")
     await game.restart_daemon()
     assert (game.standing("Grom"), game.flags("Grom")["inbox"]) == ((99, "up"), {})
+
+
+async def test_a_daemon_killed_after_rolling_loses_and_repeats_nothing(play):
+    game = await play()
+    rolled, killed = asyncio.Event(), asyncio.Event()
+
+    async def fail_until_killed(write):
+        if is_commit(write) and not rolled.is_set():
+            rolled.set()
+            await killed.wait()
+            raise RuntimeError("lost")
+
+    game.table.intercept(fail_until_killed)
+    game.daemon.load(1, 1, 2)
+    await game.gm.eval(f"{API}.hit(standin.actor('Grom'), 17)")
+    await rolled.wait()
+    await game.daemon.kill()
+    await game.until_status(game.gm, "offline")
+    killed.set()
+    await game.hit("Grom", 2)
+    assert game.state("Grom") is None
+    await game.restart_daemon(dice=DYING)
+    assert game.dice() == [[1, 1, 2], list(DYING)]
+    assert game.standing("Grom") == (-6, "dying")
+
+
+@pytest.mark.parametrize("event", ["hit(standin.actor('Grom'), 9)", "stepTurn()"])
+async def test_an_unfinished_event_does_not_reach_into_a_restored_backup(play, event):
+    game = await play()
+    await game.hit("Grom", 22, DYING)
+    await game.step()
+    backup, committing, restored = game.table.snapshot(), asyncio.Event(), asyncio.Event()
+
+    async def lose_the_commit(write):
+        if points.kind_of(write) == "commit":
+            committing.set()
+            await restored.wait()
+            raise OSError("The world has been shut down")
+
+    unhook = game.table.intercept(lose_the_commit)
+    await game.gm.eval(f"{API}.{event}")
+    await committing.wait()
+    unhook()
+    await game.table.restore(backup)
+    restored.set()
+    await game.until_status(game.gm, "leading")
+    await game.settle()
+    assert game.standing("Grom") == (-9, "dying")

@@ -1,9 +1,11 @@
 """No amount, health or countdown reaches a player who may not know it."""
 
+import json
 import re
 
 from bleedout.model.data import to_json
 from bleedout.rulesets.catalogue import RULESETS
+from tests.browser.game import DYING
 from tests.engine.fights import Fight, ally_for
 
 # It puts every secret that it can into titles, statuses, reminders, rolls and injuries.
@@ -139,3 +141,37 @@ async def test_another_players_chat_prompt_and_effects_hold_no_secret_number(pla
     await game.press(other, "#chat button.way")
     titles = await other.page.locator("#chat .bleedout-card .title").all_inner_texts()
     assert titles[-1] == "Shuren saves Grom"
+
+
+async def test_a_disguise_holds_and_a_hidden_fall_is_whispered(play):
+    def disguise(table):
+        table.world.token("Grom")["name"] = "Masked Rider"
+        table.world.token("Brunka")["hidden"] = True
+
+    game = await play(players=1, prepare=disguise)
+    await game.hit("Grom", 17, DYING)
+    await game.hit("Brunka", 17, DYING)
+    masked, hidden = game.messages()
+    assert "Masked Rider" in masked["content"] and masked["whisper"] == []
+    # The sample party's ids and file names happen to spell their names.
+    words = json.dumps(masked).replace("Grom000000000000", "")
+    assert "Grom" not in words.replace(game.cards()[0]["img"], "")
+    assert set(hidden["whisper"]) == {game.world.user(gm)["_id"] for gm in ("GM", "Co-GM")}
+    chat = await game.chat(game.players[0])
+    assert "Masked Rider is dying" in chat
+    assert "Brunka" not in chat and "privately" not in chat
+
+
+async def test_secret_rolls_withhold_dice_odds_countdown_and_verdict(play):
+    game = await play(players=2, rules={"secrecy": "gm"})
+    await game.fight("Grom", "Brunka")
+    await game.hit("Grom", 17, DYING)
+    await game.step()
+    await game.hit("Lorens", 5, (6, 6, 6))
+    await game.hit("Brunka", 15, (6, 6, 6))
+    assert [await game.chat(player) for player in game.players] == ["", ""]
+    assert game.effects("Grom") == game.effects("Brunka") == ["Down"]
+    assert game.defeated() == []
+    assert "Brunka is dead" in await game.chat()
+    await game.set_rules(secrecy="public")
+    assert (game.effects("Brunka"), game.defeated()) == (["Dead"], ["Brunka"])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser.game import DYING, WAY
+from tests.browser.game import API, DYING, WAY
 
 ENCOUNTER = "game.combats.contents[0]"
 RESOLVE, WAIVE = (f"#chat .all [data-press={choice}]" for choice in ("resolve", "waive"))
@@ -176,3 +176,38 @@ async def test_a_figure_that_falls_after_its_turn_waits_for_the_next_round(play)
     await tracker(game, "nextTurn()", (12, 12))
     assert game.dice() == [[12], [12]]
     assert [game.state(name)["had_turn"] for name in ("Grom", "Lorens")] == [True, False]
+
+
+async def test_a_rewind_gives_no_second_tick_or_attempt(play):
+    game = await play()
+    await game.fight("Grom", "Brunka")
+    await game.hit("Grom", 17, DYING)
+    for _ in range(4):
+        await tracker(game, "nextRound()")
+    await game.rescue("Grom", "Brunka", (6,) * 5)
+    await game.run("game.combats.contents[0].previousRound().then(() => null)")
+    assert "already tried" in (await game.rescue("Grom", "Brunka"))["message"]
+    await tracker(game, "nextRound()")
+    assert "already tried" in (await game.rescue("Grom", "Brunka"))["message"]
+    assert game.standing("Grom") == (-5, "dying")
+
+
+async def test_a_player_ends_the_round_and_it_ticks_once(play):
+    game = await play(players=2)
+    await game.join_gm("Co-GM", "standby")
+    await game.fight("Brunka")
+    await game.hit("Grom", 17, DYING)
+    for _ in range(4):
+        await game.run("game.combats.contents[0].nextTurn().then(() => null)", tab=game.players[1])
+    assert game.standing("Grom") == (-5, "dying")
+    assert len(game.cards()) == 3
+
+
+async def test_combat_ends_and_the_gm_steps_turns(play):
+    game = await play()
+    await game.fight("Grom")
+    await game.hit("Grom", 20, DYING)
+    await game.run("game.combats.contents[0].delete().then(() => null)")
+    assert game.standing("Grom") == (-7, "dying")
+    await game.gm.page.click("[data-tool=bleedoutStep]")
+    await game.gm.until(f"{API}.read(standin.actor('Grom')).hp === -8")

@@ -85,7 +85,7 @@ class TestTheWords:
     @pytest.mark.parametrize(
         ("st", "automatic", "target"), [(4, False, 5), (13, False, 13), (17, True, 15)]
     )
-    def test_f54_a_roll_names_the_highest_total_that_passes(self, st, automatic, target):
+    def test_a_roll_names_the_highest_total_that_passes(self, st, automatic, target):
         game = Game("tft", hp=st, scores={"str": st}, automatic_results=automatic)
         game.hit(st + 1, 1, 1, 1)
         assert f"3/ST to survive: {target} or less" in game.card
@@ -94,12 +94,12 @@ class TestTheWords:
         ("fall", "dice"),
         [(dying_grom, (6,) * 5), (dying_lorens, (20,)), (lambda: fallen("5e"), (1,))],
     )
-    def test_f54_a_failed_rescue_names_the_rescuer(self, fall, dice):
+    def test_a_failed_rescue_names_the_rescuer(self, fall, dice):
         game = fall()
         game.rescue(Ally(**HEALER), *dice)
         assert game.card.startswith("Brunka fails to save Grom")
 
-    def test_f54_a_harmless_blow_is_no_injury(self):
+    def test_a_harmless_blow_is_no_injury(self):
         game = dying_lorens()
         game.use("glog", table=table_of(text="A near miss."))
         game.hit(1, 1, 1, 1)
@@ -122,7 +122,7 @@ class TestTheWords:
 
 
 class TestAChangedSheet:
-    def test_f47_the_view_follows_with_no_card_and_nothing_to_undo(self):
+    def test_the_view_follows_with_no_card_and_nothing_to_undo(self):
         game = Game("glog", scores={"con": 13}, table=table_of(death_dice=1))
         game.hit(13, 1)
         undo = game.state.undo
@@ -131,7 +131,7 @@ class TestAChangedSheet:
         assert "50% to pass" in say(game.offer("exert").note)
         assert (game.result.card, game.state.undo) == (None, undo)
 
-    def test_f47_so_does_an_open_question_which_stays_open(self):
+    def test_an_open_question_follows_and_stays_open(self):
         game = Game("tft", rolls="owner")
         game.hit(17)
         rescore(game, str=10)
