@@ -56,7 +56,7 @@ class Draft:
         self.start_from(self._with_counters(self._as_found(self._adopted_figure())))
 
     def start_from(self, figure: Figure) -> None:
-        self.before = Before(figure=figure, ruleset=self.ruleset, undo=self.undo)
+        self.before = Before(figure, self.ruleset, self.undo, self.had_turn)
         self.moment = self.moment_for(figure)
 
     def moment_for(self, figure: Figure) -> Moment:

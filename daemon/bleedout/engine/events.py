@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from bleedout.model.base import Count, Health, Id, Validated, Values
+from bleedout.model.base import Count, Health, Id, Name, Validated, Values
 from bleedout.model.figure import Blow, Cure
 
 # Other sheet fields that the same update changed, with their old values, for undo.
@@ -106,6 +106,7 @@ class Sender(Validated):
     gm: bool = False
     owner: bool = False
     helper: bool = False
+    name: Name = ""
 
 
 class Click(BaseEvent):

@@ -45,6 +45,8 @@ def _route(draft: Draft, event: events.Event) -> None:
             questions.lapse(draft, event)
         case events.Undo():
             undo.undo(draft, event)
+        case events.Correct() if event.values.get("roll") is True:
+            undo.change_roll(draft, event)
         case events.Correct():
             undo.correct(draft, event)
         case events.Act():

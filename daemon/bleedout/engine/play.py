@@ -4,9 +4,10 @@ from bleedout.engine import events
 from bleedout.engine.draft import Draft
 from bleedout.engine.state import OpenQuestion
 from bleedout.model.cards import Roll, text
-from bleedout.model.dice import Source
-from bleedout.model.questions import Question, Refusal, Unanswered, choice
+from bleedout.model.dice import Change, Source
+from bleedout.model.questions import BadAnswer, Question, Refusal, Unanswered, choice
 from bleedout.rules.ruleset import AnyRuleset
+from bleedout.rules.throws import read_bonus
 
 FOUND_AS = choice("found", "dying", "stable", "dead")
 ENDING = choice("ending", "spared", "dies")
@@ -15,9 +16,13 @@ ENDING = choice("ending", "spared", "dies")
 def play(draft: Draft, event: events.Play, inherited: tuple[Roll, ...] = ()) -> None:
     dice = draft.dice_of(event) or inherited
     draft.played, draft.question = event, None
-    rolls_now = draft.action(event).by if isinstance(event, events.Act) and event.rolls else None
-    people_roll = draft.rules.people_roll or bool(draft.retry and isinstance(event, events.Turn))
-    draft.source = Source(draft.roller, dice, draft.answers, people_roll, rolls_now)
+    retried = bool(draft.retry and isinstance(event, events.Turn))
+    unasked = [] if retried else [*draft.request.absent]
+    if isinstance(event, events.Act) and event.rolls:
+        unasked.append(draft.action(event).by)
+        draft.answers = {**change_in(event).added_to({}, 0), **draft.answers}
+    people_roll = draft.rules.people_roll or retried
+    draft.source = Source(draft.roller, dice, draft.answers, people_roll, unasked)
     rules = draft.rules_for(draft.before.figure)
     draft.moment = rules.moment
     # A blow that is late or corrected belongs to the turn it was struck in, and gains no grace.
@@ -30,6 +35,14 @@ def play(draft: Draft, event: events.Play, inherited: tuple[Roll, ...] = ()) -> 
     else:
         rules.settled()
         draft.settles = event.id
+
+
+def change_in(click: events.Act | events.Answer | events.Correct) -> Change:
+    """The advantage, disadvantage or bonus that a click adds to a roll."""
+    edge, bonus = click.values.get("edge", 0), click.values.get("bonus", "")
+    if type(edge) is not int or abs(edge) > 1 or not isinstance(bonus, str):
+        raise BadAnswer("badAnswer.bonus")
+    return Change(edge, read_bonus(bonus), click.by.name)
 
 
 def _apply(draft: Draft, event: events.Play, rules: AnyRuleset) -> None:
@@ -125,6 +138,9 @@ def _act(draft: Draft, act: events.Act, rules: AnyRuleset) -> None:
 def _wait_for_answer(draft: Draft, event: events.Play, question: Question) -> None:
     """Keep what has been said so far for the card, and nothing else."""
     helper = draft.request.helper
+    if question.offer:
+        thrown = sum(line.roll is not None for line in draft.moment.lines)
+        question = question.model_copy(update={"thrown": thrown})
     draft.question = OpenQuestion(
         question=question,
         event=event,
@@ -133,4 +149,5 @@ def _wait_for_answer(draft: Draft, event: events.Play, question: Question) -> No
     )
     said, draft.moment = draft.moment.lines, draft.moment_for(draft.before.figure)
     draft.moment.lines = said
-    draft.moment.title = text("title.question" if question.to == "gm" else "title.roll")
+    kind = "offer" if question.offer else "question" if question.to == "gm" else "roll"
+    draft.moment.title = text(f"title.{kind}")

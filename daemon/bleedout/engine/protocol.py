@@ -11,7 +11,7 @@ from bleedout.model.base import Condition, Count, Health, Id, Name, Validated
 from bleedout.model.cards import Card, Text
 from bleedout.model.data import Frozen
 from bleedout.model.figure import Helper, Sheet
-from bleedout.model.questions import Blank
+from bleedout.model.questions import Blank, Choice, Person
 from bleedout.model.table import Table
 from bleedout.model.view import Action, Score, View
 
@@ -78,6 +78,8 @@ class Request(Asks):
     present: Count
     helper: Helper | None = None
     covered: bool = True
+    # Where people roll only while they are online: those who aren't, and are rolled for.
+    absent: tuple[Person, ...] = ()
     # `backlog` holds a death for the GM; `rehearse` only fixes the dice and tells how it ends.
     mode: Literal["live", "backlog", "waive", "rehearse"] = "live"
     # As the figure's last reply gave it, on this host or another.
@@ -145,6 +147,7 @@ class RulesetInfo(Validated):
     scores: tuple[Score, ...]
     counters: tuple[str, ...]
     downloadable: bool
+    offers: tuple[Choice, ...] = ()
 
 
 class Welcome(Validated):

@@ -7,14 +7,14 @@ from dataclasses import replace
 from bleedout.engine import events
 from bleedout.engine.draft import Draft
 from bleedout.engine.permissions import must_be
-from bleedout.engine.play import apply_change, play
+from bleedout.engine.play import apply_change, change_in, play
 from bleedout.engine.protocol import TakenBack
 from bleedout.engine.records import Stage
 from bleedout.engine.state import OpenQuestion
 from bleedout.model.cards import Line, Text, text
 from bleedout.model.dice import Source
 from bleedout.model.figure import Figure
-from bleedout.model.questions import BadAnswer, Refusal, Unanswered
+from bleedout.model.questions import DECLINE, BadAnswer, Refusal, Unanswered
 
 
 def resume(draft: Draft, event: events.Play) -> None:
@@ -29,12 +29,20 @@ def resume(draft: Draft, event: events.Play) -> None:
 
 def answer(draft: Draft, click: events.Answer) -> None:
     asked = _open_question(draft, click)
-    must_be(asked.question.to, click)
-    given = {b.name: b.read(click.values.get(b.name)) for b in asked.question.blanks}
+    question = asked.question
+    must_be(question.to, click)
+    given = {b.name: b.read(click.values.get(b.name)) for b in question.blanks}
     draft.answers = {**asked.answers, **given}
+    if question.roll is not None:
+        draft.answers = change_in(click).added_to(draft.answers, question.roll)
+    if question.offer:
+        draft.answers["thrown"] = question.thrown
     try:
         _check_against_journal(draft, asked, click)
         play(draft, asked.event)
+        taken = {name for name, value in given.items() if question.offer and value != DECLINE}
+        if taken - draft.source.chosen.keys():
+            raise BadAnswer("badAnswer.cannotPay")
     except BadAnswer:
         raise
     except Refusal as refusal:
@@ -116,9 +124,15 @@ def reword(draft: Draft) -> None:
     now = _asks(draft, asked, draft.before.figure)
     if now and now.is_same_as(asked):
         draft.question = now
-    elif isinstance(asked.event, events.Turn):
+    elif isinstance(asked.event, events.Turn) and not _must_be_answered(draft, asked):
         # If the turn is still owed, it is sent again.
         _close(draft, asked, None)
+
+
+def _must_be_answered(draft: Draft, asked: OpenQuestion) -> bool:
+    """An offer that can no longer be paid for mustn't let a death through with no one's word."""
+    was = draft.ongoing.figure.condition if draft.ongoing else None
+    return asked.question.offer and draft.before.figure.condition == was
 
 
 def _open_question(draft: Draft, click: events.Click) -> OpenQuestion:

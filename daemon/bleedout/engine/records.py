@@ -25,6 +25,7 @@ class Before(Frozen):
     figure: Figure
     ruleset: str | None
     undo: Undoable | None
+    had_turn: bool = True
 
 
 class Record(Frozen):

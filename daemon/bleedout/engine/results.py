@@ -113,7 +113,9 @@ def _state(draft: Draft, parent: str | None, card: Card | None) -> State:
 
 def _undoable(draft: Draft, revision: str) -> Undoable | None:
     """Undo steps over an event that changed nothing and rolled nothing."""
-    if draft.question or not (draft.source.rolled or draft.moment.figure != draft.before.figure):
+    source = draft.source
+    changed = source.rolled or source.chosen or draft.moment.figure != draft.before.figure
+    if draft.question or not changed:
         return draft.undo
     played = draft.played
     return Undoable(
@@ -124,6 +126,9 @@ def _undoable(draft: Draft, revision: str) -> Undoable | None:
         meant=_blow_meant(draft),
         reroll=reroll_from(draft.moment.lines) if isinstance(played, events.Wound) else None,
         typed=_health_typed(draft),
+        roll=draft.source.latest,
+        helper=draft.request.helper.uuid if draft.request.helper else None,
+        answered=any(name in draft.answers for name in draft.source.chosen),
     )
 
 
@@ -166,6 +171,7 @@ def _card(draft: Draft) -> Card | None:
         helper=helper.name if helper else None,
         lines=tuple(moment.lines),
         private=moment.private,
+        thrown=thrown if isinstance(thrown := draft.answers.get("thrown"), int) else 0,
     )
 
 

@@ -28,9 +28,8 @@ class OpenQuestion(Validated):
         return self
 
     def is_same_as(self, other: Self) -> bool:
-        """Its words may differ: they follow the sheet, and an old module gets them in English."""
-        question = self.question.model_copy(update={"prompt": other.question.prompt})
-        return self.model_copy(update={"question": question}) == other
+        alike = self.model_copy(update={"question": other.question}) == other
+        return alike and self.question.gist == other.question.gist
 
 
 class Undoable(Frozen):
@@ -45,6 +44,12 @@ class Undoable(Frozen):
     reroll: int | None = None
     # Set for a number typed over a hidden health, which may be meant as the new health.
     typed: int | None = None
+    # Set if it rolled: where in its dice the latest roll starts, which the GM can change.
+    roll: int | None = None
+    # Who helped, since changing a rescue's roll needs their sheet.
+    helper: Id | None = None
+    # Undo then takes back only the last answer to an offer, and makes the offer again.
+    answered: bool = False
 
 
 class State(Frozen, kw_only=True):

@@ -1,5 +1,6 @@
 """Taking back a figure's last event, or playing it again with other numbers."""
 
+import re
 from dataclasses import replace
 
 from pydantic import ValidationError
@@ -7,19 +8,23 @@ from pydantic import ValidationError
 from bleedout.engine import events
 from bleedout.engine.draft import Draft
 from bleedout.engine.permissions import must_be
-from bleedout.engine.play import play
+from bleedout.engine.play import change_in, play
 from bleedout.engine.protocol import TakenBack
 from bleedout.engine.records import Record
 from bleedout.engine.results import true_amount
-from bleedout.model.base import MAX_AMOUNT
+from bleedout.model.base import MAX_AMOUNT, Value
 from bleedout.model.cards import Line, Roll, text
-from bleedout.model.questions import BadAnswer, Refusal
+from bleedout.model.questions import ROLL_FOR_ME, BadAnswer, Refusal
 
 CORRECTABLE = frozenset({"amount", "type", "critical", "maximum", "magical"})
 
 
 def undo(draft: Draft, click: events.Undo) -> None:
+    answered = draft.undo and draft.undo.answered
     record = _take_back(draft, click)
+    if answered:
+        _offer_again(draft, record, click)
+        return
     draft.restore = getattr(record.played, "restore", {})
     if spent := record.result.helper:
         draft.refund = replace(spent, doses=-spent.doses, prone=False if spent.prone else None)
@@ -32,6 +37,54 @@ def undo(draft: Draft, click: events.Undo) -> None:
         play(draft, record.played.model_copy(update={"id": click.id}))
     elif dropped := _turn_dropped_for(draft, record):
         _owe(draft, dropped)
+
+
+def _offer_again(draft: Draft, record: Record, click: events.Undo) -> None:
+    *_, last = (name for name in record.answers if name.startswith("offer"))
+    answers = {name: value for name, value in record.answers.items() if name != last}
+    _play_again(draft, record, click, record.dice, answers)
+    draft.moment.lines.insert(0, Line(text("undone.answer")))
+
+
+def change_roll(draft: Draft, click: events.Correct) -> None:
+    """The latest roll gains advantage, disadvantage or a bonus, or is rolled `again`."""
+    first = draft.undo.roll if draft.undo else None
+    record = _take_back(draft, click)
+    if first is None:
+        raise Refusal("refused.noRoll")
+    again, change = click.values.get("again") is True, change_in(click)
+    if not (again or change.edge or change.bonus):
+        raise BadAnswer("badAnswer.noChange")
+    # What was typed or chosen after those dice was about a roll that no longer stands.
+    answers = {name: value for name, value in record.answers.items() if _stands(name, first)}
+    answers = change.added_to(answers, first) | ({} if again else {f"dice{first}": ROLL_FOR_ME})
+    _play_again(draft, record, click, record.dice[: first if again else None], answers)
+    if again:
+        draft.moment.lines.insert(0, Line(text("changed.again", who=click.by.name), style="rule"))
+
+
+def _stands(answer: str, roll: int) -> bool:
+    made = re.match(r"(dice|offer)(\d+)", answer)
+    return answer != "thrown" and (not made or int(made[2]) < roll + (made[1] == "offer"))
+
+
+def _play_again(
+    draft: Draft,
+    record: Record,
+    click: events.Click,
+    dice: tuple[Roll, ...],
+    answers: dict[str, Value],
+) -> None:
+    event = record.played.model_copy(update={"id": click.id})
+    if not isinstance(event, events.Play):
+        raise Refusal("refused.noRoll")
+    if isinstance(event, events.Turn):
+        draft.move_to(max(event.turn, draft.turn - 1), record.before.had_turn)
+        event = event.model_copy(update={"turn": draft.turn})
+    elif isinstance(event, events.Wound):
+        draft.taken_back = TakenBack(record.played.id, event)
+    draft.answers = answers
+    play(draft, event, dice)
 
 
 def _undo_turn(draft: Draft, turn: events.Turn, dice: tuple[Roll, ...], click: events.Undo) -> None:

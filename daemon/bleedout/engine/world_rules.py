@@ -120,4 +120,5 @@ def ruleset_info(ruleset: type[AnyRuleset]) -> RulesetInfo:
         scores=ruleset.declared_scores(),
         counters=ruleset.counters,
         downloadable=ruleset.source is not None,
+        offers=ruleset.offers,
     )

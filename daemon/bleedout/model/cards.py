@@ -34,10 +34,13 @@ class Roll(Frozen):
     sides: int
     faces: tuple[int, ...]
     physical: bool = False
+    # On a card only: the faces that didn't count, and what a person added.
+    dropped: tuple[int, ...] = ()
+    added: int = 0
 
     @property
     def total(self) -> int:
-        return sum(self.faces)
+        return sum(self.faces) + self.added
 
 
 Style = Literal["plain", "aloud", "rule"]
@@ -59,6 +62,8 @@ class Card(Frozen):
     helper: str | None
     lines: tuple[Line, ...]
     private: bool
+    # How many of its rolls the table has seen thrown already, on an offer's card.
+    thrown: int = 0
 
 
 def percent(chance: Fraction) -> str:

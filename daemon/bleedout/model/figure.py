@@ -44,6 +44,9 @@ class Figure(Mutable):
     ruled_by: tuple[Id, ...] = field(default=(), compare=False)
 
 
+SheetDice = Annotated[dict[Id, Name], Field(max_length=10)]
+
+
 class Sheet(Validated):
     name: Name
     hp: Health
@@ -55,6 +58,12 @@ class Sheet(Validated):
     scores: Scores = Field(default_factory=dict)
     # It is not in the party and not in an encounter, so a ruleset should post no reminders of it.
     offstage: bool = False
+    # The dice that it adds to rolls, such as "1d4 - 1d4" for `save_dice`.
+    dice: SheetDice = Field(default_factory=dict)
+    # The options of offers that its owner always takes, or never wants.
+    habits: Annotated[dict[Id, Literal["always", "never"]], Field(max_length=60)] = Field(
+        default_factory=dict
+    )
     # The ruleset's counters that the sheet keeps, as they stand there.
     counters: Scores = Field(default_factory=dict)
     # The scores for which it keeps a present value beside the full one.
@@ -82,6 +91,7 @@ class Helper(Validated):
     max_hp: Health | None = None
     # The name of a status under which the game system says that it can't act.
     hindrance: Name | None = None
+    dice: SheetDice = Field(default_factory=dict)
 
 
 class Blow(Validated):

@@ -7,6 +7,7 @@ from bleedout.model.cards import Text, text
 
 Person = Literal["gm", "owner", "helper"]
 ROLL_FOR_ME = "roll"
+DECLINE = "no"
 
 
 class Refusal(Exception):
@@ -24,6 +25,13 @@ class BadAnswer(Refusal):
 class Choice(Validated):
     value: str
     label: Text
+    # The rest are for an offer's options.
+    hint: Text | None = None
+    cost: Text | None = None
+    # The chance of living, if it is chosen. It is as secret as the countdown.
+    odds: str | None = None
+    # Whoever presses it is asked again first.
+    kills: bool = False
 
 
 class Blank(Validated):
@@ -41,7 +49,7 @@ class Blank(Validated):
 
     def read(self, value: Value | None) -> Value:
         value = self.default if value is None else value
-        if value is None or not self._fits(value):
+        if value is None or not self.fits(value):
             raise BadAnswer(
                 f"badAnswer.{self.kind}",
                 label=self.label,
@@ -51,7 +59,7 @@ class Blank(Validated):
             )
         return value
 
-    def _fits(self, value: Value) -> bool:
+    def fits(self, value: Value) -> bool:
         match self.kind:
             case "number":
                 return type(value) is int and self.low <= value <= self.high
@@ -87,6 +95,18 @@ class Question(Validated):
     to: Person
     prompt: Text
     blanks: tuple[Blank, ...]
+    # It is a choice in the game, which the odds count, and not a fact that the rules lack.
+    offer: bool = False
+    # For the first dice of a roll, which their owner may change: the roll's place in its event.
+    roll: int | None = None
+    # How many rolls its card has thrown, so that the next card throws only the rest.
+    thrown: int = 0
+
+    @property
+    def gist(self) -> object:
+        """Without what follows the sheet: its words, and the options that can be paid for."""
+        blanks = [blank.name for blank in self.blanks] if self.offer else self.blanks
+        return self.to, blanks, self.offer
 
 
 class Unanswered(Exception):

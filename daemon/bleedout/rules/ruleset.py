@@ -10,7 +10,7 @@ from bleedout.model.base import MAX_AMOUNT, MAX_HEALTH, MAX_SCORE, Condition, Va
 from bleedout.model.cards import Line, Roll, Style, Text, percent, public, text
 from bleedout.model.data import Mutable, from_data, without_defaults
 from bleedout.model.figure import Blow, Cure, Figure, Helper, ScoreLoss
-from bleedout.model.questions import Blank, Person, Question, Refusal, number
+from bleedout.model.questions import Blank, Choice, Person, Question, Refusal, number
 from bleedout.model.table import SCORES, Table
 from bleedout.model.view import Action, Effect, Help, Offer, Score, View, Way
 from bleedout.odds.fall import odds_tables
@@ -18,6 +18,7 @@ from bleedout.odds.survival import NoOdds, survival
 from bleedout.odds.trials import blow_can_leave, dies_next_turn
 from bleedout.rules.chance import OddsTable as OddsTable
 from bleedout.rules.moment import Moment as Moment
+from bleedout.rules.throws import throw
 
 OptionsT = TypeVar("OptionsT", bound=Validated)
 NotesT = TypeVar("NotesT", bound=Mutable)
@@ -76,6 +77,8 @@ class Ruleset(Generic[OptionsT, NotesT]):
     counters: ClassVar[tuple[str, ...]] = ()
     # The notes that mean nothing once the turn has ended. Naming them lets the odds find loops.
     turn_notes: ClassVar[tuple[str, ...] | None] = None
+    # Every option that it may offer to a figure's owner, who can have one always or never taken.
+    offers: ClassVar[tuple[Choice, ...]] = ()
     # The text of its rule file, if it has one.
     source: ClassVar[str | None] = None
     # What Apply Hit and Apply Healing ask for, besides the amount.
@@ -305,8 +308,16 @@ class Ruleset(Generic[OptionsT, NotesT]):
     def ask(self, prompt: Text, *blanks: Blank) -> dict[str, Any]:
         return self.moment.source.ask(Question(to="gm", prompt=prompt, blanks=blanks))
 
-    def roll(self, label: str, count: int, sides: int, purpose: Text, by: Person = "owner") -> Roll:
-        return self.moment.source.roll(label, count, sides, purpose, by)
+    def roll(
+        self,
+        label: str,
+        count: int,
+        sides: int,
+        purpose: Text,
+        by: Person = "owner",
+        low_is_good: bool = False,
+    ) -> Roll:
+        return throw(self.moment, label, count, sides, purpose, by, low_is_good)
 
     def say(self, key: str, /, **values: int | str | Text) -> None:
         self.show(Line(Text(key, values)))

@@ -181,10 +181,10 @@ class DeathAndDismemberment(Facts):
         if not odds.self_rolls(1, self.options, self.notes.rolled_to_stabilise):
             return False
         purpose = public(text("glog.roll.alone", odds=percent(Fraction(1, 6))))
-        roll = self.roll("alone", 1, 6, purpose)
-        self.show(Line(text=purpose, roll=roll, passed=roll.total == 1))
+        roll = self.roll("alone", 1, 6, purpose, low_is_good=True)
+        self.show(Line(text=purpose, roll=roll, passed=roll.total <= 1))
         self.notes.rolled_to_stabilise = True
-        return roll.total == 1
+        return roll.total <= 1
 
     def rescue(self) -> None:
         helper = self.rescuer()
@@ -311,7 +311,7 @@ class DeathAndDismemberment(Facts):
         target = odds.highest_pass(score, half, self.options.strictly_under)
         chance = percent(Fraction(target, 20))
         purpose = public(text(f"glog.roll.{label}", score=score, target=target, odds=chance))
-        roll = self.roll(label, 1, 20, purpose, by)
+        roll = self.roll(label, 1, 20, purpose, by, low_is_good=True)
         self.show(Line(text=purpose, roll=roll, passed=roll.total <= target))
         return roll.total <= target
 

@@ -101,7 +101,7 @@ class NewDeathAndDying(HoldsStatuses[Options, Notes]):
         chance = percent(odds.wound_chance(st, self.options.automatic_results))
         target = odds.highest_pass(3, max(st, odds.STABLE_UP_TO), self.options.automatic_results)
         purpose = public(text("tft.roll.wound", score=target, odds=chance))
-        roll = self.roll("wound", 3, 6, purpose)
+        roll = self.roll("wound", 3, 6, purpose, low_is_good=True)
         stable = roll.total <= odds.STABLE_UP_TO
         lives = stable or self._passes(roll, st)
         self.show(Line(text=purpose, roll=roll, passed=lives))
@@ -249,7 +249,7 @@ class NewDeathAndDying(HoldsStatuses[Options, Notes]):
         chance = percent(odds.pass_chance(dice, score, self.options.automatic_results))
         target = odds.highest_pass(dice, score, self.options.automatic_results)
         purpose = public(text(f"tft.roll.{label}", dice=dice, score=target, odds=chance, **values))
-        roll = self.roll(label, dice, 6, purpose, by)
+        roll = self.roll(label, dice, 6, purpose, by, low_is_good=True)
         passed = self._passes(roll, score)
         self.show(Line(text=purpose, roll=roll, passed=passed))
         return passed

@@ -1,0 +1,52 @@
+"""How any ruleset stops before a result counts, and lets someone choose."""
+
+from collections.abc import Sequence
+
+from bleedout.model.cards import Text, text
+from bleedout.model.questions import DECLINE, Blank, Choice, Person, Question
+from bleedout.rules.moment import Moment
+
+NO = Choice(value=DECLINE, label=text("offer.no"))
+
+
+def offer(
+    moment: Moment,
+    key: str,
+    prompt: Text,
+    options: Sequence[Choice],
+    to: Person = "owner",
+    must: bool = False,
+) -> str | None:
+    """The option that is taken, of those that can be paid for. With none, there is no pause.
+
+    `key` tells this offer from the event's others. If `must`, it can't be declined.
+    """
+    habits = moment.sheet.habits if to == "owner" and not must else {}
+    wanted = [each for each in options if habits.get(each.value) != "never"]
+    if not wanted:
+        return None
+    usual = next((each.value for each in wanted if habits.get(each.value) == "always"), None)
+    choices = (*wanted, *([] if must else [NO]))
+    blank = Blank(name=_name(moment, key), kind="choice", label=prompt, choices=choices)
+    chosen = moment.source.choose(
+        Question(to=to, prompt=prompt, blanks=(blank,), offer=True), usual
+    )
+    return None if chosen == DECLINE else str(chosen)
+
+
+def offer_number(
+    moment: Moment, key: str, prompt: Text, low: int, high: int, to: Person = "owner"
+) -> int:
+    if high <= low:
+        return low
+    blank = Blank(name=_name(moment, key), kind="number", label=prompt, low=low, high=high)
+    chosen = moment.source.choose(Question(to=to, prompt=prompt, blanks=(blank,), offer=True))
+    assert isinstance(chosen, int)
+    return chosen
+
+
+def _name(moment: Moment, key: str) -> str:
+    """It has the number of dice rolled so far, so that a changed roll drops the later answers."""
+    source = moment.source
+    stem = f"offer{len(source.rolled)}_{key}_"
+    return stem + str(sum(name.startswith(stem) for name in source.chosen))
