@@ -21,7 +21,11 @@ FORMATS = Path(__file__).parent / "formats"
 def holds_all_of(read, stored):
     """A later version may add fields, but may not lose or change any."""
     if isinstance(stored, dict):
-        return all(key in read and holds_all_of(read[key], stored[key]) for key in stored)
+        return all(
+            key in read and holds_all_of(read[key], stored[key])
+            for key in stored
+            if key != "format"
+        )
     if isinstance(stored, list):
         return len(read) == len(stored) and all(map(holds_all_of, read, stored))
     return read == stored
@@ -97,3 +101,15 @@ def test_a_rule_files_state_opens_whole_and_plays_on(journal):
 def test_a_table_with_its_own_dice_opens_whole():
     stored = (FORMATS / "table-1-own-dice.json").read_bytes()
     assert holds_all_of(to_data(Table.model_validate_json(stored)), json.loads(stored))
+
+
+def test_rows_that_were_left_out_of_the_indexes_are_found(path):
+    with closing(sqlite3.connect(path)) as db, db:
+        columns = "world, uuid, event, revision, at, stage, record"
+        db.execute(f"INSERT INTO events ({columns}) SELECT {columns} FROM events")
+        db.execute("DELETE FROM events WHERE filed AND seq % 2")
+    with closing(Journal(path)) as journal:
+        game = resumed("glog", journal)
+        for _ in range(3):
+            game.undo()
+    assert (game.now, len(history_in(path))) == ((4, "up"), 8 + 3)

@@ -44,22 +44,6 @@ def health_in_history(path):
     return [entry.record.result.state.figure.hp for entry in history_in(path)]
 
 
-@pytest.mark.parametrize("world", ["campaign/key", "new/key"])
-def test_an_event_that_1_0_0_left_unfiled_is_found(game, path, world):
-    game.world = world
-    state = never_done(game, 2)
-
-    def answers(journal):
-        return {name: ask() for name, ask in questions(journal, state, world, "lost").items()}
-
-    filed = answers(game.journal)
-    assert all(filed.values())
-    game.journal.database.run("UPDATE events SET filed = 0 WHERE event = 'lost'")
-    assert len(history_in(path)) == 2
-    with closing(Journal(path)) as restarted:
-        assert answers(restarted) == filed
-
-
 def test_an_event_played_again_replaces_its_earlier_result(game, path):
     never_done(game, 2)
     state = never_done(game, 3)

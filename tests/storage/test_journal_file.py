@@ -138,7 +138,7 @@ def test_damage_found_in_handing_over_does_not_stop_a_tab_leading(used):
 
 
 def test_a_newer_journal_is_left_untouched(used):
-    edit(used, "PRAGMA user_version = 2")
+    edit(used, "PRAGMA user_version = 3")
     before = used.read_bytes()
     with pytest.raises(JournalFault, match="Upgrade Bleedout"):
         Host(used.parent)

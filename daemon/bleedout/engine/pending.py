@@ -6,6 +6,9 @@ with each of its events.
 
 from collections.abc import Iterable, Iterator
 
+from pydantic import model_validator
+
+from bleedout.engine.migrations import migrated_attempt
 from bleedout.engine.records import Record, Stage
 from bleedout.engine.state import OpenQuestion
 from bleedout.model.cards import Roll
@@ -23,6 +26,8 @@ class Attempt(Frozen):
     stage: Stage
     dice: tuple[Roll, ...]
     question: OpenQuestion | None
+
+    _migrated = model_validator(mode="before")(migrated_attempt)
 
 
 def attempts(

@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import Protocol
 
+from pydantic import model_validator
+
 from bleedout.engine.events import Event
+from bleedout.engine.migrations import migrated_record
 from bleedout.engine.protocol import Result
 from bleedout.engine.state import Undoable
 from bleedout.model.base import Values
@@ -40,6 +43,8 @@ class Record(Frozen):
     spare_dice: tuple[Roll, ...]
     before: Before
     result: Result
+
+    _migrated = model_validator(mode="before")(migrated_record)
 
 
 class Past(Protocol):

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from bleedout.engine.events import Play
+from bleedout.engine.migrations import migrated_state
 from bleedout.model.base import MAX_COUNT, MAX_VALUES, Count, Id, Validated, Values, shallow
 from bleedout.model.cards import Roll
 from bleedout.model.data import Frozen
@@ -28,7 +29,7 @@ class OpenQuestion(Validated):
         return self
 
     def is_same_as(self, other: Self) -> bool:
-        """Its words may differ: they follow the sheet, and an old module gets them in English."""
+        """Its words may differ: they follow the sheet."""
         question = self.question.model_copy(update={"prompt": other.question.prompt})
         return self.model_copy(update={"question": question}) == other
 
@@ -48,7 +49,7 @@ class Undoable(Frozen):
 
 
 class State(Frozen, kw_only=True):
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     world: Id
     uuid: Id
     count: Count
@@ -69,6 +70,8 @@ class State(Frozen, kw_only=True):
     played_to: Count | None = None
     # Names the new try at a turn that was taken back. People roll its dice, whoever usually does.
     retry: Id | None = None
+
+    _migrated = model_validator(mode="before")(migrated_state)
 
 
 def halves(turn: int, had_turn: bool) -> int:

@@ -10,15 +10,14 @@ from typing import Any
 
 import structlog
 
+from bleedout.engine.migrations import JOURNAL_SCRIPT
 from bleedout.engine.protocol import Problem
 from bleedout.storage.data_folder import DataFolder, file_id
 
 log = structlog.get_logger()
 
-FORMAT = 1
-# Every row is now stored with `filed` set. 1.0.0 set it later, and may have left some at 0.
-SCHEMA = f"""
-BEGIN;
+FORMAT = 2
+TABLE = """
 CREATE TABLE events (
     seq INTEGER PRIMARY KEY,
     world TEXT NOT NULL,
@@ -27,19 +26,14 @@ CREATE TABLE events (
     revision TEXT NOT NULL,
     at INTEGER NOT NULL,
     stage INTEGER NOT NULL,
-    filed INTEGER NOT NULL DEFAULT 0,
     record TEXT NOT NULL
 );
-CREATE UNIQUE INDEX by_revision ON events (world, revision) WHERE filed;
-CREATE INDEX by_event ON events (world, uuid, event) WHERE filed;
-CREATE INDEX by_world ON events (world) WHERE filed;
-PRAGMA user_version = {FORMAT};
-COMMIT;
 """
-# Unfiled rows are always the last ones. "+" makes SQLite step back from the end, not sort an index.
-FILE_THE_REST = """
-UPDATE OR REPLACE events SET filed = 1
-WHERE seq > IFNULL((SELECT seq FROM events WHERE +filed ORDER BY seq DESC LIMIT 1), 0)
+INDEXES = f"""
+CREATE UNIQUE INDEX by_revision ON events (world, revision);
+CREATE INDEX by_event ON events (world, uuid, event);
+CREATE INDEX by_world ON events (world);
+PRAGMA user_version = {FORMAT};
 """
 
 
@@ -157,11 +151,13 @@ def _connect(path: Path | None) -> sqlite3.Connection:
     # Text that isn't UTF-8 then spoils only its own record, not the whole query.
     connection.text_factory = bytes
     try:
-        is_new = _format_of(connection, path) == 0
+        found = _format_of(connection, path)
         connection.execute("PRAGMA journal_mode = WAL")
-        if is_new:
-            connection.executescript(SCHEMA)
-        connection.execute(FILE_THE_REST)
+        if found < FORMAT:
+            table = JOURNAL_SCRIPT if found else TABLE
+            connection.executescript(f"BEGIN; {table} {INDEXES} COMMIT;")
+        # Damage is best found now, while the GM can be told of it on connecting.
+        connection.execute("SELECT stage FROM events ORDER BY seq DESC LIMIT 1").fetchall()
     except BaseException:
         connection.close()
         raise

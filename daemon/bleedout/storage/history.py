@@ -43,7 +43,6 @@ class History:
     def _scan(
         self, world: str | None, order: Literal["ASC", "DESC"], start: int = 0
     ) -> Iterator[Entry]:
-        # This uses no index, so it also finds the rows that 1.0.0 left unfiled.
         rows = self._connection.execute(
             "SELECT seq, at, CAST(world AS TEXT), stage, record FROM events"
             f" WHERE seq >= ? AND stage != ? ORDER BY seq {order}",

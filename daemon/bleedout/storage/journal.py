@@ -29,8 +29,8 @@ class Journal:
         """The record is on disk when this returns. It replaces any of the same revision."""
         state = record.result.state
         self.database.run(
-            "INSERT OR REPLACE INTO events (world, uuid, event, revision, at, stage, filed, record)"
-            " VALUES (?, ?, ?, ?, ?, ?, 1, CAST(? AS TEXT))",
+            "INSERT OR REPLACE INTO events (world, uuid, event, revision, at, stage, record)"
+            " VALUES (?, ?, ?, ?, ?, ?, CAST(? AS TEXT))",
             *(world, state.uuid, record.played.id, state.revision),
             *(int(time()), stage, to_json(record)),
         )
@@ -38,7 +38,7 @@ class Journal:
     def mark_done(self, world: str, revision: str) -> None:
         # If a power cut loses this mark, the module only repeats work that is safe to repeat.
         self.database.run(
-            "UPDATE events SET stage = ? WHERE filed AND world = ? AND revision = ? AND stage = ?",
+            "UPDATE events SET stage = ? WHERE world = ? AND revision = ? AND stage = ?",
             *(Stage.DONE, world, revision, Stage.ANSWERED),
             sync=False,
         )
@@ -78,14 +78,14 @@ class Journal:
         return _first(self._newest(where, world, f"{count}-", f"{count}.", uuid, Stage.HELD))
 
     def figure_of(self, world: str, revision: str) -> str | None:
-        query = "SELECT CAST(uuid AS TEXT) FROM events WHERE filed AND world = ? AND revision = ?"
+        query = "SELECT CAST(uuid AS TEXT) FROM events WHERE world = ? AND revision = ?"
         rows = self.database.run(query, world, revision)
         return rows[0][0].decode(errors="replace") if rows else None
 
     def _newest(
         self, where: str, *values: object, most: int = MOST_ATTEMPTS
     ) -> Iterator[tuple[Stage, Record]]:
-        query = f"SELECT stage, record FROM events WHERE filed AND {where} ORDER BY seq DESC"
+        query = f"SELECT stage, record FROM events WHERE {where} ORDER BY seq DESC"
         rows = self.database.run(f"{query} LIMIT {most}", *values)
         return filter(None, (read_row(*row) for row in rows))
 

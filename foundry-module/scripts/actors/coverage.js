@@ -1,6 +1,7 @@
 // Whom the rules cover, and the GM's other choices about one actor.
 import { isVacant } from "../core/identity.js";
 import { parsed } from "../core/json.js";
+import { migrated } from "../core/migrations.js";
 import { ours } from "../core/module.js";
 import { declaredScores, rulesetId } from "../core/ruleset.js";
 import { FORMAT, read } from "../core/settings.js";
@@ -28,7 +29,7 @@ const usable = (scores) =>
 /** An actor's owner can write anything in these flags. @param {Figure} actor @returns {Choices} */
 function stored(actor) {
   const { choices: raw, learned } = actor.flags.bleedout ?? {};
-  const { covered, scores } = parsed(raw) ?? {};
+  const { covered, scores } = migrated("choices", parsed(raw)) ?? {};
   const group = (/** @type {unknown} */ each) => (typeof each === "object" ? each : null);
   return {
     covered: typeof covered === "boolean" ? covered : null,

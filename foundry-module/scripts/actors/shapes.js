@@ -76,7 +76,7 @@ const offer = record({
 
 export const isState = checked(
   record({
-    format: oneOf([FORMAT]),
+    format: whole(1, FORMAT),
     world: id,
     uuid: id,
     revision: id,

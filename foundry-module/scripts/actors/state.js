@@ -1,6 +1,7 @@
 // Reading what is stored on an actor: its state, and its inbox.
 import { idOf } from "../core/identity.js";
 import { parsed } from "../core/json.js";
+import { migrated } from "../core/migrations.js";
 import { FORMAT, read } from "../core/settings.js";
 import { isEntry, isState } from "./shapes.js";
 
@@ -69,7 +70,7 @@ const lastRead = new WeakMap();
 function readState(actor, raw) {
   const last = lastRead.get(actor);
   if (last?.raw === raw) return last;
-  const state = fitsIn(raw, MOST_STATE_BYTES) ? parsed(raw) : null;
+  const state = fitsIn(raw, MOST_STATE_BYTES) ? migrated("state", parsed(raw)) : null;
   const fresh = { raw, state, shaped: isState(state) };
   lastRead.set(actor, fresh);
   return fresh;
@@ -96,7 +97,10 @@ export function stateOf(actor) {
  * @param {Figure} actor @returns {{ entries: Entry[], strays: string[], damaged: boolean, newer: boolean }}
  */
 export function inbox(actor, figure = idOf(actor)) {
-  const all = ownFlags(actor, "inbox").map(([id, raw]) => ({ ...parsed(raw), id }));
+  const all = ownFlags(actor, "inbox").map(([id, raw]) => ({
+    ...migrated("entry", parsed(raw)),
+    id,
+  }));
   const entries = all.filter((entry) => isEntry(entry) && atHome(actor, entry, figure));
   const strays = entries.length < all.length ? all.filter((each) => !entries.includes(each)) : [];
   return {

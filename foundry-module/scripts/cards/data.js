@@ -1,6 +1,7 @@
 // What we keep on a chat message.
 import { cardId } from "../core/ids.js";
 import { parsed } from "../core/json.js";
+import { migrated } from "../core/migrations.js";
 import { FORMAT } from "../core/settings.js";
 
 /**
@@ -22,22 +23,22 @@ import { FORMAT } from "../core/settings.js";
 /** Every card is read at every redraw. @type {WeakMap<object, Map<string, Loose>>} */
 const known = new WeakMap();
 
-/** A player can post a look-alike, so only a GM's message counts. @param {Loose} message @param {unknown} raw */
-function readFrom(message, raw) {
+/** A player can post a look-alike, so only a GM's message counts. @param {Loose} message @param {string} kind @param {unknown} raw */
+function readFrom(message, kind, raw) {
   if (typeof raw !== "string" || !message.author?.isGM) return null;
   const texts = known.get(message) ?? new Map();
-  if (!texts.has(raw)) known.set(message, texts.set(raw, parsed(raw)));
+  if (!texts.has(raw)) known.set(message, texts.set(raw, migrated(kind, parsed(raw))));
   return texts.get(raw)?.format === FORMAT ? texts.get(raw) : null;
 }
 
 /** @param {Loose} message @param {"card" | "catchUp"} flag */
-export const dataOn = (message, flag) => readFrom(message, message.flags.bleedout?.[flag]);
+export const dataOn = (message, flag) => readFrom(message, flag, message.flags.bleedout?.[flag]);
 
 /** The later events that had no message of their own, in order. @param {Loose} message @returns {(Note & { struck: boolean })[]} */
 export function notesOn(message) {
   const { notes = {}, struckNotes = {} } = message.flags.bleedout;
   return Object.values(notes)
-    .flatMap((raw) => readFrom(message, raw) ?? [])
+    .flatMap((raw) => readFrom(message, "card", raw) ?? [])
     .map((note) => ({ ...note, struck: Boolean(struckNotes[cardId(note.revision)]) }))
     .sort((a, b) => parseInt(a.revision) - parseInt(b.revision));
 }

@@ -1,6 +1,6 @@
 // What the module knows of the world's rules. It never learns a ruleset's name.
 import { fixedId } from "./ids.js";
-import { fromNewerVersion, read } from "./settings.js";
+import { FORMAT, fromNewerVersion, read } from "./settings.js";
 
 // In characters. Every client loads these, so the oldest are forgotten in the end.
 const MAX_OLD_WORDS = 200_000;
@@ -24,15 +24,12 @@ export const ruleFiles = () => read("rules").files;
 /** A rulebook that release 1.0.0 stored declares none. */
 export const declaredScores = () => rulesetInfo()?.scores ?? [];
 
-// Raised when views gain something that is drawn, so that the stored ones are made again.
-const VIEW_EDITION = 2;
-
 let stamped = { rules: "", stamp: "" };
 
-/** A state with another stamp was drawn up under other options, or another text of its file. */
+/** A state with another stamp was drawn up in another format, or under other options or file text. */
 export function stamp() {
   const file = Object.entries(ruleFiles()).find(([id]) => id === rulesetId());
-  const rules = JSON.stringify([VIEW_EDITION, rulesetId(), options(), ...(file ?? [])]);
+  const rules = JSON.stringify([FORMAT, rulesetId(), options(), ...(file ?? [])]);
   // It is asked for at every look at a figure, and a long file takes milliseconds to hash.
   if (rules !== stamped.rules) stamped = { rules, stamp: fixedId(rules) };
   return stamped.stamp;

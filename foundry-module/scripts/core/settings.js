@@ -2,7 +2,7 @@ import { t } from "./i18n.js";
 import { MODULE } from "./module.js";
 import { forgetStored, stored } from "./stored.js";
 
-export const FORMAT = 1;
+export const FORMAT = 2;
 export const DEFAULT_ADDRESS = "ws://127.0.0.1:30013";
 
 /**

@@ -1,5 +1,6 @@
-// World settings as they are stored. Some are large and all are read often, so they are kept until
+// World settings in today's shape. Some are large and all are read often, so they are kept until
 // they change.
+import { migrated } from "./migrations.js";
 import { MODULE } from "./module.js";
 
 /** @type {Map<string, Loose>} */
@@ -8,7 +9,7 @@ const known = new Map();
 /** @param {string} name @returns {Loose} Shared, and so not to be changed. */
 export function stored(name) {
   if (!known.has(name))
-    known.set(name, /** @type {Loose} */ (game.settings).get(MODULE, name) ?? {});
+    known.set(name, migrated(name, /** @type {Loose} */ (game.settings).get(MODULE, name) ?? {}));
   return known.get(name);
 }
 

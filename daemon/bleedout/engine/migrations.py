@@ -1,0 +1,78 @@
+"""Brings what an earlier release stored up to today's shape, as it is read.
+
+Nothing else in Python knows of earlier releases. Releases 1.0.0 to 1.2.0 all wrote format 1, so a
+step must leave alone what is in today's shape already. It changes its part in place.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+Data = dict[str, Any]
+Step = Callable[[Data], None]
+
+
+def _played_to_its_clock(state: Data) -> None:
+    if state.get("played_to") is None:
+        state["played_to"] = min(2 * state["turn"] + state.get("had_turn", False), 10**9)
+
+
+STATE_STEPS: list[Step] = [_played_to_its_clock]
+# For the figure in a state, and the one that an undo goes back to.
+FIGURE_STEPS: list[Step] = []
+# For a journalled event, with its `result` and that result's `view` and `card`.
+RECORD_STEPS: list[Step] = []
+# For each `Text`, wherever it is.
+TEXT_STEPS: list[Step] = []
+
+# Run on a journal of format 1, which indexed only the rows that it had marked as `filed`.
+JOURNAL_SCRIPT = """
+DELETE FROM events WHERE seq NOT IN (SELECT MAX(seq) FROM events GROUP BY world, revision);
+DROP INDEX by_revision;
+DROP INDEX by_event;
+DROP INDEX by_world;
+"""
+
+# Damaged data is left for the models, which say what is wrong with it.
+_DAMAGE = (AttributeError, LookupError, TypeError)
+
+
+def migrated_state(state: Any) -> Any:
+    with suppress(*_DAMAGE):
+        if state.get("format", 1) == 1:
+            state["format"] = 2
+            _run(TEXT_STEPS, *_texts(state))
+            _run(FIGURE_STEPS, state["figure"])
+            _run(STATE_STEPS, state)
+    return state
+
+
+def migrated_record(record: Any) -> Any:
+    """Its state tells its format, and is migrated after it, as any state is."""
+    with suppress(*_DAMAGE):
+        if record["result"]["state"]["format"] == 1:
+            _run(TEXT_STEPS, *_texts(record))
+            _run(FIGURE_STEPS, record["before"]["figure"])
+            _run(RECORD_STEPS, record)
+    return record
+
+
+def migrated_attempt(attempt: Any) -> Any:
+    """These carry no format."""
+    with suppress(*_DAMAGE):
+        _run(TEXT_STEPS, *_texts(attempt))
+    return attempt
+
+
+def _run(steps: list[Step], *parts: Data) -> None:
+    for step in steps:
+        for part in parts:
+            step(part)
+
+
+def _texts(data: object) -> Iterator[Data]:
+    if isinstance(data, dict) and data.keys() == {"key", "values"}:
+        yield data
+    if isinstance(data, dict | list):
+        for inner in data.values() if isinstance(data, dict) else data:
+            yield from _texts(inner)
