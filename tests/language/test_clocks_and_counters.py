@@ -54,7 +54,7 @@ class TestTimers:
             assert game.result.view.ticking
             game.end_turn()
         assert "Too late." in game.card and not game.result.view.ticking
-        assert [(each.name, each.rounds) for each in game.notes.held] == [("dazed", 3)]
+        assert [(each.name, each.rounds) for each in game.notes.statuses] == [("dazed", 3)]
 
     def fevered(self, each_time):
         game = own_rule(f"""
@@ -67,7 +67,7 @@ class TestTimers:
     def test_a_status_can_renew_itself_for_weeks(self):
         game = self.fevered('hours = 1, say = "The fever burns."')
         game.act("wait", days=21, minutes=20)
-        assert (game.notes.held[0].minutes, game.card.count("burns")) == (40, 1)
+        assert (game.notes.statuses[0].minutes, game.card.count("burns")) == (40, 1)
         game = self.fevered('hours = 1, roll = "1d6"')
         game.act("wait", *[3] * 21 * 24, days=21)
         assert sum(bool(line.roll) for line in game.result.card.lines) == 21 * 24

@@ -10,11 +10,11 @@ import tomlkit
 from click.testing import CliRunner
 
 from bleedout.cli import main
+from bleedout.language.check.slips import slips
 from bleedout.language.export import exported
 from bleedout.language.format import Step, walk
 from bleedout.language.reading import RuleFileError, read_rule_file, ruleset_from, slips_in
-from bleedout.language.slips import slips
-from bleedout.language.steps import FileSteps
+from bleedout.language.voice import Voice
 from bleedout.model.toml_lines import Lines
 from bleedout.rulesets.catalogue import IN_FILES, RULESETS
 from tests.language.test_rule_files import HEAD, MANUAL, POOLED, SAMPLE, playing, spots
@@ -183,7 +183,7 @@ def test_a_file_that_means_what_it_says_has_no_slip(body):
 
 
 def test_a_file_with_too_many_ways_to_follow_keeps_its_plainer_slips(monkeypatch):
-    monkeypatch.setattr("bleedout.language.unreached.MOST_WORK", 2_000)
+    monkeypatch.setattr("bleedout.language.check.unreached.MOST_WORK", 2_000)
     lists = "".join(f'[[steps.s{n}]]\ndo = "s{n + 1}"\n' * 2 for n in range(25))
     (slip,) = slips_in(f'{HEAD}[[on.fall]]\ndo = "s0"\n[[steps.s25]]\nif = 2\n{lists}')
     assert slip.startswith("line 7: ")
@@ -267,7 +267,7 @@ def random_step(random, depth=0):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_no_step_that_is_said_to_be_out_of_reach_is_taken_in_a_fight(seed, monkeypatch):
-    random, taken, speak = Random(seed), set(), FileSteps._speak
+    random, taken, speak = Random(seed), set(), Voice.speak
     events = ("fall", "hit_while_down", "healing", "own_turn", "round_end", "dying", "always")
     document = tomllib.loads(HEAD) | {
         "below_zero": random.random() < 0.5,
@@ -279,7 +279,7 @@ def test_no_step_that_is_said_to_be_out_of_reach_is_taken_in_a_fight(seed, monke
     for number, step in enumerate(steps):
         step["detail"] = str(number)
     source = tomlkit.dumps(document)
-    monkeypatch.setattr(FileSteps, "_speak", lambda self, x: (taken.add(x.detail), speak(self, x)))
+    monkeypatch.setattr(Voice, "speak", lambda self, x: (taken.add(x.detail), speak(self, x)))
     for _ in range(4):
         game = playing(source)
         game.checks_replies, game.roller = False, lambda sides: random.randint(1, sides)

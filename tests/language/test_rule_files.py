@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 from bleedout.engine.protocol import SetRules
 from bleedout.engine.world_rules import WorldRules
 from bleedout.language import format
-from bleedout.language.formulas import fill, parse
 from bleedout.language.names import printed_formula
 from bleedout.language.reading import RuleFileError, read_rule_file, ruleset_from, slips_in
 from bleedout.language.rolls import spread
-from bleedout.model.table_dice import Dice
+from bleedout.model.formulas import fill, parse
+from bleedout.model.table_dice import TableDice
 from bleedout.rulesets.catalogue import IN_FILES, RULESETS
 from bleedout.storage.shipped import shipped
 from bleedout.storage.wording import learn, say
@@ -80,7 +80,7 @@ def test_a_formula_is_printed_with_only_the_brackets_that_it_needs():
 @pytest.mark.parametrize("dice", ["d66", "1D66", "d%", "1d00", "2d%"])
 def test_dice_in_a_formula_come_to_what_they_do_in_a_table(dice):
     chances = {thrown.total: chance for thrown, chance in spread(parse(dice).tree).items()}
-    assert chances == Dice.of(dice).chances()
+    assert chances == TableDice.of(dice).chances()
 
 
 def test_an_owner_types_a_d66_as_its_tens_and_then_its_units():
@@ -207,7 +207,7 @@ def test_the_manuals_example_plays_as_it_says():
     assert game.notes.rounds_left == 1
     game.rescue(Ally(doses=1, scores={"wis": 10}), 8, dose=True)
     game.act("wait", hours=2)
-    assert (game.now, game.notes.held[0].minutes) == ((1, "up"), 23 * 60)
+    assert (game.now, game.notes.statuses[0].minutes) == ((1, "up"), 23 * 60)
 
 
 def test_an_edit_in_mid_fight_loses_nothing():

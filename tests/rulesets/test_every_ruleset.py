@@ -74,11 +74,13 @@ def test_switching_rules_loses_nothing_and_kills_no_one(ruleset, no_odds):
 
     def kept():
         figure = game.figure
-        statuses = {x["name"] for each in figure.notes.values() for x in each.get("statuses", ())}
+        held = (x for each in figure.notes.values() for x in each.get("statuses", ()))
+        statuses = {x["name"] for x in held if "number" not in x}
         return figure.hp, figure.condition == "dead", figure.injuries, figure.losses, statuses
 
     def own_notes():
-        return game.figure.notes.get(ruleset, {}) | {"statuses": None}
+        notes = game.figure.notes.get(ruleset, {})
+        return notes | {"statuses": [x for x in notes.get("statuses", ()) if "number" in x]}
 
     for other in sorted(RULESETS.keys() - {ruleset}):
         for _ in range(2):

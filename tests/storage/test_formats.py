@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from bleedout.engine.migrations import migrated_record
 from bleedout.engine.state import State
 from bleedout.model.data import from_json, to_data
 from bleedout.model.table import Table
@@ -71,7 +72,8 @@ def test_a_format_1_journal_is_read_whole_and_left_as_it_was(path):
     before = path.read_bytes()
     entries = history_in(path)
     assert len(entries) == 8
-    assert holds_all_of([to_data(e.record) for e in entries], [json.loads(r) for (r,) in rows])
+    stored = [migrated_record(json.loads(record)) for (record,) in rows]
+    assert holds_all_of([to_data(e.record) for e in entries], stored)
     assert card_text(entries[0].record.result)[0] == "Grom is dying"
     assert entries[-1].at.isoformat() == "2026-01-01T20:00:00+00:00"
     assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])

@@ -4,6 +4,7 @@ Nothing else in Python knows of earlier releases. Releases 1.0.0 to 1.2.0 all wr
 step must leave alone what is in today's shape already. It changes its part in place.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
@@ -17,13 +18,25 @@ def _played_to_its_clock(state: Data) -> None:
         state["played_to"] = min(2 * state["turn"] + state.get("had_turn", False), 10**9)
 
 
+def _one_list_of_statuses(figure: Data) -> None:
+    for notes in figure.get("notes", {}).values():
+        if "held" in notes:
+            notes["statuses"] = [*notes.pop("held"), *notes.get("statuses", ())]
+
+
+def _injury_words(text: Data) -> None:
+    moved = r"^glog(?=\.(status\.|(loses|lastingInjury|afflictedFor)$))"
+    key = re.sub(moved, "injury", text["key"])
+    text["key"] = "injury.lastsRounds" if key == "glog.lasts.rounds" else key
+
+
 STATE_STEPS: list[Step] = [_played_to_its_clock]
 # For the figure in a state, and the one that an undo goes back to.
-FIGURE_STEPS: list[Step] = []
+FIGURE_STEPS: list[Step] = [_one_list_of_statuses]
 # For a journalled event, with its `result` and that result's `view` and `card`.
 RECORD_STEPS: list[Step] = []
 # For each `Text`, wherever it is.
-TEXT_STEPS: list[Step] = []
+TEXT_STEPS: list[Step] = [_injury_words]
 
 # Run on a journal of format 1, which indexed only the rows that it had marked as `filed`.
 JOURNAL_SCRIPT = """

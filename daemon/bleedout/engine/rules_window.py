@@ -22,8 +22,8 @@ from bleedout.engine.world_rules import (
     ruleset_info,
     tables_for,
 )
+from bleedout.language.check.odd_options import Slip, slips
 from bleedout.language.export import exported
-from bleedout.language.option_slips import Slip, slips
 from bleedout.language.reading import RuleFileError, read_rule_file, ruleset_from
 from bleedout.model.base import Id, Validated
 from bleedout.model.cards import Text

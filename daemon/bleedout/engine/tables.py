@@ -7,12 +7,12 @@ from pydantic import Field
 
 from bleedout.engine.protocol import Asks, Problem
 from bleedout.engine.world_rules import ShippedTables, WorldRules, find_ruleset
-from bleedout.language.table_use import unused_tables
+from bleedout.language.check.unused_tables import unused_tables
 from bleedout.model.base import Count, Id, Name
 from bleedout.model.cards import Text, text
 from bleedout.model.table import RolledWith, Table, TableError
-from bleedout.model.table_dice import Dice
-from bleedout.rules.injuries import RollsOnTables
+from bleedout.model.table_dice import TableDice
+from bleedout.rules.statuses import HoldsStatuses
 from bleedout.tables import (
     Reading,
     SeveralTables,
@@ -130,7 +130,7 @@ def _preview(message: AskPreview, rules: WorldRules | None) -> Preview | TableCh
     except SeveralTables as several:
         return TableChoices(ref=message.ref, names=tuple(several.names))
     ruleset = rules and rules.ruleset
-    reader = ruleset if ruleset and issubclass(ruleset, RollsOnTables) else RollsOnTables
+    reader = ruleset if ruleset and issubclass(ruleset, HoldsStatuses) else HoldsStatuses
     keys = list(preview.keys_of(reading.as_written or reading.table))
     table, faults = preview.edited(reading.table, keys, message.edits)
     leaves_dice = reader.reads_tables == "table_dice"
@@ -139,7 +139,7 @@ def _preview(message: AskPreview, rules: WorldRules | None) -> Preview | TableCh
     keeps_prose = table.keeps_prose if message.keeps_prose is None else message.keeps_prose
     table = table.model_copy(update={"rolled_with": rolled_with, "keeps_prose": keeps_prose})
     table = table if message.gifts else _without_gifts(table)
-    dice = table.own_dice if rolled_with == "table" else Dice.read(message.sample)
+    dice = table.own_dice if rolled_with == "table" else TableDice.read(message.sample)
     possible = preview.possible_rows(table, own_dice=rolled_with != "rule")
     warnings = [text("asTyped", text=remark) for remark in reading.remarks + missing_rows(table)]
     if never := [row.totals for row in table.rows if row not in possible]:

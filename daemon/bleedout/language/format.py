@@ -1,13 +1,13 @@
 """The format of a rule file. Worlds store these, so keys may be added but never changed."""
 
-from collections.abc import Iterator
-from typing import Annotated, Literal
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Literal, cast
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator
 
-from bleedout.language.formulas import Formula, parse
 from bleedout.language.words import Words, read_words
 from bleedout.model.base import MAX_AMOUNT, MAX_SCORE, Condition
+from bleedout.model.formulas import Formula, parse
 from bleedout.model.questions import Person
 from bleedout.model.table import Status as StatusIcon
 from bleedout.model.toml_lines import Place
@@ -15,6 +15,9 @@ from bleedout.model.validation import Explained
 
 MAX_COUNTER = 999
 MOST = 30
+MINUTES_IN = {"minutes": 1, "hours": 60, "days": 24 * 60}
+# The keys that say how long a status lasts.
+LENGTHS = ("rounds", *MINUTES_IN)
 
 
 def _formula(written: object) -> Formula:
@@ -51,7 +54,7 @@ class Part(BaseModel):
 
 
 class Step(Part):
-    """Its parts happen in this order."""
+    """Its parts happen in this order. `changes.py` carries out those that change the figure."""
 
     when: Sum | None = Field(None, alias="if")
     roll: Sum | None = None
@@ -86,6 +89,15 @@ class Step(Part):
         return bool(self.minutes or self.hours or self.days)
 
 
+# A key of a step, and the keys of which it needs one beside it.
+NEEDS = {
+    **dict.fromkeys(("passed", "failed"), ("test",)),
+    "keep_as": ("roll", "test"),
+    "row": ("table",),
+    **dict.fromkeys(LENGTHS, ("gain",)),
+}
+
+
 class FileAction(Step):
     """A step that a person sets off, while its `if` holds."""
 
@@ -111,6 +123,10 @@ class Option(Part):
     @property
     def is_formula(self) -> bool:
         return self.kind in ("formula", "roll", "test")
+
+    def formula(self, chosen: str) -> Formula:
+        """Left empty, a test passes and a number is 0."""
+        return parse(chosen) if chosen else Formula(int(self.kind == "test"))
 
     @property
     def is_text(self) -> bool:
@@ -182,6 +198,19 @@ class RuleFile(Part):
     steps: Annotated[dict[Key, Steps], Field(max_length=MOST)] = {}
     actions: Annotated[dict[Key, FileAction], Field(max_length=10)] = {}
 
+    def steps_of(self, name: str) -> Sequence[Step]:
+        """An event's, or a list of the file's own."""
+        return self.steps.get(name) or self.on.get(cast(Trigger, name), ())
+
+    def during(self, name: str) -> Condition | None:
+        """The condition that a status or a counter ends with."""
+        declared = self.statuses.get(name) or self.counters.get(name)
+        return declared.during if declared else None
+
+    @property
+    def dangers(self) -> list[str]:
+        return [name for name, each in self.statuses.items() if each.danger]
+
 
 def walk(value: object, place: Place = ()) -> Iterator[tuple[Place, object]]:
     """Everything in a file, with the keys that lead to it."""
@@ -193,3 +222,7 @@ def walk(value: object, place: Place = ()) -> Iterator[tuple[Place, object]]:
     elif isinstance(value, dict | list):
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
             yield from walk(inner, (*place, key))
+
+
+def steps_in(part: object) -> list[Step]:
+    return [each for _, each in walk(part) if isinstance(each, Step)]

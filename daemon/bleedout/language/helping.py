@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from bleedout.language import names
 from bleedout.language.format import FileAction
-from bleedout.language.formulas import Name, Op, Tree, fill, has_dice, leaves
 from bleedout.language.rolls import cost_of_chance, pass_chance
-from bleedout.language.values import FileValues
+from bleedout.language.situation import Situation
 from bleedout.model.cards import percent, text
+from bleedout.model.formulas import Name, Op, Tree, fill, has_dice, leaves
 from bleedout.model.questions import Unanswered
 from bleedout.model.view import Derived, Help, Way
 
@@ -28,18 +28,18 @@ WAYS: dict[str | None, list[tuple[bool, bool | None, bool]]] = {
 Bonus = tuple[tuple[str, ...], ...]
 
 
-def help_for(rules: FileValues, action: FileAction) -> Help:
+def help_for(rules: Situation, action: FileAction) -> Help:
     ways = []
     for dose, carrying, used in WAYS[action.item_is if rules.uses_item(action) else None]:
-        rules.facts["dose"] = used
+        rules.values.facts["dose"] = used
         try:
-            test = rules.filled(action.test, allies=False) if action.test else None
+            test = rules.values.filled(action.test, allies=False) if action.test else None
         except Unanswered:
-            ways.append(Way(rules.said(action.name), (), {}, dose, carrying))
+            ways.append(Way(rules.voice.said(action.name), (), {}, dose, carrying))
         else:
-            rules.work(WORK_A_ROLL * _cost(test))
+            rules.values.work.spend(WORK_A_ROLL * _cost(test))
             ways.append(_way(test, bool(action.roll), dose, carrying))
-    rules.facts["dose"] = False
+    rules.values.facts["dose"] = False
     scores = {score for way in ways for part in way.bonus for score in part}
     derived = {name: each for score in sorted(scores) for name, each in _derived(rules, score)}
     return Help(tuple(ways), derived, rules.tried)
@@ -117,14 +117,16 @@ def _is_best_of(tree: Tree) -> bool:
     return all(isinstance(arg, Name) for arg in tree.args)
 
 
-def _derived(rules: FileValues, score: str) -> Iterator[tuple[str, Derived]]:
+def _derived(rules: Situation, score: str) -> Iterator[tuple[str, Derived]]:
     """How it is worked out on a sheet that lacks it, if that takes just one other score."""
-    formula = rules.stand_in(score)
+    formula = rules.values.stand_in(score)
     if formula is None:
         return
     used = {use.name for use in formula.names} - rules.file.options.keys()
     if len(used) == 1:
         source = names.MODIFIERS[score] if "score" in used else used.pop()
-        values = {n: rules.worked_out(score, formula, {source: n}.__getitem__) for n in BONUSES}
+        values = {
+            n: rules.values.worked_out(score, formula, {source: n}.__getitem__) for n in BONUSES
+        }
         yield score, Derived(source, values)
         yield from _derived(rules, source)

@@ -2,8 +2,8 @@
 
 from typing import get_args
 
-from bleedout.language.formulas import MAX_LENGTH, Tree, describe
 from bleedout.model.base import Condition
+from bleedout.model.formulas import MAX_LENGTH, Tree, describe
 from bleedout.model.table import SCORES
 
 ALLY = "ally_"

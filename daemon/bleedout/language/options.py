@@ -13,11 +13,11 @@ from pydantic import (
 )
 
 from bleedout.language.format import Option, RuleFile
-from bleedout.language.formulas import MAX_LENGTH, Name, has_dice, parse
 from bleedout.language.names import ALLY, ALLY_HEALTH, OF_THE_BLOW, SHEET_SCORES
 from bleedout.model.base import Validated
 from bleedout.model.cards import text
 from bleedout.model.data import to_data
+from bleedout.model.formulas import MAX_LENGTH, Name, has_dice, parse
 from bleedout.model.table import MAX_STATUS_NAME
 from bleedout.model.validation import Explained, nearest
 

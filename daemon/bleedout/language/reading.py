@@ -9,19 +9,19 @@ from typing import get_args
 from pydantic import ValidationError
 
 from bleedout.language import format, names
-from bleedout.language.checking import Mistake, check
+from bleedout.language.check.mistakes import Mistake, check
 from bleedout.language.format import RuleFile, Step, Trigger, walk
-from bleedout.language.formulas import Formula
 from bleedout.language.notes import MAX_ROUNDS
 from bleedout.language.options import options_model
 from bleedout.language.playing import FileRuleset
-from bleedout.language.values import label_of, own_text
+from bleedout.language.voice import label_of, own_text
 from bleedout.language.words import Words
 from bleedout.model.base import MAX_DAYS, MAX_SCORE, Validated
 from bleedout.model.cards import text
 from bleedout.model.decoding import NotText, decoded
+from bleedout.model.formulas import Formula
+from bleedout.model.phrases import quoted
 from bleedout.model.questions import Blank, Choice, number, tick
-from bleedout.model.table import quoted
 from bleedout.model.toml import TomlError, read_toml
 from bleedout.model.toml_lines import Lines, Place
 from bleedout.model.validation import cause_of, nearest
@@ -88,7 +88,7 @@ def read_rule_file(
 def slips_in(source: str) -> tuple[str, ...]:
     """Of a file that can be read: where it won't play as its author must have meant."""
     # Imported here because shipped rulesets are never checked so, and it would slow the start.
-    from bleedout.language.slips import slips
+    from bleedout.language.check.slips import slips
 
     lines = Lines(source)
     found = sorted(slips(ruleset_from(source).file), key=lambda slip: lines.of(slip.place))
@@ -213,7 +213,6 @@ def _ruleset(file: RuleFile, source: str) -> type[FileRuleset]:
         "healing_blanks": (tick("magical"),) if "magical" in used else (),
         "file_scores": tuple(_scores(file, used | lost)),
         "losable": lost,
-        "named_steps": dict([*file.on.items(), *file.steps.items()]),
         "read_later": frozenset(name for place, name in uses if place[:2] not in DURING_A_BLOW),
     }
     return type(f"FileRuleset[{file.id}]", (FileRuleset,), attributes)

@@ -6,9 +6,9 @@ from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
-from bleedout.language.formulas import COMPARISONS, Dice, Name, Op, Tree, fill, has_dice, leaves
 from bleedout.model.cards import text
 from bleedout.model.dice import Source
+from bleedout.model.formulas import COMPARISONS, Dice, Name, Op, Tree, fill, has_dice, leaves
 from bleedout.rules.chance import Replay, TooManyOutcomes, outcomes
 
 MOST_ROLLS = 1_000

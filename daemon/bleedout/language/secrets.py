@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from bleedout.language.format import FileAction, RuleFile, Step, walk
-from bleedout.language.formulas import Formula, Name, parse
+from bleedout.language.format import FileAction, RuleFile, Step, steps_in
 from bleedout.model.base import Validated
+from bleedout.model.formulas import Formula, Name
 
 HEALTH = frozenset({"hp", "max_hp", "hp_before", "amount", "excess"})
 
@@ -14,7 +14,7 @@ class Secrets:
 
     def __init__(self, file: RuleFile) -> None:
         self._file = file
-        steps = _steps_in(file)
+        steps = steps_in(file)
         # Only a counter that outlasts a fall, and is drawn on the token, is there for all to see.
         counters = (name for name, x in file.counters.items() if x.during or not x.reminder)
         self._countdown = {"rounds_left", *counters}
@@ -51,7 +51,7 @@ class Secrets:
                 if name in file.formulas:
                     pending.append(file.formulas[name])
                 elif options and name in file.options and file.options[name].is_formula:
-                    pending.append(parse(getattr(options, name) or "0"))
+                    pending.append(file.options[name].formula(getattr(options, name)))
         return used
 
     def _moves_countdown(self, step: Step) -> bool:
@@ -76,18 +76,18 @@ class Secrets:
             # An ally sees how their own try went.
             allys = isinstance(step, FileAction) and step.by == "helper" and step.test
             if step.keep_as in decisive or any(
-                map(self._sets_a_secret, [step] if allys else _steps_in(step))
+                map(self._sets_a_secret, [step] if allys else steps_in(step))
             ):
                 yield step
         # `roll` lasts as far as the next roll, which may be in another list.
         file = self._file
-        lists = {**file.steps, **{str(name): each for name, each in file.on.items()}}
-        for root in (*lists.values(), *file.actions.values(), *file.statuses.values()):
-            reached = _steps_in(root)
+        lists = (*file.steps.values(), *file.on.values())
+        for root in (*lists, *file.actions.values(), *file.statuses.values()):
+            reached = steps_in(root)
             called: set[str] = set()
             while fresh := {step.do for step in reached if step.do} - called:
                 called |= fresh
-                reached += _steps_in([lists.get(name) for name in fresh])
+                reached += steps_in([file.steps_of(name) for name in fresh])
             if any("roll" in self._decided_by(step) for step in reached):
                 yield from reached
 
@@ -98,11 +98,7 @@ class Secrets:
                 yield step
             # A new condition is no secret, so nor is its reason.
             if self.tells([step.when]):
-                yield from (each for each in _steps_in(step) if not each.become)
-
-
-def _steps_in(part: object) -> list[Step]:
-    return [each for _, each in walk(part) if isinstance(each, Step)]
+                yield from (each for each in steps_in(step) if not each.become)
 
 
 def _changes(step: Step) -> list[tuple[str, Formula]]:

@@ -6,41 +6,42 @@ from typing import TypeVar
 
 from bleedout.language.format import FileAction, Sentence, Trigger
 from bleedout.language.helping import help_for
-from bleedout.language.notes import Held
 from bleedout.language.rolls import pass_chance
-from bleedout.language.values import FileValues, own_text
+from bleedout.language.situation import Situation
+from bleedout.language.voice import own_text
 from bleedout.language.words import Words
 from bleedout.model.cards import PUBLIC, Line, Text, percent, public, text
 from bleedout.model.questions import Refusal, Unanswered
 from bleedout.model.view import Countdown, Effect, Offer, View, clock
 from bleedout.rules.chance import Replay
 from bleedout.rules.ruleset import offer
+from bleedout.rules.statuses import HeldStatus
 
 T = TypeVar("T")
 
 
-def view_of(rules: FileValues) -> View:
+def view_of(rules: Situation) -> View:
     counting = _known(lambda: rules.rounds_matter, True)
     actions = rules.file.actions.items()
     # The end of the turn gives a helper who has tried another try.
     tried = rules.tried and any(_is_open(rules, each) for _, each in actions if each.by == "helper")
-    ticking = counting or rules.lasts_rounds or rules.has_timed_status or bool(tried)
+    ticking = counting or rules.lasts_rounds or rules.ruleset.has_timed_status or bool(tried)
     if isinstance(rules.moment.source, Replay):
         return View(ticking=ticking)
     in_peril = counting or rules.has_danger or rules.figure.condition == "dying"
     return View(
-        standing=(*_standing(rules), *([rules.chance_line()] if in_peril else [])),
-        effects=(*_effects(rules), *rules.status_effects(), *rules.loss_effects()),
+        standing=(*_standing(rules), *([rules.ruleset.chance_line()] if in_peril else [])),
+        effects=(*_effects(rules), *rules.ruleset.status_effects(), *rules.ruleset.loss_effects()),
         offers=tuple(_offers(rules, counting or rules.lasts_rounds)),
         ticking=ticking,
         in_danger=in_peril or rules.figure.condition != "up",
         own_turn=counting and may_apply(rules, "own_turn"),
-        counters={name: rules.value(name) for name in rules.file.counters},
+        counters={name: rules.values.value(name) for name in rules.file.counters},
         countdown=_clock(rules) or _tally(rules),
     )
 
 
-def _clock(rules: FileValues) -> Countdown | None:
+def _clock(rules: Situation) -> Countdown | None:
     if not (rounds := rules.notes.rounds_left):
         return None
     waits = rules.in_grace and may_apply(rules, "round_end")
@@ -48,7 +49,7 @@ def _clock(rules: FileValues) -> Countdown | None:
     return clock(text(key, count=rounds), rounds + waits)
 
 
-def _tally(rules: FileValues) -> Countdown | None:
+def _tally(rules: Situation) -> Countdown | None:
     """With no clock, a counter of the dying that kills, such as failed death saves."""
     if rules.figure.condition != "dying":
         return None
@@ -56,7 +57,7 @@ def _tally(rules: FileValues) -> Countdown | None:
     fatal = (use.name for x in steps if x.become == "dead" and x.when for use in x.when.names)
     for name in fatal:
         if (counter := rules.file.counters.get(name)) and counter.during == "dying":
-            count, label = rules.value(name), rules.said(counter.name)
+            count, label = rules.values.value(name), rules.voice.said(counter.name)
             short = f"{count}/{counter.high}" if "high" in counter.model_fields_set else str(count)
             return Countdown(text("standing.counter", label=label, n=count), short)
     return None
@@ -70,12 +71,12 @@ def _known(value: Callable[[], T], otherwise: T) -> T:
         return otherwise
 
 
-def may_apply(rules: FileValues, trigger: Trigger) -> bool:
+def may_apply(rules: Situation, trigger: Trigger) -> bool:
     steps = rules.file.on.get(trigger, ())
-    return _known(lambda: any(rules.holds(step.when) for step in steps), True)
+    return _known(lambda: any(rules.values.holds(step.when) for step in steps), True)
 
 
-def _is_open(rules: FileValues, action: FileAction) -> bool:
+def _is_open(rules: Situation, action: FileAction) -> bool:
     return _known(lambda: rules.is_open(action), True)
 
 
@@ -91,19 +92,19 @@ def span(minutes: int) -> Text:
     return words
 
 
-def _standing(rules: FileValues) -> Iterator[Line]:
+def _standing(rules: Situation) -> Iterator[Line]:
     figure, notes = rules.figure, rules.notes
     health = text("standing.hp", hp=figure.hp, max=rules.moment.sheet.max_hp)
     yield Line(health, countdown=True)
     for name, counter in rules.file.counters.items():
-        if counter.during == figure.condition or (rules.value(name) and not counter.during):
-            yield Line(_count(rules, name), countdown=name in rules.secrets.names)
+        if counter.during == figure.condition or (rules.values.value(name) and not counter.during):
+            yield Line(_count(rules, name), countdown=name in rules.voice.secrets.names)
     if countdown := _clock(rules):
         yield Line(countdown.text, countdown=True)
     for sentence in rules.file.standing:
         if words := _known(partial(_sentence, rules, sentence), None):
             yield Line(words, countdown=True)
-    for held in notes.held:
+    for held in notes.declared:
         status = rules.file.statuses.get(held.name)
         label, secret = _name(rules, held), bool(status and (status.during or status.danger))
         if held in rules.timers:
@@ -118,47 +119,47 @@ def _standing(rules: FileValues) -> Iterator[Line]:
             yield Line(label)
         # Everyone sees the same effect, so the owner reads its secret numbers here.
         if status and status.reminder and figure.condition != "dead":
-            rules.detail = Words(held.detail)
-            meaning = _known(partial(rules.said, status.reminder), None)
+            rules.voice.detail = Words(held.detail)
+            meaning = _known(partial(rules.voice.said, status.reminder), None)
             if meaning and PUBLIC not in meaning.values:
                 yield Line(meaning, countdown=True)
 
 
-def _count(rules: FileValues, name: str) -> Text:
-    label = rules.said(rules.file.counters[name].name)
-    shown = name not in rules.secrets.names
-    return public(text("standing.counter", label=label, n=rules.value(name)), shown)
+def _count(rules: Situation, name: str) -> Text:
+    label = rules.voice.said(rules.file.counters[name].name)
+    shown = name not in rules.voice.secrets.names
+    return public(text("standing.counter", label=label, n=rules.values.value(name)), shown)
 
 
-def _sentence(rules: FileValues, sentence: Sentence) -> Text | None:
-    return rules.said(sentence.say) if rules.holds(sentence.when) else None
+def _sentence(rules: Situation, sentence: Sentence) -> Text | None:
+    return rules.voice.said(sentence.say) if rules.values.holds(sentence.when) else None
 
 
-def _name(rules: FileValues, held: Held) -> Text:
+def _name(rules: Situation, held: HeldStatus) -> Text:
     status = rules.file.statuses.get(held.name)
-    name = rules.said(status.name) if status else text("asTyped", text=held.name.replace("_", " "))
+    name = (
+        rules.voice.said(status.name)
+        if status
+        else text("asTyped", text=held.name.replace("_", " "))
+    )
     if not held.detail:
         return name
     return text("ruleFile.withDetail", label=name, detail=own_text(rules.file, Words(held.detail)))
-
-
-def held_id(held: Held) -> str:
-    return f"held-{held.name}-{held.number}"
 
 
 def counter_id(name: str) -> str:
     return f"counter-{name}"
 
 
-def _effects(rules: FileValues) -> Iterator[Effect]:
+def _effects(rules: Situation) -> Iterator[Effect]:
     if rules.figure.condition == "dead":
         return
-    for held in rules.notes.held:
+    for held in rules.notes.declared:
         status = rules.file.statuses.get(held.name)
         if not (status and status.during):
-            rules.detail = Words(held.detail)
+            rules.voice.detail = Words(held.detail)
             yield Effect(
-                id=held_id(held),
+                id=held.id,
                 name=_name(rules, held),
                 reminder=_reminder(rules, status.reminder if status else None),
                 icon=status.icon if status else "status",
@@ -166,7 +167,7 @@ def _effects(rules: FileValues) -> Iterator[Effect]:
                 removable=True,
             )
     for name, counter in rules.file.counters.items():
-        if counter.reminder and (level := rules.value(name)):
+        if counter.reminder and (level := rules.values.value(name)):
             yield Effect(
                 id=counter_id(name),
                 name=_count(rules, name),
@@ -179,17 +180,17 @@ def _effects(rules: FileValues) -> Iterator[Effect]:
             )
 
 
-def _reminder(rules: FileValues, words: Words | None) -> Text:
-    meaning = _known(lambda: rules.said(words), None) if words else None
+def _reminder(rules: Situation, words: Words | None) -> Text:
+    meaning = _known(lambda: rules.voice.said(words), None) if words else None
     return text("ruleFile.reminder", meaning=meaning) if meaning else text("ruleFile.removable")
 
 
-def _offers(rules: FileValues, counting: bool) -> Iterator[Offer]:
+def _offers(rules: Situation, counting: bool) -> Iterator[Offer]:
     condition = rules.figure.condition
     for name, action in rules.file.actions.items():
         if not _is_open(rules, action):
             continue
-        secret = rules.is_secret(action.test)
+        secret = rules.voice.is_secret(action.test)
         if action.by == "helper":
             full = action.allies and len(rules.tried) >= action.allies
             blocked = text("ruleFile.crowded") if full else None
@@ -199,15 +200,15 @@ def _offers(rules: FileValues, counting: bool) -> Iterator[Offer]:
             yield Offer(name, note=_known(partial(_odds_of, rules, action), None), countdown=secret)
     if not counting and (rules.timers or condition not in ("up", "dead")):
         yield offer("wait")
-    built_in = {action.name for action in rules.actions}
+    built_in = {action.name for action in rules.ruleset.actions}
     if "rest" in built_in and condition not in ("dying", "dead"):
         yield offer("rest")
     if "set_clock" in built_in:
         yield offer("set_clock", rounds=rules.notes.rounds_left or 1)
     for name in rules.file.counters:
-        yield offer(f"set_counter_{name}", count=rules.value(name))
+        yield offer(f"set_counter_{name}", count=rules.values.value(name))
 
 
-def _odds_of(rules: FileValues, action: FileAction) -> Text | None:
-    chance = pass_chance(rules.filled(action.test)) if action.test else None
+def _odds_of(rules: Situation, action: FileAction) -> Text | None:
+    chance = pass_chance(rules.values.filled(action.test)) if action.test else None
     return None if chance is None else text("ruleFile.toPass", odds=percent(chance))

@@ -4,7 +4,6 @@ A table's JSON form is stored in users' worlds, so fields may be added but never
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Annotated, Literal, Self, get_args
@@ -18,7 +17,8 @@ from pydantic import (
     model_validator,
 )
 
-from bleedout.model.table_dice import Dice, Formula
+from bleedout.model.phrases import folded, quoted
+from bleedout.model.table_dice import TableDice, WrittenDice
 
 DAMAGE_TYPES = ("slashing", "piercing", "bludgeoning", "claws", "fire", "cold")
 
@@ -65,8 +65,6 @@ INLINE_ROLL = re.compile(
     r"\[\[(?:/[a-z]{1,10} )?(?P<formula>[^\[\]#]*)(?:#[^\[\]]*)?\]\](?:\{(?P<label>[^{}]*)\})?"
 )
 
-# Word processors swap a typed hyphen for any of these.
-_DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212, 0xFE58, 0xFE63, 0xFF0D], "-")
 
 _TOTAL = r"([-+]?[0-9]{1,9})(?:[.,]0{1,2})?"
 _BETWEEN = re.compile(rf"{_TOTAL}(?: ?(?:-|to|through|\.\.\.?|~) ?{_TOTAL})?")
@@ -95,7 +93,7 @@ class Affliction(_Model):
     name: Annotated[
         str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_STATUS_NAME)
     ]
-    rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | Formula | None = None
+    rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | WrittenDice | None = None
 
     @field_validator("name")
     @classmethod
@@ -107,7 +105,7 @@ class Loss(_Model):
     """Points taken from a score."""
 
     score: Score
-    amount: Annotated[int, Field(ge=1, le=MAX_LOSS)] | Formula
+    amount: Annotated[int, Field(ge=1, le=MAX_LOSS)] | WrittenDice
 
 
 class Gift(_Model):
@@ -123,7 +121,7 @@ class Cell(_Model):
     low: int | None = Field(ge=-MAX_TOTAL, le=MAX_TOTAL)
     high: int | None = Field(ge=-MAX_TOTAL, le=MAX_TOTAL)
     text: str = Field(default="", max_length=MAX_TEXT)
-    death_dice: Annotated[int, Field(ge=0, le=MAX_DEATH_DICE)] | Formula = 0
+    death_dice: Annotated[int, Field(ge=0, le=MAX_DEATH_DICE)] | WrittenDice = 0
     statuses: tuple[Affliction, ...] = Field(default=(), max_length=MAX_STATUSES)
     injury: str = Field(default="", max_length=MAX_INJURY)
     losses: tuple[Loss, ...] = Field(default=(), max_length=len(SCORES))
@@ -164,7 +162,7 @@ class Table(_Model):
 
     rows: tuple[Row, ...]
     # The dice that it was published with, whether or not they are the ones rolled.
-    dice: Formula | None = None
+    dice: WrittenDice | None = None
     rolled_with: RolledWith = "rule"
     # Whether a row with no effects is kept as a lasting injury.
     keeps_prose: bool = False
@@ -181,8 +179,8 @@ class Table(_Model):
         return self.rows[index_for(self.rows, total)]
 
     @property
-    def own_dice(self) -> Dice:
-        return Dice.of(self.dice) if self.dice else dice_for(self.rows)
+    def own_dice(self) -> TableDice:
+        return TableDice.of(self.dice) if self.dice else dice_for(self.rows)
 
     def cells(self) -> Iterator[Cell]:
         """Every row, each followed by its columns."""
@@ -195,10 +193,10 @@ def index_for(rows: Sequence[Cell], total: int) -> int:
     return sum(row.start <= total for row in rows[1:])
 
 
-def dice_for(rows: Sequence[Cell]) -> Dice:
+def dice_for(rows: Sequence[Cell]) -> TableDice:
     """The dice for rows or columns that name none."""
     ends = [end for row in rows for end in (row.low, row.high) if end is not None]
-    return Dice.spanning(ends[0], ends[-1])
+    return TableDice.spanning(ends[0], ends[-1])
 
 
 def unlinked(text: str) -> str:
@@ -208,12 +206,6 @@ def unlinked(text: str) -> str:
 
 def link_label(link: re.Match[str]) -> str:
     return link["label"] or link["target"].rpartition(".")[2]
-
-
-def folded(words: str) -> str:
-    """Words without the differences that carry no meaning: case, dashes, spacing, a full stop."""
-    plain = unicodedata.normalize("NFKC", words).translate(_DASHES).lower()
-    return " ".join(plain.split()).removesuffix(".")
 
 
 def known_status(name: str) -> Status | None:
@@ -279,12 +271,6 @@ def format_range(low: int | None, high: int | None) -> str:
     return str(low) if low == high else f"{low} to {high}"
 
 
-def quoted(value: str) -> str:
-    """A GM's own words, made short and safe enough to repeat in a message."""
-    shown = "".join(char if char.isprintable() else " " for char in value.strip()[:61])
-    return f'"{shown}"' if len(shown) <= 60 else f'"{shown[:57]}..."'
-
-
 def check_row_count(count: int) -> None:
     if not count:
         raise TableError("The table has no rows: add one for each total or range.")
@@ -296,7 +282,7 @@ def check_row_count(count: int) -> None:
 
 def _are_skipped(missed: range, dice: str | None) -> bool:
     """Whether the dice step over these totals, as a d66 does from 16 to 21."""
-    totals = Dice.of(dice).chances() if dice and Dice.of(dice).thrown.times > 1 else {}
+    totals = TableDice.of(dice).chances() if dice and TableDice.of(dice).thrown.times > 1 else {}
     return missed.stop in totals and not any(total in totals for total in missed)
 
 

@@ -1,55 +1,53 @@
 """The dice that a table names: for its own roll, for an amount, or in a row's text."""
 
-import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Annotated
 
 from pydantic import AfterValidator
 
-MAX_DICE = 20
-MAX_SIDES = 1000
+from bleedout.model.formulas import DICE, MAX_SIDES, Dice, Op, Tree, parse
+from bleedout.model.validation import Explained
+
+MAX_NUMBER = 999
 
 _TERM = r"[0-9]{0,2}d(?:[0-9]{1,4}|%)(?: ?[*x×] ?[0-9]{1,3})?"
 # What a formula looks like in lower case, for finding one among other words.
 FORMULA = rf"{_TERM}(?: ?\+ ?{_TERM})?(?: ?[+-] ?[0-9]{{1,3}})?"
-_PARTS = re.compile(r"(\d*)d(\d+|%)(?:[*x×](\d+))?(?:\+(\d*d.*)|([+-]\d+))?")
 
 
 @dataclass(frozen=True)
-class Dice:
+class TableDice:
+    """A formula that is simple enough for a table."""
+
     count: int
     sides: int
     times: int = 1
     plus: int = 0
     # Dice of another size that are added, as in 1d8+1d12.
-    also: "Dice | None" = None
+    also: "TableDice | None" = None
 
     @classmethod
-    def read(cls, formula: str) -> "Dice | None":
+    def read(cls, formula: str) -> "TableDice | None":
         """None unless it is like d20, 2d6+1, d% or 1d6*10, and small enough to count its odds."""
-        plain = formula.strip().lower()
-        parts = re.fullmatch(FORMULA, plain) and _PARTS.fullmatch(plain.replace(" ", ""))
-        if not parts:
+        plain = formula.strip().lower().replace("x", "*")
+        try:
+            dice = _simple(parse(plain).tree) if DICE.match(plain) else None
+        except Explained:
             return None
-        count, times, plus = int(parts[1] or 1), int(parts[3] or 1), int(parts[5] or 0)
-        sides = 100 if parts[2] in ("%", "00") else int(parts[2])
-        also = cls.read(parts[4]) if parts[4] else None
-        size = count * sides * (also.count * also.sides if also else 1)
-        if not (times and count <= MAX_DICE and 0 < size <= MAX_SIDES) or (parts[4] and not also):
-            return None
-        return cls(count, sides, times, plus, also)
+        also = dice.also.count * dice.also.sides if dice and dice.also else 1
+        return dice if dice and dice.count * dice.sides * also <= MAX_SIDES else None
 
     @classmethod
-    def of(cls, formula: str) -> "Dice":
+    def of(cls, formula: str) -> "TableDice":
         dice = cls.read(formula)
         if dice is None:
             raise ValueError("must be dice such as 1d6 or 2d4+1")
         return dice
 
     @classmethod
-    def spanning(cls, low: int, high: int) -> "Dice":
+    def spanning(cls, low: int, high: int) -> "TableDice":
         """Dice for every total from `low` to `high`: 2d6 for 2 to 12, 3d6 for 3 to 18, else one."""
         if low in (2, 3) and high == 6 * low:
             return cls(low, 6)
@@ -61,9 +59,9 @@ class Dice:
         return f"{self.count}d{self.sides}{times}{added}"
 
     @property
-    def thrown(self) -> "Dice":
+    def thrown(self) -> "TableDice":
         """A d66 is two six-sided dice, read as tens and units."""
-        return Dice(1, 6, times=10, also=Dice(1, 6)) if self == Dice(1, 66) else self
+        return TableDice(1, 6, times=10, also=TableDice(1, 6)) if self == TableDice(1, 66) else self
 
     def chances(self) -> dict[int, Fraction]:
         """The chance of each total, from the lowest."""
@@ -78,4 +76,23 @@ class Dice:
         return {total: Fraction(ways[total], outcomes) for total in sorted(ways)}
 
 
-Formula = Annotated[str, AfterValidator(lambda formula: str(Dice.of(formula)))]
+def _simple(tree: Tree) -> TableDice | None:
+    match tree:
+        case Dice(number, sides):
+            return TableDice(number, sides)
+        case Op("d66"):
+            return TableDice(1, 66)
+        case Op("*", (Dice() | Op("d66") as first, int(times))):
+            dice = _simple(first)
+            return replace(dice, times=times) if dice and 0 < times <= MAX_NUMBER else None
+        case Op("+" | "-" as sign, (first, int(plus))) if dice := _simple(first):
+            last = dice.also or dice
+            if not last.plus and plus <= MAX_NUMBER:
+                last = replace(last, plus=plus if sign == "+" else -plus)
+                return replace(dice, also=last) if dice.also else last
+        case Op("+", (first, second)) if (dice := _simple(first)) and (also := _simple(second)):
+            return None if dice.plus or dice.also or also.also else replace(dice, also=also)
+    return None
+
+
+WrittenDice = Annotated[str, AfterValidator(lambda formula: str(TableDice.of(formula)))]

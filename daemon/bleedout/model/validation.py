@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from bleedout.model.table import folded
+from bleedout.model.phrases import folded
 
 
 class Explained(ValueError):

@@ -1,102 +1,62 @@
-"""How any ruleset rolls on an injury table and applies the row.
-
-Many of the words here have keys under `glog`, because stored cards and statuses name them.
-"""
+"""How any ruleset rolls on an injury table and applies the row."""
 
 import itertools
 import re
-from abc import abstractmethod
 from collections.abc import Iterable
-from typing import ClassVar, Literal
+from typing import Any
 
 from bleedout.model.base import MAX_AMOUNT
 from bleedout.model.cards import PUBLIC, Line, Text, public, text
 from bleedout.model.figure import Link, ScoreLoss
-from bleedout.model.table import (
-    INLINE_ROLL,
-    MAX_INJURY,
-    Cell,
-    Table,
-    dice_for,
-    folded,
-    index_for,
-    unlinked,
-)
-from bleedout.model.table_dice import Dice
-from bleedout.rules.ruleset import OptionsT
-from bleedout.rules.statuses import HoldsStatuses, NotesT, status_name
-from bleedout.rules.statuses import InjuryNotes as InjuryNotes
+from bleedout.model.phrases import folded
+from bleedout.model.table import INLINE_ROLL, MAX_INJURY, Cell, dice_for, index_for, unlinked
+from bleedout.model.table_dice import TableDice
+from bleedout.rules.statuses import HeldStatus, HoldsStatuses, status_name
 
 # With owners rolling, each is a question, so a row's text can't ask for more than this.
 MOST_INLINE_ROLLS = 10
 REPEATED = "injury.repeated"
 
 
-class RollsOnTables(HoldsStatuses[OptionsT, NotesT]):
-    """A ruleset with tables. It calls `roll_on` or `read_at`, and fills in the hooks."""
+class TableRoll:
+    """One use of one of a ruleset's tables."""
 
-    # How its tables are read unless the GM chooses otherwise, for the preview to say.
-    reads_tables: ClassVar[Literal["table_dice", "rule_dice", "number"]] = "table_dice"
-    # The rule's dice or its number, in words.
-    table_rule: ClassVar[Text | None] = None
+    def __init__(self, rules: HoldsStatuses[Any, Any], name: str) -> None:
+        self.rules, self.name, self.table = rules, name, rules.tables[name]
+        self._first_roll = len(rules.moment.source.rolled)
+        self._inline_rolls: list[tuple[TableDice, int]] = []
 
-    # Hooks
-
-    @abstractmethod
-    def fatal_wound(self) -> None: ...
-
-    def knock_out(self) -> None:
-        if self.figure.condition == "up":
-            self.figure.condition = "unconscious"
-
-    def die(self) -> None:
-        self.figure.condition = "dead"
-        self.take_over()
-
-    def gain_death_dice(self, count: int) -> None:
-        """Most rules have none."""
-
-    @classmethod
-    def table_warnings(cls, possible: Iterable[Cell]) -> list[Text]:
-        """What a GM should know before using a table, given the rows that can come up."""
-        return []
-
-    # Reading a table
-
-    def roll_on(
-        self, name: str, label: str, purpose: Text, dice: Dice | None = None, bonus: int = 0
+    def roll(
+        self, label: str, purpose: Text, dice: TableDice | None = None, bonus: int = 0
     ) -> None:
         """Roll the rule's `dice` and `bonus`, unless there are none or the GM chose the table's."""
-        table, first_roll = self.tables[name], len(self.moment.source.rolled)
-        if dice and table.rolled_with == "rule":
-            total = self._throw(label, dice, purpose, bonus)
+        if dice and self.table.rolled_with == "rule":
+            self._read(self._throw(label, dice, purpose, bonus))
         else:
-            total = self._throw_own(table, label, bonus)
-        self._read(table, total, first_roll)
+            self._read(self._throw_own(label, bonus))
 
-    def read_at(self, name: str, total: int) -> None:
+    def read_at(self, total: int) -> None:
         """Read the row for a number that the rules give, unless the GM chose the table's dice."""
-        table, first_roll = self.tables[name], len(self.moment.source.rolled)
-        if table.rolled_with == "rule":
-            self._read(table, total, None)
-        else:
-            self._read(table, self._throw_own(table, name, total), first_roll)
+        self._read(total if self.table.rolled_with == "rule" else self._throw_own(self.name, total))
 
-    def _throw_own(self, table: Table, label: str, bonus: int) -> int:
+    def _throw_own(self, label: str, bonus: int) -> int:
+        table = self.table
         dice, bonus = table.own_dice, 0 if table.rolled_with == "table" else bonus
         key = "injury.rollWithBonus" if bonus else "injury.roll"
         # What the rules add comes from the blow.
-        alone = table.rolled_with == "table" or self.reads_tables == "table_dice"
+        alone = table.rolled_with == "table" or self.rules.reads_tables == "table_dice"
         purpose = public(text(key, dice=str(dice), bonus=bonus), alone and not bonus)
         return self._throw(label, dice, purpose, bonus)
 
-    def _read(self, table: Table, total: int, first_roll: int | None) -> None:
-        self._inline_rolls: list[tuple[Dice, int]] = []
+    def _read(self, total: int) -> None:
+        table, rolled = self.table, self.rules.moment.source.rolled
+        # A row that no dice chose can't be rolled again.
+        first_roll = self._first_roll if len(rolled) > self._first_roll else None
         row = table.row_for(total)
         cells: list[Cell] = [row]
         words = self._read_aloud(row.text)
         if row.columns:
-            first_roll = len(self.moment.source.rolled) if first_roll is None else first_roll
+            first_roll = len(rolled) if first_roll is None else first_roll
             dice = dice_for(row.columns)
             column = self._throw("column", dice, public(text("injury.column", dice=str(dice))))
             cells.append(row.columns[index_for(row.columns, column)])
@@ -111,21 +71,21 @@ class RollsOnTables(HoldsStatuses[OptionsT, NotesT]):
         if plain:
             # The module draws links only from `linked`, so no other text can become one.
             links = {"linked": rolled} if plain != rolled else {}
-            self.show(Line(text("asTyped", text=plain, **links), style="aloud"))
+            self.rules.show(Line(text("asTyped", text=plain, **links), style="aloud"))
         return plain
 
     def _roll_inline(self, inline: re.Match[str]) -> str:
-        dice, label = Dice.read(inline["formula"]), inline["label"]
+        dice, label = TableDice.read(inline["formula"]), inline["label"]
         if dice is None:
             return label or inline["formula"].strip()
         total = self._throw("inline", dice, public(text("injury.inline", dice=str(dice))))
         self._inline_rolls.append((dice, total))
         return f"{total} ({label})" if label else str(total)
 
-    def _throw(self, label: str, dice: Dice, purpose: Text, bonus: int = 0) -> int:
+    def _throw(self, label: str, dice: TableDice, purpose: Text, bonus: int = 0) -> int:
         dice = dice.thrown
-        roll, added = self.roll(label, dice.count, dice.sides, purpose), dice.plus + bonus
-        self.show(Line(text=purpose, roll=roll, bonus=added if dice.times == 1 else 0))
+        roll, added = self.rules.roll(label, dice.count, dice.sides, purpose), dice.plus + bonus
+        self.rules.show(Line(text=purpose, roll=roll, bonus=added if dice.times == 1 else 0))
         if dice.also:
             also = public(text("injury.also", dice=str(dice.also)), PUBLIC in purpose.values)
             added += self._throw(label, dice.also, also)
@@ -135,7 +95,7 @@ class RollsOnTables(HoldsStatuses[OptionsT, NotesT]):
         """Dice that the row's text has just rolled are not rolled again."""
         if isinstance(amount, int):
             return amount
-        dice = Dice.of(amount)
+        dice = TableDice.of(amount)
         if said := next((each for each in self._inline_rolls if each[0] == dice), None):
             self._inline_rolls.remove(said)
             total = said[1]
@@ -148,44 +108,48 @@ class RollsOnTables(HoldsStatuses[OptionsT, NotesT]):
     def _suffer(self, cells: list[Cell], first_roll: int | None) -> None:
         outcomes = {cell.outcome for cell in cells}
         if "dead" in outcomes:
-            self.die()
+            self.rules.die()
             return
         for cell in cells:
             if count := self._amount(cell.death_dice, text("blank.death_dice"), least=0):
-                self.gain_death_dice(count)
+                self.rules.gain_death_dice(count)
         for cell in cells:
             self._take_effects(cell, first_roll)
         # The outcome comes last, so that its rolls use the lowered scores.
         if "fatal" in outcomes:
-            self.fatal_wound()
+            self.rules.fatal_wound()
         elif "unconscious" in outcomes:
-            self.knock_out()
+            self.rules.knock_out()
 
     def _take_effects(self, cell: Cell, first_roll: int | None) -> None:
-        figure = self.figure
+        figure = self.rules.figure
         for status in cell.statuses:
             of = text("injury.roundsOf", status=status_name(status.name))
-            self.afflict(status.name, self._amount(status.rounds, of) if status.rounds else None)
+            self.rules.afflict(
+                status.name, self._amount(status.rounds, of) if status.rounds else None
+            )
         if cell.injury:
             self._injure(cell.injury, first_roll)
         for loss in cell.losses:
-            score = self.score_label(loss.score)
+            score = self.rules.score_label(loss.score)
             amount = self._amount(loss.amount, text("injury.lossOf", score=score))
-            figure.losses += (ScoreLoss(_unused(figure.losses), loss.score, amount, cell.injury),)
-            self.tell("glog.loses", amount=amount, score=score)
+            figure.losses += (
+                ScoreLoss(unused_number(figure.losses), loss.score, amount, cell.injury),
+            )
+            self.rules.tell("injury.loses", amount=amount, score=score)
         for gift in cell.gifts:
             if all(link.uuid != gift.uuid for link in figure.links):
-                figure.links += (Link(_unused(figure.links), gift.uuid, gift.name),)
-                self.tell("injury.given", given=gift.name)
+                figure.links += (Link(unused_number(figure.links), gift.uuid, gift.name),)
+                self.rules.tell("injury.given", given=gift.name)
 
     def _injure(self, injury: str, first_roll: int | None) -> None:
-        if folded(injury) not in map(folded, self.figure.injuries):
-            self.figure.injuries += (injury,)
-            self.tell("glog.lastingInjury", injury=injury)
+        if folded(injury) not in map(folded, self.rules.figure.injuries):
+            self.rules.figure.injuries += (injury,)
+            self.rules.tell("injury.lastingInjury", injury=injury)
         elif first_roll is None:
-            self.tell("injury.alreadyHeld", injury=injury)
+            self.rules.tell("injury.alreadyHeld", injury=injury)
         else:
-            self.tell(REPEATED, injury=injury, first_roll=first_roll)
+            self.rules.tell(REPEATED, injury=injury, first_roll=first_roll)
 
 
 def reroll_from(lines: Iterable[Line]) -> int | None:
@@ -194,7 +158,7 @@ def reroll_from(lines: Iterable[Line]) -> int | None:
     return next((first for first in firsts if isinstance(first, int)), None)
 
 
-def _unused(held: Iterable[ScoreLoss | Link]) -> int:
+def unused_number(held: Iterable[ScoreLoss | Link | HeldStatus]) -> int:
     taken = {each.number for each in held}
     return next(number for number in itertools.count(1) if number not in taken)
 

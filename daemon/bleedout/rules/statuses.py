@@ -1,25 +1,43 @@
-"""The statuses that tables give. They go with a figure from one ruleset to the next."""
+"""The statuses that a figure holds, and what else a table's row can do to it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import TypeVar
+from typing import Annotated, ClassVar, Literal, TypeVar
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from bleedout.model.base import Count, Name
 from bleedout.model.cards import Text, public, text
-from bleedout.model.data import Frozen, Mutable, from_data
-from bleedout.model.table import STATUSES, folded
+from bleedout.model.data import Frozen, Mutable, from_data, without_defaults
+from bleedout.model.phrases import folded
+from bleedout.model.table import STATUSES, Cell
 from bleedout.model.view import Effect
 from bleedout.rules.ruleset import OptionsT, Ruleset
 
+MAX_DETAIL = 400
+
 
 class HeldStatus(Frozen):
+    """With no rounds and no minutes, it lasts until the rules clear it."""
+
     name: Name
-    gained: Count
-    # None lasts until the rules clear it.
-    rounds: Count | None
+    rounds: Count | None = None
+    # A turn whose end isn't counted among its rounds.
+    gained: Count | None = None
+    minutes: Count | None = None
+    # A rule file numbers its own from 1, to tell apart those that stack.
+    number: Count = 0
+    detail: Annotated[str, Field(max_length=MAX_DETAIL)] = ""
+
+    @property
+    def declared(self) -> bool:
+        """If so it stays with its rule file. A table's goes with the figure to other rules."""
+        return self.number > 0
+
+    @property
+    def id(self) -> str:
+        return f"held-{self.name}-{self.number}" if self.declared else f"status-{self.name}"
 
 
 class InjuryNotes(Mutable):
@@ -30,6 +48,34 @@ NotesT = TypeVar("NotesT", bound=InjuryNotes)
 
 
 class HoldsStatuses(Ruleset[OptionsT, NotesT]):
+    """One with tables rolls on them with a `TableRoll`, and replaces the hooks that it needs to."""
+
+    # How its tables are read unless the GM chooses otherwise, for the preview to say.
+    reads_tables: ClassVar[Literal["table_dice", "rule_dice", "number"]] = "table_dice"
+    # The rule's dice or its number, in words.
+    table_rule: ClassVar[Text | None] = None
+
+    # Hooks
+
+    def fatal_wound(self) -> None:
+        self.figure.condition = "dying"
+
+    def knock_out(self) -> None:
+        if self.figure.condition == "up":
+            self.figure.condition = "unconscious"
+
+    def die(self) -> None:
+        self.figure.condition = "dead"
+        self.take_over()
+
+    def gain_death_dice(self, count: int) -> None:
+        """Most rules have none."""
+
+    @classmethod
+    def table_warnings(cls, possible: Iterable[Cell]) -> list[Text]:
+        """What a GM should know before using a table, given the rows that can come up."""
+        return []
+
     def come_round(self) -> None:
         """A row's rounds of unconsciousness have passed."""
         if self.figure.condition == "unconscious" and self.can_stand():
@@ -39,62 +85,78 @@ class HoldsStatuses(Ruleset[OptionsT, NotesT]):
         """The keys that say how long a status with no rounds lasts: on a card, and on a token."""
         return "injury.afflicted", "injury.lasts"
 
+    # Statuses
+
+    @property
+    def afflictions(self) -> list[HeldStatus]:
+        """The statuses that no rule file declares."""
+        return [each for each in self.notes.statuses if not each.declared]
+
     def inherit(self, is_kin: Callable[[str], bool]) -> None:
         self.figure.ruled_by = self.recent_rules
-        held: dict[str, HeldStatus] = {}
+        carried: dict[str, HeldStatus] = {}
         for id, notes in self.figure.notes.items():
             # A ruleset written in Python may keep something else under this name.
             with suppress(ValidationError):
-                given = from_data(InjuryNotes, {"statuses": notes.get("statuses", [])}).statuses
-                held |= {each.name: each for each in given}
-                self.keep_notes(id, {key: notes[key] for key in notes if key != "statuses"})
+                held = from_data(InjuryNotes, {"statuses": notes.get("statuses", [])}).statuses
+                carried |= {each.name: each for each in held if not each.declared}
+                left = without_defaults(InjuryNotes(tuple(x for x in held if x.declared)))
+                self.keep_notes(id, {key: notes[key] for key in notes if key != "statuses"} | left)
+        self.drop(lambda each: not each.declared)
         super().inherit(is_kin)
-        self.notes.statuses = tuple(held.values())
-
-    def outlast_rounds(self) -> None:
-        """Any longer span of time ends the statuses that last for some rounds."""
-        timed = [each for each in self.notes.statuses if each.rounds]
-        self.notes.statuses = tuple(each for each in self.notes.statuses if not each.rounds)
-        if any(folded(each.name) == "unconscious" for each in timed):
-            self.come_round()
+        by_id = {each.id: each for each in (*self.notes.statuses, *carried.values())}
+        self.notes.statuses = tuple(by_id.values())
 
     def afflict(self, name: str, rounds: int | None) -> None:
         """A second helping of a status never shortens the first."""
-        held = {each.name: each for each in self.notes.statuses}
-        old = held.get(name)
+        held = {each.id: each for each in self.notes.statuses}
+        new = HeldStatus(name, rounds, gained=self.moment.turn)
+        old = held.get(new.id)
         if not (old and rounds and (old.rounds is None or old.rounds > rounds)):
-            held[name] = HeldStatus(name=name, gained=self.moment.turn, rounds=rounds)
+            held[new.id] = new
         self.notes.statuses = tuple(held.values())
-        key = "glog.afflictedFor" if rounds else self.untimed_words()[0]
+        key = "injury.afflictedFor" if rounds else self.untimed_words()[0]
         self.tell(key, status=status_name(name), count=rounds or 0)
 
+    def drop(self, ends: Callable[[HeldStatus], object]) -> None:
+        self.notes.statuses = tuple(each for each in self.notes.statuses if not ends(each))
+
     def wear_off(self) -> None:
-        """Call this at the end of each turn. A status doesn't count the turn that it came in."""
-        kept, wakes = [], False
-        for status in self.notes.statuses:
-            if status.rounds is None or status.gained == self.moment.turn:
-                kept.append(status)
-            elif status.rounds > 1:
-                kept.append(replace(status, rounds=status.rounds - 1))
-            else:
-                wakes |= folded(status.name) == "unconscious"
-        self.notes.statuses = tuple(kept)
-        if wakes:
+        """Call this at the end of each turn."""
+        self.count_round(lambda each: True)
+        self.end_spent()
+
+    def count_round(self, ages: Callable[[HeldStatus], bool]) -> None:
+        turn = self.moment.turn
+        self.notes.statuses = tuple(
+            replace(x, rounds=x.rounds - 1) if x.rounds and x.gained != turn and ages(x) else x
+            for x in self.notes.statuses
+        )
+
+    def end_spent(self) -> None:
+        self._end([each for each in self.afflictions if each.rounds == 0])
+
+    def outlast_rounds(self) -> None:
+        """Any longer span of time ends the afflictions that last for some rounds."""
+        self._end([each for each in self.afflictions if each.rounds])
+
+    def _end(self, ended: list[HeldStatus]) -> None:
+        self.drop(ended.__contains__)
+        if any(folded(each.name) == "unconscious" for each in ended):
             self.come_round()
 
     @property
     def has_timed_status(self) -> bool:
         """If so, the view must be ticking."""
-        timed = any(status.rounds is not None for status in self.notes.statuses)
-        return timed and self.figure.condition != "dead"
+        return self.figure.condition != "dead" and any(each.rounds for each in self.notes.statuses)
 
     def status_effects(self) -> Iterator[Effect]:
-        for status in () if self.figure.condition == "dead" else self.notes.statuses:
+        for status in () if self.figure.condition == "dead" else self.afflictions:
             name, known = status.name, status.name in STATUSES
-            lasts = self.untimed_words()[1] if status.rounds is None else "glog.lasts.rounds"
-            meaning = text(f"glog.status.{name if known else 'other'}.reminder")
+            lasts = self.untimed_words()[1] if status.rounds is None else "injury.lastsRounds"
+            meaning = text(f"injury.status.{name if known else 'other'}.reminder")
             yield Effect(
-                id=f"status-{name}",
+                id=status.id,
                 name=status_name(name),
                 reminder=public(text(lasts, meaning=meaning, count=status.rounds or 0)),
                 icon=name if known else "status",
@@ -104,8 +166,8 @@ class HoldsStatuses(Ruleset[OptionsT, NotesT]):
 
     def lift(self, effect: str) -> None:
         super().lift(effect)
-        self.notes.statuses = tuple(s for s in self.notes.statuses if f"status-{s.name}" != effect)
+        self.drop(lambda each: each.id == effect)
 
 
 def status_name(name: str) -> Text:
-    return text(f"glog.status.{name}.name") if name in STATUSES else text("asTyped", text=name)
+    return text(f"injury.status.{name}.name") if name in STATUSES else text("asTyped", text=name)

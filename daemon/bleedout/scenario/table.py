@@ -7,13 +7,13 @@ from pydantic import ValidationError
 
 from bleedout.model import table as model
 from bleedout.model.table import Loss, Outcome, Row, Table, TableError, parse_range
-from bleedout.model.table_dice import Dice
+from bleedout.model.table_dice import TableDice
 from bleedout.model.validation import complaint
 from bleedout.scenario import keys
 from bleedout.scenario.keys import ScenarioError, at, checked
 
 DICE = keys.kind_of(
-    'dice such as "2d6"', lambda it: isinstance(it, str) and bool(Dice.read(it)), None
+    'dice such as "2d6"', lambda it: isinstance(it, str) and bool(TableDice.read(it)), None
 )
 ROW = {
     "total": keys.kind_of('a total or a range such as "7-12"', lambda it: type(it) in (int, str)),

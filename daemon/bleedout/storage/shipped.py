@@ -3,7 +3,8 @@
 from functools import cache
 
 from bleedout.bundled import CONFIG
-from bleedout.model.table import DAMAGE_TYPES, Table, TableError, quoted
+from bleedout.model.phrases import quoted
+from bleedout.model.table import DAMAGE_TYPES, Table, TableError
 from bleedout.tables import read_text
 
 

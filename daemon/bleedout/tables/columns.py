@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bleedout.model.table import TableError, folded, known_status, range_in
+from bleedout.model.phrases import folded
+from bleedout.model.table import TableError, known_status, range_in
 from bleedout.model.table_dice import FORMULA
 from bleedout.tables import effects
 from bleedout.tables.effects import Effects

@@ -10,6 +10,7 @@ from difflib import get_close_matches
 from pydantic import ValidationError
 
 from bleedout.model import table as model
+from bleedout.model.phrases import folded, quoted
 from bleedout.model.table import (
     Affliction,
     Cell,
@@ -19,11 +20,9 @@ from bleedout.model.table import (
     Row,
     Table,
     TableError,
-    folded,
     known_status,
-    quoted,
 )
-from bleedout.model.table_dice import FORMULA, Dice
+from bleedout.model.table_dice import FORMULA, TableDice
 from bleedout.tables.sheet import bare
 
 # Room for the longest row that we write, and bounds on the work of the patterns below.
@@ -309,13 +308,13 @@ def reading(place: str) -> Iterator[None]:
         raise TableError(f"In {place}, some characters are not text: type it again.") from None
 
 
-def assemble(rows: Sequence[tuple[str, Row]], dice: Dice | None) -> Table:
+def assemble(rows: Sequence[tuple[str, Row]], dice: TableDice | None) -> Table:
     """Make a table of named rows, given in any order."""
     ordered, formula = sorted(rows, key=lambda named: named[1].start), str(dice) if dice else None
     (name, first), last = ordered[0], ordered[-1][1]
     # These dice show their highest face as 0 or 00, and some tables count from there.
     if (
-        dice in (Dice(1, 10), Dice(1, 100))
+        dice in (TableDice(1, 10), TableDice(1, 100))
         and dice
         and (first.low, last.high) == (0, dice.sides - 1)
     ):
@@ -410,7 +409,7 @@ def _added(held: int | str, more: str, words: str) -> int | str:
 
 
 def _dice(formula: str, words: str) -> str:
-    dice = Dice.read(formula)
+    dice = TableDice.read(formula)
     if dice is None:
         raise TableError(
             f"The dice in {quoted(words)} are too many to roll: write them like 2d6+1."

@@ -1,8 +1,9 @@
 """Which form a file is in, and which of its tables is meant."""
 
 from bleedout.model.decoding import NotText, decoded
-from bleedout.model.table import TableError, quoted, range_in
-from bleedout.model.table_dice import Dice
+from bleedout.model.phrases import quoted
+from bleedout.model.table import TableError, range_in
+from bleedout.model.table_dice import TableDice
 from bleedout.tables import delimited, lists, markdown, roll_tables, workbooks
 from bleedout.tables.left_out import left_out
 from bleedout.tables.parts import tables_in
@@ -27,7 +28,7 @@ class SeveralTables(TableError):
         self.names = names[:MOST_CHOICES]
 
 
-def read_file(data: bytes, which: int | None = None, dice: Dice | None = None) -> Reading:
+def read_file(data: bytes, which: int | None = None, dice: TableDice | None = None) -> Reading:
     """The table in a GM's file, or the one numbered `which` from 1. Raises TableError.
 
     `dice` take the place of any that it states.
@@ -56,7 +57,7 @@ def read_file(data: bytes, which: int | None = None, dice: Dice | None = None) -
         ) from None
 
 
-def read_text(source: str, which: int | None = None, dice: Dice | None = None) -> Reading:
+def read_text(source: str, which: int | None = None, dice: TableDice | None = None) -> Reading:
     text = source.replace("\r\n", "\n").replace("\r", "\n")
     if roll_tables.is_json(text):
         return roll_tables.read_export(text, dice)
@@ -66,7 +67,7 @@ def read_text(source: str, which: int | None = None, dice: Dice | None = None) -
 
 
 def _read_one(
-    tables: list[Sheet], source: list[tuple[str, Line]], which: int | None, dice: Dice | None
+    tables: list[Sheet], source: list[tuple[str, Line]], which: int | None, dice: TableDice | None
 ) -> Reading:
     """`source` is every line of the file, with its place there."""
     offered = _offered(tables)

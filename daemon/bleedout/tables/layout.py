@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bleedout.model.table import TableError
-from bleedout.model.table_dice import Dice
+from bleedout.model.table_dice import TableDice
 from bleedout.tables.columns import TOTALS, kind_of
 from bleedout.tables.sheet import MAX_COLUMNS, Line, Sheet, bare, follows, is_total
 from bleedout.tables.stated import stated_in
@@ -84,7 +84,7 @@ def _is_row(line: Line, totals: int) -> bool:
 
 
 def _is_dice(heading: str) -> bool:
-    return Dice.read(bare(heading)) is not None
+    return TableDice.read(bare(heading)) is not None
 
 
 def _stacked(header: Line, body: list[Line], totals: int) -> tuple[Line, list[Line], list[Line]]:

@@ -3,7 +3,8 @@
 import re
 
 from bleedout.model.base import Validated
-from bleedout.model.table import MAX_TOTAL, Table, folded
+from bleedout.model.phrases import folded
+from bleedout.model.table import MAX_TOTAL, Table
 from bleedout.model.table_dice import FORMULA
 from bleedout.tables.sheet import Line
 from bleedout.tables.stated import stated_in

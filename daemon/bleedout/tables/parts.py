@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import islice, pairwise
 
-from bleedout.model.table_dice import Dice
+from bleedout.model.table_dice import TableDice
 from bleedout.tables.columns import kind_of
 from bleedout.tables.sheet import (
     MAX_COLUMNS,
@@ -56,7 +56,7 @@ def _blocks(sheet: Sheet) -> list[Sheet]:
     starts = [
         n
         for n, cell in enumerate(header.cells[:MAX_COLUMNS])
-        if (Dice.read(bare(cell)) or kind_of(cell) == "total") and is_total(first.cell(n))
+        if (TableDice.read(bare(cell)) or kind_of(cell) == "total") and is_total(first.cell(n))
     ]
     goes_on = any(follows(rows[-1][1], bare(first.cell(n))) for n in starts[1:])
     if goes_on or not starts[1:] or any(is_total(first.cell(n + 1)) for n in starts):

@@ -7,17 +7,9 @@ from hashlib import blake2b
 
 from bleedout.model.base import Validated
 from bleedout.model.cards import percent
-from bleedout.model.table import (
-    Cell,
-    Row,
-    Table,
-    TableError,
-    check_rows,
-    dice_for,
-    index_for,
-    quoted,
-)
-from bleedout.model.table_dice import Dice
+from bleedout.model.phrases import quoted
+from bleedout.model.table import Cell, Row, Table, TableError, check_rows, dice_for, index_for
+from bleedout.model.table_dice import TableDice
 from bleedout.tables import effects, writing
 from bleedout.tables.suggestions import suggested
 
@@ -73,7 +65,7 @@ def edited(
 
 
 def shown_rows(
-    table: Table, keys: Sequence[str], dice: Dice | None, faults: Mapping[str, str]
+    table: Table, keys: Sequence[str], dice: TableDice | None, faults: Mapping[str, str]
 ) -> tuple[ShownRow, ...]:
     """A column's chance is its share of its row."""
     odds: list[Fraction | None] = []
@@ -95,15 +87,15 @@ def shown_rows(
     )
 
 
-def chances(rows: Sequence[Cell], dice: Dice) -> list[Fraction]:
+def chances(rows: Sequence[Cell], dice: TableDice) -> list[Fraction]:
     shares = [Fraction()] * len(rows)
     for total, chance in dice.chances().items():
         shares[index_for(rows, total)] += chance
     return shares
 
 
-def typed_dice(formula: str) -> Dice | None:
-    dice = Dice.read(formula)
+def typed_dice(formula: str) -> TableDice | None:
+    dice = TableDice.read(formula)
     if formula.strip() and not dice:
         raise TableError(
             f"Bleedout can't roll {quoted(formula)}: write the dice like d20, 2d6+1, d% or d66."
@@ -111,7 +103,7 @@ def typed_dice(formula: str) -> Dice | None:
     return dice
 
 
-def with_dice(table: Table, dice: Dice) -> Table:
+def with_dice(table: Table, dice: TableDice) -> Table:
     """Raises TableError if the rows skip totals that these dice don't."""
     check_rows([(f"row {n}", row) for n, row in enumerate(table.rows, 1)], str(dice))
     return table.model_copy(update={"dice": str(dice)})

@@ -6,8 +6,9 @@ from itertools import groupby
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
-from bleedout.model.table import MAX_TOTAL, Row, Table, TableError, check_row_count, quoted
-from bleedout.model.table_dice import Dice
+from bleedout.model.phrases import quoted
+from bleedout.model.table import MAX_TOTAL, Row, Table, TableError, check_row_count
+from bleedout.model.table_dice import TableDice
 from bleedout.tables import effects, writing
 from bleedout.tables.markdown import from_html
 from bleedout.tables.reading import Reading
@@ -69,7 +70,7 @@ def is_json(text: str) -> bool:
     return bool(re.match(r'\s*(?:\[\s*)?\{\s*["}]', text) or re.search(r'"results": ?\[', text))
 
 
-def read_export(text: str, typed: Dice | None = None) -> Reading:
+def read_export(text: str, typed: TableDice | None = None) -> Reading:
     try:
         # An export that is shared in a post stands between code fences.
         export = _Export.model_validate_json(text.strip().strip("`").removeprefix("json"))
@@ -90,11 +91,11 @@ def read_export(text: str, typed: Dice | None = None) -> Reading:
     return Reading(_table(results, dice), remarks, as_written=_table(results, dice, False))
 
 
-def _dice(formula: str) -> tuple[Dice | None, list[str]]:
-    dice = Dice.read(formula)
+def _dice(formula: str) -> tuple[TableDice | None, list[str]]:
+    dice = TableDice.read(formula)
     if dice or not formula:
         return dice, []
-    dice = Dice.read(re.sub(r"[+-] ?@[\w.]+", "", formula))
+    dice = TableDice.read(re.sub(r"[+-] ?@[\w.]+", "", formula))
     instead = f"only its {dice} is kept" if dice else "the table has no dice of its own"
     return dice, [f"Bleedout can't roll the formula {quoted(formula)}, so {instead}."]
 
@@ -121,7 +122,7 @@ def read_results(results: Sequence[TableResult]) -> Table:
 
 
 def _table(
-    results: list[tuple[int, TableResult]], dice: Dice | None, at_its_word: bool = True
+    results: list[tuple[int, TableResult]], dice: TableDice | None, at_its_word: bool = True
 ) -> Table:
     tagged = effects.uses_tags(result.text for _, result in results)
     rows = []

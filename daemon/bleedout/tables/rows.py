@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from bleedout.model.phrases import quoted
 from bleedout.model.table import (
     MAX_GRID_COLUMNS,
     Cell,
@@ -11,10 +12,9 @@ from bleedout.model.table import (
     check_row_count,
     check_rows,
     parse_range,
-    quoted,
     range_in,
 )
-from bleedout.model.table_dice import Dice
+from bleedout.model.table_dice import TableDice
 from bleedout.tables import effects
 from bleedout.tables.columns import KEPT, TOTALS, Column, grid_heading, is_overflow, settle
 from bleedout.tables.effects import Effects
@@ -34,7 +34,7 @@ from bleedout.tables.stated import spans, stated_above, stated_in, unstated
 _DURATION = re.compile(r"(?:for )?[0-9d+-]+ ?(?:round|turn)s?\b", re.I)
 
 
-def read_sheet(sheet: Sheet, typed: Dice | None = None) -> Reading:
+def read_sheet(sheet: Sheet, typed: TableDice | None = None) -> Reading:
     _check_width(sheet.lines)
     lines = [Line(at, list(map(_clean, cells[:MAX_COLUMNS]))) for at, cells in sheet.lines]
     lines = [line for line in lines if any(re.search(r"[^-:=+\s]", cell) for cell in line.cells)]

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from bleedout.model.table import MAX_ROWS, MAX_TOTAL, folded, range_in
+from bleedout.model.phrases import folded
+from bleedout.model.table import MAX_ROWS, MAX_TOTAL, range_in
 
 MAX_BYTES = 700 * 1024  # In base64 it still fits a message.
 MAX_COLUMNS = 50

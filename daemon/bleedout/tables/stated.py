@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from bleedout.model.table import SCORES, Cell, Table, format_range, index_for, quoted
-from bleedout.model.table_dice import FORMULA, Dice
+from bleedout.model.phrases import quoted
+from bleedout.model.table import SCORES, Cell, Table, format_range, index_for
+from bleedout.model.table_dice import FORMULA, TableDice
 
 # Dice further above a table than this many lines are its own only if they fit it.
 _NEAR, _FAR = 3, 30
@@ -36,7 +37,7 @@ _OTHER_USE = re.compile(
 
 
 class Stated(NamedTuple):
-    dice: Dice
+    dice: TableDice
     # All that was written, if it says more than the dice.
     in_full: str = ""
     other_use: bool = False
@@ -54,7 +55,7 @@ def stated_in(words: str) -> Iterator[Stated]:
     plain = " ".join(re.sub(r"(?<!\d)\*|\*(?!\d)|[_`]", "", words[-2000:]).split())
     plain = _SPELLED.sub(_as_formula, re.sub("[–−]", "-", plain))
     for match in _MENTION.finditer(plain):
-        if dice := Dice.read(match["dice"].lower().replace("percentile", "d%")):
+        if dice := TableDice.read(match["dice"].lower().replace("percentile", "d%")):
             more = _CHANGED.match(plain, match.end())
             trimmed = more or match["before"] or match["suffix"]
             in_full = plain[match.start() : (more or match).end()].strip() if trimmed else ""
@@ -65,7 +66,7 @@ def _as_formula(spelled: re.Match[str]) -> str:
     return "d".join(_COUNTS.get(word.lower(), word) for word in spelled.groups(""))
 
 
-def stated_above(lines: Sequence[str], fits: Callable[[Dice], bool]) -> Stated | None:
+def stated_above(lines: Sequence[str], fits: Callable[[TableDice], bool]) -> Stated | None:
     """Dice just above a table are its own even if they don't fit, which is then remarked on."""
     said = [list(stated_in(line)) for line in reversed([*filter(None, lines)][-_FAR:])]
     near = [each for line in said[:_NEAR] for each in line[:5]]
@@ -80,16 +81,16 @@ def stated_above(lines: Sequence[str], fits: Callable[[Dice], bool]) -> Stated |
     return max((each for each in ranked if each.dice == ranked[0].dice), key=lambda s: s.in_full)
 
 
-def spans(dice: Dice, rows: Sequence[Cell]) -> bool:
+def spans(dice: TableDice, rows: Sequence[Cell]) -> bool:
     """Whether the ends of the dice are the ends of the rows."""
     first, last = min(rows, key=lambda row: row.start), max(rows, key=lambda row: row.start)
     totals = list(dice.chances())
     return first.low in (None, totals[0]) and last.start <= totals[-1] == (last.high or totals[-1])
 
 
-def unstated(rows: Sequence[Cell]) -> Dice | None:
+def unstated(rows: Sequence[Cell]) -> TableDice | None:
     """Only a d66 has totals from 11 to 66 with no digit above 6."""
-    d66, ends = Dice(1, 66), {end for row in rows for end in (row.low, row.high)}
+    d66, ends = TableDice(1, 66), {end for row in rows for end in (row.low, row.high)}
     return d66 if {11, 66} <= ends <= d66.chances().keys() else None
 
 
@@ -113,7 +114,7 @@ def _swallowed_row(table: Table) -> list[str]:
 
 
 def _unlisted_totals(table: Table) -> list[str]:
-    totals = list(Dice.of(table.dice).chances()) if table.dice else []
+    totals = list(TableDice.of(table.dice).chances()) if table.dice else []
     first, last = table.rows[0], table.rows[-1]
     below = [total for total in totals if first.low is not None and total < first.low]
     above = [total for total in totals if last.high is not None and total > last.high]

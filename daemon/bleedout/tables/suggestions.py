@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from bleedout.model.table import INLINE_ROLL, LINK, STATUSES, Cell, TableError, folded, unlinked
+from bleedout.model.phrases import folded
+from bleedout.model.table import INLINE_ROLL, LINK, STATUSES, Cell, TableError, unlinked
 from bleedout.model.table_dice import FORMULA
 from bleedout.tables import writing
 from bleedout.tables.effects import DICE, SCORE, Effects, gift_of

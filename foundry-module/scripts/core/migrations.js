@@ -10,10 +10,17 @@
  * @type {Record<string, Step[]>}
  */
 const STEPS = {
-  text: [],
+  text: [injuryWords],
   state: [],
   card: [],
 };
+
+/** @type {Step} */
+function injuryWords(text) {
+  text.key = text.key
+    .replace(/^glog(?=\.(status\.|(loses|lastingInjury|afflictedFor)$))/, "injury")
+    .replace(/^glog\.lasts\.rounds$/, "injury.lastsRounds");
+}
 
 /** Any other format comes back as it is, and so does damaged data. @param {string} kind @param {Loose} stored @returns {Loose} */
 export function migrated(kind, stored) {

@@ -3,13 +3,13 @@
 from fractions import Fraction
 
 from bleedout.model.figure import Helper
-from bleedout.rules.injuries import RollsOnTables
+from bleedout.rules.statuses import HoldsStatuses
 from bleedout.rulesets.glog import odds
 from bleedout.rulesets.glog.notes import Notes
 from bleedout.rulesets.glog.options import Options
 
 
-class Facts(RollsOnTables[Options, Notes]):
+class Facts(HoldsStatuses[Options, Notes]):
     def dead(self) -> bool:
         return self.figure.condition == "dead"
 

@@ -7,10 +7,12 @@ from fractions import Fraction
 from bleedout.model.base import MAX_AMOUNT, MAX_DEATH_DICE
 from bleedout.model.cards import Line, Text, percent, public, text
 from bleedout.model.figure import Blow, Cure
+from bleedout.model.phrases import folded
 from bleedout.model.questions import Person, Refusal, number, tick
-from bleedout.model.table import DAMAGE_TYPES, Cell, Table, folded
-from bleedout.model.table_dice import Dice
+from bleedout.model.table import DAMAGE_TYPES, Cell, Table
+from bleedout.model.table_dice import TableDice
 from bleedout.model.view import View
+from bleedout.rules.injuries import TableRoll
 from bleedout.rules.ruleset import OddsTable
 from bleedout.rulesets.glog import odds
 from bleedout.rulesets.glog.blanks import ACTIONS, DAMAGE_TYPE, table_name
@@ -89,7 +91,7 @@ class DeathAndDismemberment(Facts):
         dice = 1 + self.notes.death_dice
         purpose = text(f"glog.roll.{cause}", dice=dice, bonus=bonus)
         was, notes = replace(self.figure), replace(self.notes)
-        self.roll_on(table, label, purpose, Dice(dice, 6), bonus)
+        TableRoll(self, table).roll(label, purpose, TableDice(dice, 6), bonus)
         # Falling or dying is the greater news.
         if self.figure.condition != was.condition or was.condition == "dying":
             self.moment.title = None
@@ -113,8 +115,7 @@ class DeathAndDismemberment(Facts):
     def come_round(self) -> None:
         if self.figure.condition == "unconscious":
             self.figure.condition, self.notes.knocked_out = "up", False
-            kept = (s for s in self.notes.statuses if folded(s.name) != "unconscious")
-            self.notes.statuses = tuple(kept)
+            self.drop(lambda status: folded(status.name) == "unconscious")
 
     def die(self) -> None:
         self.figure.condition, self.notes.rounds_left = "dead", None
@@ -246,7 +247,7 @@ class DeathAndDismemberment(Facts):
             self.say("glog.rests", count=hours, amount=regained)
         notes.exerted, notes.tried_in, notes.tried_by = None, None, ()
         notes.unexplained_healing = 0
-        notes.statuses = tuple(status for status in notes.statuses if status.rounds is None)
+        self.drop(lambda status: status.rounds)
         self._recover()
         if hours >= LONG_REST_HOURS:
             self._clear_dice(notes.death_dice, "glog.rule.longRest")
@@ -273,7 +274,7 @@ class DeathAndDismemberment(Facts):
     def _hold(self, death_dice: int) -> None:
         self.notes.death_dice = death_dice
         if death_dice == 0:
-            self.notes.statuses = tuple(s for s in self.notes.statuses if s.rounds is not None)
+            self.drop(lambda status: not status.rounds)
 
     def set_death_dice(self, death_dice: int) -> None:
         self._hold(death_dice)

@@ -4,15 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bleedout.language.format import Option, RuleFile, Step
-from bleedout.language.formulas import Formula, Name, Op, Tree, fill, parse
-from bleedout.language.values import FileValues, option_holds, option_in_words
+from bleedout.language.playing import FileRuleset
+from bleedout.language.values import option_holds
+from bleedout.language.voice import option_in_words
 from bleedout.model.base import Validated
 from bleedout.model.cards import Text, text
+from bleedout.model.formulas import Formula, Name, Op, Tree, fill
 from bleedout.rules.ruleset import AnyRuleset
 
 
 def unused_tables(ruleset: type[AnyRuleset], options: Validated) -> dict[str, Text]:
-    if not issubclass(ruleset, FileValues):
+    if not issubclass(ruleset, FileRuleset):
         return {}
     file = ruleset.file
     reached = _Walk(file, options).tables()
@@ -53,9 +55,8 @@ class _Walk:
 
     def tables(self) -> set[str]:
         file = self.file
-        starts: list[Sequence[Step]] = [*file.on.values()]
+        starts: list[Sequence[Step]] = [*file.on.values(), *([x] for x in file.actions.values())]
         starts += [status.then for status in file.statuses.values()]
-        starts += [[action] for action in file.actions.values()]
         found = set()
         while starts:
             for step in self._taken(starts.pop()):
@@ -107,6 +108,5 @@ class _Walk:
             return self.known[use.name]
         option = self.file.options.get(use.name)
         if option and option.is_formula and use.asks == "value":
-            chosen = getattr(self.options, use.name)
-            return self._value(parse(chosen).tree) if chosen else int(option.kind == "test")
+            return self._value(option.formula(getattr(self.options, use.name)).tree)
         return option_holds(self.options, use) if option else None

@@ -1,11 +1,10 @@
-"""Follows every way through a rule file's steps, in the order that `playing` and `steps` do."""
+"""Follows every way through a rule file's steps, in the order that the runner takes them."""
 
 from collections.abc import Collection, Iterator, Sequence
 
 from bleedout.language import names
-from bleedout.language.format import FileAction, RuleFile, Sentence, Step, walk
-from bleedout.language.formulas import COMPARISONS, Formula, Name, Op, has_dice
-from bleedout.language.spans import (
+from bleedout.language.check.possible import OPPOSITE, Aim, Case, Findings, Supposing
+from bleedout.language.check.spans import (
     ANY,
     EITHER,
     MOST,
@@ -19,8 +18,9 @@ from bleedout.language.spans import (
     where,
     worked,
 )
-from bleedout.language.supposing import OPPOSITE, Aim, Case, Findings, Supposing
+from bleedout.language.format import LENGTHS, FileAction, RuleFile, Sentence, Step, steps_in
 from bleedout.language.words import Words
+from bleedout.model.formulas import COMPARISONS, Formula, Name, Op, has_dice
 from bleedout.model.toml_lines import Place
 from bleedout.rules.chance import Budget
 
@@ -30,7 +30,6 @@ ROUND = "(round)"
 BLOW = {"critical": EITHER, "maximum": EITHER, "type": ANY, "hp_before": ANY, "fell": ZERO}
 HEALING = {"magical": EITHER, "rest": EITHER, "hp_before": ANY}
 FACTS = (*names.OF_THE_EVENT, "type", "helper", "item", "detail", ROUND)
-SPANS_OF_TIME = ("rounds", "minutes", "hours", "days")
 # Those that go on to the next step, and those that have stopped.
 Ways = tuple[list[Case], list[Case]]
 
@@ -43,7 +42,7 @@ def trace(
     lifted: Collection[Place] = (),
 ) -> Findings:
     """An `unclear` formula may go either way. The limits at the `lifted` places don't hold."""
-    kept = {step.keep_as for _, step in walk(file) if isinstance(step, Step) and step.keep_as}
+    kept = {step.keep_as for step in steps_in(file) if step.keep_as}
     return _Tracer(Supposing(file, {*FACTS, *kept}, ordinary, work), unclear, lifted).trace()
 
 
@@ -144,7 +143,7 @@ class _Tracer:
     def _event(self, cases: list[Case], *events: str, alive: bool = True) -> list[Case]:
         for event in events:
             if not cases:
-                self._run(("on", event), self._steps(event), [])
+                self._run(("on", event), self.file.steps_of(event), [])
             cases = [
                 after
                 for case in self.suppose.merged(cases)
@@ -152,14 +151,10 @@ class _Tracer:
             ]
         return cases
 
-    def _steps(self, name: str) -> Sequence[Step]:
-        return next((each for key, each in self.file.on.items() if key == name), ())
-
     def _trigger(self, name: str, case: Case) -> list[Case]:
-        if name in self.file.steps:
-            return self._call(("steps", name), self.file.steps[name], case)
-        case = case.changed({"fell": ONE}) if name == "fall" else case
-        return self._call(("on", name), self._steps(name), case)
+        place = ("steps" if name in self.file.steps else "on", name)
+        case = case.changed({"fell": ONE}) if place == ("on", "fall") else case
+        return self._call(place, self.file.steps_of(name), case)
 
     def _call(self, place: Place, steps: Sequence[Step], case: Case) -> list[Case]:
         """Steps that are set off again from within are followed once more, to see if they end."""
@@ -281,7 +276,7 @@ class _Tracer:
         added = {name: amount(formula, "add", name) for name, formula in step.add.items()}
         for score, formula in step.lose.items():
             amount(formula, "lose", score)
-        lasts = [amount(getattr(step, key), key) for key in SPANS_OF_TIME if getattr(step, key)]
+        lasts = [amount(getattr(step, key), key) for key in LENGTHS if getattr(step, key)]
         was, now = case, self._become(case, step.become or case.condition)
         # Steps that several events set off may get a roll from only one of them.
         origin = self.running[0][0] if self.running else place

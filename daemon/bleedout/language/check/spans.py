@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from itertools import product
 
-from bleedout.language.formulas import SUMS
 from bleedout.model.base import MAX_HEALTH
+from bleedout.model.formulas import SUMS
 
 # Runs of numbers, each from its lowest to its highest, in order and apart.
 Span = tuple[tuple[int, int], ...]

@@ -10,9 +10,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from bleedout.language import names
-from bleedout.language.format import RuleFile
-from bleedout.language.formulas import COMPARISONS, Dice, Name, Op, Tree, leaves, parse
-from bleedout.language.spans import (
+from bleedout.language.check.spans import (
     ANY,
     EITHER,
     ONE,
@@ -25,6 +23,8 @@ from bleedout.language.spans import (
     where,
     worked,
 )
+from bleedout.language.format import RuleFile
+from bleedout.model.formulas import COMPARISONS, Dice, Name, Op, Tree, leaves
 from bleedout.model.toml_lines import Place
 from bleedout.rules.chance import Budget
 
@@ -142,7 +142,7 @@ class Supposing:
         if option and self.ordinary and tree.asks == "has":
             return int(bool(option.default)), at
         if option and self.ordinary and option.kind == "formula":
-            return parse(str(option.default) or "0").tree, at
+            return option.formula(str(option.default)).tree, at
         return tree, at
 
     def _code(self, text: str) -> int:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from bleedout.language.format import Option, RuleFile
-from bleedout.language.formulas import Dice, Name, Op, Tree, describe, fill, has_dice, parse
 from bleedout.language.names import ALLY, MODIFIERS
 from bleedout.language.rolls import pass_chance, spread
 from bleedout.model.base import Validated
 from bleedout.model.cards import Text, text
 from bleedout.model.data import Frozen
+from bleedout.model.formulas import Dice, Name, Op, Tree, describe, fill, has_dice, parse
 from bleedout.model.table import SCORES
 from bleedout.model.validation import Explained
 

@@ -7,11 +7,21 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from bleedout.language import names
-from bleedout.language.checking import Mistake
+from bleedout.language.check.mistakes import Mistake
+from bleedout.language.check.unreached import unreached
 from bleedout.language.format import FileAction, RuleFile, Step, walk
-from bleedout.language.formulas import COMPARISONS, Formula, Name, Op, Tree, fill, leaves, parse
-from bleedout.language.unreached import unreached
-from bleedout.model.table import quoted
+from bleedout.model.formulas import (
+    COMPARISONS,
+    Formula,
+    Name,
+    Op,
+    Tree,
+    fill,
+    leaves,
+    parse,
+    parts_of,
+)
+from bleedout.model.phrases import quoted
 from bleedout.model.toml_lines import Place
 from bleedout.model.validation import nearest
 
@@ -21,7 +31,8 @@ DAMAGE_TYPES = (
     "psychic", "radiant", "slashing", "thunder",
 )  # fmt: skip
 TRUE_OR_FALSE = ("if", "test", "below_zero", "can_heal", "rounds_matter")
-CHANGES = ("become", "set", "add", "lose", "end", "gain", "injury", "table", "rows", "then", "do")
+# Any other key of a step changes something.
+IDLE = {"when", "roll", "test", "why", "detail", "say", "title", "stop"}
 AT_ZERO = ("rounds_left == 0", "rounds_left <= 0", "rounds_left < 1", "not rounds_left")
 Steps = list[tuple[Place, Step]]
 
@@ -50,7 +61,7 @@ def _misread(file: RuleFile, place: Place, formula: Formula) -> Iterator[Mistake
         switch = len(place) == 1 or (place[0] == "actions" and place[2] == "if")
         if not (switch and formula.tree in (0, 1)):
             yield Mistake(place, f"{written} is only a number. {_as_a_test(place, formula.tree)}")
-    for part in _parts(formula.tree):
+    for part in (each for each in parts_of(formula.tree) if isinstance(each, Op)):
         if part.sign in ("and", "or") and (asks or any(Formula(x).is_test for x in part.args)):
             lone = [each for each in part.args if _is_number(each)]
             if lone and not any(word in formula.written.lower() for word in ("true", "false")):
@@ -71,13 +82,6 @@ def _misread(file: RuleFile, place: Place, formula: Formula) -> Iterator[Mistake
             for near in get_close_matches(use.text, file.damage_types, n=1, cutoff=0.75):
                 cause = f"damage_types lacks {use.text}, but has {near}. Spell them alike."
                 yield Mistake(place, cause, ("damage_types", near))
-
-
-def _parts(tree: Tree) -> Iterator[Op]:
-    if isinstance(tree, Op):
-        yield tree
-        for arg in tree.args:
-            yield from _parts(arg)
 
 
 def _is_number(tree: Tree) -> bool:
@@ -111,7 +115,7 @@ def _idle_tests(steps: Steps) -> Iterator[Mistake]:
         if not compares or step.passed or step.failed or step.keep_as:
             continue
         reads = any(isinstance(x, Formula) and Name("roll") in x.names for _, x in walk(step))
-        if not reads and any(getattr(step, key) for key in CHANGES):
+        if not reads and any(getattr(step, key) for key in Step.model_fields.keys() - IDLE):
             yield Mistake(
                 (*place, "test" if step.test else "roll"),
                 "the rest of this step happens whatever the result. "

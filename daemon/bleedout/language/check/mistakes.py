@@ -5,10 +5,10 @@ from collections.abc import Collection
 from graphlib import CycleError, TopologicalSorter
 
 from bleedout.language import names
-from bleedout.language.format import FileAction, Option, RuleFile, Step, walk
-from bleedout.language.formulas import DICE, Formula, Name, Op, has_dice
+from bleedout.language.format import NEEDS, FileAction, Option, RuleFile, Step, steps_in, walk
 from bleedout.language.words import Words
 from bleedout.model.base import Validated
+from bleedout.model.formulas import DICE, Formula, Name, Op, has_dice
 from bleedout.model.toml_lines import Place
 from bleedout.model.validation import nearest
 
@@ -17,19 +17,10 @@ RESERVED = {
     "type", "score", "true", "false", "condition", "doses", "refused", "count",
 }  # fmt: skip
 BUILT_IN_ACTIONS = ("wait", "rest", "stabilise", "kill", "revive", "clear", "record")
+# Under these keys the file chooses the names, which may be those of a step's keys.
+BY_NAME = ("formulas", "set", "add", "lose")
 # The keys whose words may have blanks.
 SENTENCES = ("say", "why", "title", "injury", "reminder")
-# A key of a step, and the keys of which it needs one beside it.
-NEEDS = {
-    "passed": ("test",),
-    "failed": ("test",),
-    "keep_as": ("roll", "test"),
-    "row": ("table",),
-    "rounds": ("gain",),
-    "minutes": ("gain",),
-    "hours": ("gain",),
-    "days": ("gain",),
-}
 
 
 class Mistake(Exception):
@@ -117,12 +108,7 @@ class _Checker:
             raise Mistake(place, f"no ally takes part in this, so it can't use {name}.")
 
     def formula(self, place: Place, formula: Formula) -> None:
-        rolled = place[-1] in ("roll", "test") and place[-2] not in (
-            "formulas",
-            "set",
-            "add",
-            "lose",
-        )
+        rolled = place[-1] in ("roll", "test") and place[-2] not in BY_NAME
         if has_dice(formula.tree) and not rolled:
             raise Mistake(
                 place, "only roll and test can have dice. Roll them, then use `roll` here."
@@ -212,7 +198,7 @@ def _no_circles(file: RuleFile) -> None:
     if shared := file.steps.keys() & file.on.keys():
         raise Mistake(("steps", min(shared)), f"on.{min(shared)} has this name. Choose another.")
     calls = {
-        name: {step.do for _, step in walk(steps) if isinstance(step, Step) and step.do}
+        name: {step.do for step in steps_in(steps) if step.do}
         for name, steps in [*file.steps.items(), *file.on.items()]
     }
     try:

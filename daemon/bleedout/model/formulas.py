@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
 from bleedout.model.base import MAX_HEALTH
-from bleedout.model.table import quoted
+from bleedout.model.phrases import quoted
 from bleedout.model.validation import Explained
 
 MAX_LENGTH = 300
@@ -81,13 +81,13 @@ class Formula:
     tree: Tree
     written: str = field(default="", compare=False)
 
-    @property
+    @cached_property
     def names(self) -> list[Name]:
         return [leaf for leaf in leaves(self.tree) if isinstance(leaf, Name)]
 
     @cached_property
     def size(self) -> int:
-        return _size(self.tree)
+        return len(list(parts_of(self.tree)))
 
     @property
     def joins_tests(self) -> bool:
@@ -196,16 +196,14 @@ def _joined(sign: str, parts: tuple[Tree, ...]) -> Tree:
     return reduce(lambda first, second: Op(sign, (first, second)), parts)
 
 
+def parts_of(tree: Tree) -> Iterator[Tree]:
+    yield tree
+    for arg in tree.args if isinstance(tree, Op) else ():
+        yield from parts_of(arg)
+
+
 def leaves(tree: Tree) -> Iterator[Name | Dice]:
-    if isinstance(tree, Op):
-        for arg in tree.args:
-            yield from leaves(arg)
-    elif not isinstance(tree, int):
-        yield tree
-
-
-def _size(tree: Tree) -> int:
-    return 1 + sum(map(_size, tree.args)) if isinstance(tree, Op) else 1
+    return (part for part in parts_of(tree) if isinstance(part, Name | Dice))
 
 
 def has_dice(tree: Tree) -> bool:
@@ -222,17 +220,21 @@ def fill(tree: Tree, value_of: Callable[[Name | Dice], Tree]) -> Tree:
         return tree
     if not isinstance(tree, Op):
         return value_of(tree)
-    sign, (first, *rest) = tree
-    first = fill(first, value_of)
-    if isinstance(first, int):
-        if sign == "if":
-            return fill(rest[0 if first else 1], value_of)
-        if sign in ("and", "or"):
-            return first if bool(first) == (sign == "or") else fill(rest[0], value_of)
-    args = (first, *(fill(arg, value_of) for arg in rest))
-    if all(isinstance(arg, int) for arg in args):
+    sign, parts = tree
+    first = fill(parts[0], value_of)
+    known = isinstance(first, int)
+    if known and sign == "if":
+        return fill(parts[1 if first else 2], value_of)
+    if known and sign in ("and", "or"):
+        return first if bool(first) == (sign == "or") else fill(parts[1], value_of)
+    # Counting odds spends more time here than anywhere, and a plain loop is the quickest.
+    args = [first]
+    for part in parts[1:]:
+        args.append(fill(part, value_of))
+        known = known and isinstance(args[-1], int)
+    if known:
         return max(-MAX_HEALTH, min(MAX_HEALTH, int(SUMS[sign](*args))))
-    return Op(sign, args)
+    return Op(sign, tuple(args))
 
 
 _BINDS = {"if": 0, "or": 1, "and": 2, "not": 3, **dict.fromkeys(COMPARISONS, 4)}

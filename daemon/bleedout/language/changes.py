@@ -1,0 +1,154 @@
+"""What each key of a step does to the figure, in the order of `Changes.make`."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from bleedout.language.conditions import Conditions
+from bleedout.language.format import MINUTES_IN, Step
+from bleedout.language.notes import MAX_ROUNDS
+from bleedout.language.role import Role
+from bleedout.language.voice import Voice, own_text
+from bleedout.language.words import Words
+from bleedout.language.work import ROLL_WORK
+from bleedout.model.base import MAX_AMOUNT, MAX_COUNT
+from bleedout.model.cards import PUBLIC, Line, public, text
+from bleedout.model.figure import ScoreLoss
+from bleedout.model.formulas import Formula
+from bleedout.model.table import MAX_INJURY, known_status
+from bleedout.rules.injuries import TableRoll, unused_number
+from bleedout.rules.statuses import HeldStatus
+
+MOST_HELD = 100
+# Of lasting injuries, and of losses.
+MOST_KEPT = 200
+# The level that kills, of a counter that the sheet keeps. The sheet can show no more.
+FATAL_ON_SHEET = {"exhaustion": 6}
+
+
+class Changes(Role):
+    def __init__(
+        self, voice: Voice, conditions: Conditions, run: Callable[[Sequence[Step]], bool]
+    ) -> None:
+        super().__init__(voice.ruleset, voice.file)
+        self.values, self.voice, self.conditions, self.run = voice.values, voice, conditions, run
+
+    def make(self, step: Step) -> None:
+        # Every formula sees the figure as it was before the step.
+        number = self.values.number
+        values = {name: number(formula) for name, formula in step.set.items()}
+        added = {name: number(formula) for name, formula in step.add.items()}
+        lost = {score: number(formula) for score, formula in step.lose.items()}
+        minutes = self._minutes(step) if step.gain and step.timed else None
+        rounds = number(step.rounds) if step.rounds else None
+        if step.become:
+            self.conditions.become(step.become)
+        can_run_out = self.conditions.can_run_out(step)
+        for name, amount in added.items():
+            if name in values or name != "rounds_left" or self.notes.rounds_left:
+                values[name] = values.get(name, self.values.value(name)) + amount
+        raised = {name: n for name, n in values.items() if n > self.values.value(name)}
+        for name, value in values.items():
+            self.set_to(name, value)
+        for score, amount in lost.items():
+            self._lose(score, amount)
+        if step.end:
+            self.ruleset.drop(lambda each: each.declared and each.name in step.end)
+        if step.gain:
+            self._gain(step.gain, minutes, rounds)
+        if step.injury:
+            self._record(step.injury)
+        if step.become:
+            self.conditions.enter()
+        if step.table:
+            self._consult(step.table, step.row)
+        if not self.worn_out(raised) and can_run_out and values.get("rounds_left", 1) <= 0:
+            if "rounds_left" in added or step.set["rounds_left"].tree != 0:
+                self.conditions.clock_out()
+            else:
+                self.conditions.zeroed_while = self.figure.condition
+
+    def _minutes(self, step: Step) -> int:
+        return sum(self.values.number(getattr(step, unit)) * n for unit, n in MINUTES_IN.items())
+
+    def worn_out(self, counts: Mapping[str, int]) -> bool:
+        """Kills a figure if one of these counts, just raised, is fatal in its game system."""
+        for name, count in counts.items():
+            level = self._fatal_level(name)
+            if level and min(count, self.file.counters[name].high) >= level:
+                if self.figure.condition != "dead":
+                    label = self.voice.said(self.file.counters[name].name)
+                    self.ruleset.tell("ruleFile.fatalLevel", label=label, n=level)
+                    self.ruleset.die()
+                return True
+        return False
+
+    def _fatal_level(self, name: str) -> int | None:
+        kept = name in self.moment.sheet.counters and name in self.file.counters
+        return FATAL_ON_SHEET.get(name) if kept else None
+
+    def set_to(self, name: str, value: int) -> None:
+        if name == "hp":
+            self.figure.hp = self.values.floored(
+                min(value, max(self.figure.hp, self.ruleset.ceiling))
+            )
+        elif name == "rounds_left":
+            self.notes.rounds_left = min(value, MAX_ROUNDS) if value > 0 else None
+        else:
+            count = min(value, self.file.counters[name].high, self._fatal_level(name) or value)
+            counters = {**self.notes.counters, name: count}
+            self.notes.counters = {key: count for key, count in counters.items() if count > 0}
+
+    def _lose(self, score: str, amount: int) -> None:
+        losses, amount = self.figure.losses, min(amount, MAX_AMOUNT)
+        declared = self.file.scores.get(score)
+        on_sheet = bool(declared and declared.pool) and score in self.moment.sheet.pools
+        earlier = [x for x in losses if on_sheet and x.on_sheet and x.score == score]
+        kept = tuple(loss for loss in losses if loss not in earlier)
+        if amount > 0 and len(kept) < MOST_KEPT:
+            number = 1 + max((loss.number for loss in kept), default=0)
+            total = min(amount + sum(loss.amount for loss in earlier), MAX_AMOUNT)
+            self.figure.losses = (*kept, ScoreLoss(number, score, total, "", on_sheet))
+            loses = text("ruleFile.loses", amount=amount, score=self.ruleset.score_label(score))
+            self.ruleset.show(Line(public(loses, self.ruleset.shows_loss(score))))
+
+    def _gain(self, name: str, minutes: int | None, rounds: int | None) -> None:
+        if name in self.file.options:
+            if chosen := getattr(self.options, name):
+                self.ruleset.afflict(known_status(chosen) or chosen, None)
+            return
+        status = self.file.statuses[name]
+        others = self.notes.statuses
+        kept = tuple(x for x in others if status.stacks or not (x.declared and x.name == name))
+        if any(lasts is not None and lasts <= 0 for lasts in (minutes, rounds)):
+            self.run(status.then)
+        elif sum(each.declared for each in kept) < MOST_HELD:
+            new = HeldStatus(
+                name=name,
+                number=unused_number(each for each in kept if each.name == name),
+                # The present round is one more.
+                rounds=rounds and min(rounds, MAX_ROUNDS) + 1,
+                minutes=minutes and min(minutes, MAX_COUNT),
+                detail=str(self.voice.detail) if status.stacks else "",
+            )
+            self.notes.statuses = (*kept, new)
+
+    def _record(self, injury: Words) -> None:
+        said = self.voice.said(injury)
+        written = self.voice.written(injury, said)[:MAX_INJURY]
+        if len(self.figure.injuries) < MOST_KEPT:
+            self.figure.injuries += (written,)
+        self.ruleset.show(
+            Line(public(text("ruleFile.injury", injury=written), PUBLIC in said.values))
+        )
+
+    def _consult(self, table: str, row: Formula | None) -> None:
+        self.values.work.spend(ROLL_WORK * 10)
+        name = own_text(self.file, self.file.tables[table])
+        if row is None and table in self.ruleset.tables:
+            TableRoll(self.ruleset, table).roll(table, name)
+        elif row is None:
+            self.ruleset.say("ruleFile.noTable", table=name)
+        elif table in self.ruleset.tables:
+            self.ruleset.say("ruleFile.row", table=name, row=self.values.number(row))
+            TableRoll(self.ruleset, table).read_at(self.values.number(row))
+        else:
+            self.ruleset.say("ruleFile.lookUp", table=name, row=self.values.number(row))

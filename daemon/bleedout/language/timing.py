@@ -1,0 +1,96 @@
+"""Turns, rounds and longer spans of time, and the statuses that end with them."""
+
+from dataclasses import replace
+from itertools import groupby
+
+from bleedout.language.format import MINUTES_IN
+from bleedout.language.role import Role
+from bleedout.language.situation import Situation
+from bleedout.language.steps import Runner
+from bleedout.language.view import may_apply, span
+from bleedout.language.work import STEP_WORK
+from bleedout.model.cards import Line, public, text
+from bleedout.model.questions import Refusal
+
+
+class Timing(Role):
+    def __init__(self, situation: Situation, runner: Runner) -> None:
+        super().__init__(runner.ruleset, runner.file)
+        self.situation, self.runner = situation, runner
+        self.values, self.voice = runner.values, runner.voice
+
+    def own_turn(self) -> None:
+        if self.situation.rounds_matter:
+            self._tick("own_turn")
+
+    def end_turn(self) -> None:
+        now = self.situation
+        if now.rounds_matter and not now.in_grace:
+            self._tick("round_end")
+        elif now.in_grace and self.figure.condition == "dying" and may_apply(now, "round_end"):
+            self.ruleset.cite("ruleFile.grace")
+        if self.notes.statuses:
+            lasts_rounds = now.lasts_rounds
+            self.ruleset.count_round(now.ages)
+            if lasts_rounds:
+                self._end_statuses()
+            self.ruleset.end_spent()
+
+    def _tick(self, trigger: str) -> None:
+        self.voice.counting_down = True
+        self.runner.conditions.enter()
+        self.runner.while_alive(trigger, "always")
+        self.voice.counting_down = False
+
+    def wait(self, minutes: int, hours: int, days: int) -> None:
+        if self._counts_rounds:
+            raise Refusal("ruleFile.refused.rounds")
+        whole = minutes + hours * MINUTES_IN["hours"] + days * MINUTES_IN["days"]
+        if whole == 0:
+            return
+        start = len(self.moment.lines)
+        self.notes.tried_in, self.notes.tried_by = None, ()
+        self.ruleset.outlast_rounds()
+        self.runner.conditions.enter()
+        self.runner.while_alive("time")
+        mattered, left = bool(self.situation.timers), whole
+        while left and self.situation.timers and not self._counts_rounds:
+            left -= self._pass(left)
+        # A status that renews itself would say the same thing hundreds of times.
+        lines = self.moment.lines
+        lines[start:] = [
+            x for line, same in groupby(lines[start:]) for x in (same if line.roll else [line])
+        ]
+        if mattered:
+            passed = whole - left if self._counts_rounds else whole
+            passes = public(text("ruleFile.timePasses", span=span(passed)), passed == whole)
+            self.moment.lines.insert(start, Line(passes))
+
+    @property
+    def _counts_rounds(self) -> bool:
+        return self.situation.rounds_matter or self.situation.lasts_rounds
+
+    def _pass(self, most: int) -> int:
+        """Pass time as far as the next timer's end. Gives the minutes that passed."""
+        timers = self.situation.timers
+        self.values.work.afresh()
+        self.values.work.spend(STEP_WORK + len(timers))
+        minutes = min(most, *(each.minutes or 0 for each in timers))
+        self.notes.statuses = tuple(
+            replace(each, minutes=(each.minutes or 0) - minutes) if each in timers else each
+            for each in self.notes.statuses
+        )
+        self._end_statuses()
+        return minutes
+
+    def _end_statuses(self) -> None:
+        """One at a time, since the steps that follow one may end another, or kill."""
+        alive = self.figure.condition != "dead"
+        while ended := next((x for x in self.notes.declared if 0 in (x.minutes, x.rounds)), None):
+            self.notes.statuses = tuple(x for x in self.notes.statuses if x is not ended)
+            status = self.file.statuses.get(ended.name)
+            if status and not (alive and self.figure.condition == "dead"):
+                if not (status.then or status.during):
+                    self.ruleset.say("ruleFile.ends", status=self.voice.said(status.name))
+                self.runner.run(status.then)
+        self.runner.while_alive("always")
