@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from bleedout.engine.migrations import migrated_record
 from bleedout.engine.state import State
 from bleedout.model.data import from_json, to_data
 from bleedout.model.table import Table
@@ -21,7 +22,11 @@ FORMATS = Path(__file__).parent / "formats"
 def holds_all_of(read, stored):
     """A later version may add fields, but may not lose or change any."""
     if isinstance(stored, dict):
-        return all(key in read and holds_all_of(read[key], stored[key]) for key in stored)
+        return all(
+            key in read and holds_all_of(read[key], stored[key])
+            for key in stored
+            if key != "format"
+        )
     if isinstance(stored, list):
         return len(read) == len(stored) and all(map(holds_all_of, read, stored))
     return read == stored
@@ -67,7 +72,8 @@ def test_a_format_1_journal_is_read_whole_and_left_as_it_was(path):
     before = path.read_bytes()
     entries = history_in(path)
     assert len(entries) == 8
-    assert holds_all_of([to_data(e.record) for e in entries], [json.loads(r) for (r,) in rows])
+    stored = [migrated_record(json.loads(record)) for (record,) in rows]
+    assert holds_all_of([to_data(e.record) for e in entries], stored)
     assert card_text(entries[0].record.result)[0] == "Grom is dying"
     assert entries[-1].at.isoformat() == "2026-01-01T20:00:00+00:00"
     assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
@@ -97,3 +103,15 @@ def test_a_rule_files_state_opens_whole_and_plays_on(journal):
 def test_a_table_with_its_own_dice_opens_whole():
     stored = (FORMATS / "table-1-own-dice.json").read_bytes()
     assert holds_all_of(to_data(Table.model_validate_json(stored)), json.loads(stored))
+
+
+def test_rows_that_were_left_out_of_the_indexes_are_found(path):
+    with closing(sqlite3.connect(path)) as db, db:
+        columns = "world, uuid, event, revision, at, stage, record"
+        db.execute(f"INSERT INTO events ({columns}) SELECT {columns} FROM events")
+        db.execute("DELETE FROM events WHERE filed AND seq % 2")
+    with closing(Journal(path)) as journal:
+        game = resumed("glog", journal)
+        for _ in range(3):
+            game.undo()
+    assert (game.now, len(history_in(path))) == ((4, "up"), 8 + 3)

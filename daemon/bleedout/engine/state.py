@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from bleedout.engine.events import Play
+from bleedout.engine.migrations import migrated_state
 from bleedout.model.base import MAX_COUNT, MAX_VALUES, Count, Id, Validated, Values, shallow
 from bleedout.model.cards import Roll
 from bleedout.model.data import Frozen
@@ -53,7 +54,7 @@ class Undoable(Frozen):
 
 
 class State(Frozen, kw_only=True):
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     world: Id
     uuid: Id
     count: Count
@@ -74,6 +75,8 @@ class State(Frozen, kw_only=True):
     played_to: Count | None = None
     # Names the new try at a turn that was taken back. People roll its dice, whoever usually does.
     retry: Id | None = None
+
+    _migrated = model_validator(mode="before")(migrated_state)
 
 
 def halves(turn: int, had_turn: bool) -> int:
