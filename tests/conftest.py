@@ -3,14 +3,14 @@ from fractions import Fraction
 import pytest
 import structlog
 
-from bleedout.rules.ruleset import Ruleset
+from bleedout.odds import survival
 from tests.server.wire import Host
 
 
 @pytest.fixture
 def no_odds(monkeypatch):
     """For tests that don't read the odds, whose counting would be most of their time."""
-    monkeypatch.setattr(Ruleset, "survival", lambda rules, helper: Fraction())
+    monkeypatch.setattr(survival, "survival", lambda rules, helper: Fraction())
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -61,5 +61,5 @@ def test_every_option_has_a_name_a_hint_and_its_choices(ruleset):
 
 def test_the_modules_logic_names_no_ruleset():
     quoted = re.compile("|".join(rf"""["'`]{name}["'`.]""" for name in RULESETS))
-    logic = (file for file in SOURCES if "systems" not in file.parts)
+    logic = (file for file in SOURCES if not {"systems", "migrations.js"} & {*file.parts})
     assert [file.name for file in logic if quoted.search(file.read_text(encoding="utf-8"))] == []

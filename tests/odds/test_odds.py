@@ -11,6 +11,8 @@ from bleedout.engine.protocol import AskForecast, Patient
 from bleedout.model.cards import percent
 from bleedout.model.data import to_json
 from bleedout.model.dice import Source
+from bleedout.odds.survival import survival
+from bleedout.odds.tables import odds_tables
 from bleedout.rules.ruleset import Moment
 from tests.engine.game import Ally, Game, dying_grom, dying_lorens, outcomes, table_of
 
@@ -25,12 +27,12 @@ WAYS = {
 
 
 def tables(game):
-    return game.rules.ruleset.odds_tables(game.rules.options, game.rules.tables)
+    return odds_tables(game.rules.ruleset, game.rules.options, game.rules.tables)
 
 
 def promised(game, ally=None):
     rules = game.rules.at(Moment(game.figure, game.sheet, game.turn, Source(None)))
-    return rules.survival(ally and ally.as_helper())
+    return survival(rules, ally and ally.as_helper())
 
 
 def conditions(game, play):
@@ -69,7 +71,7 @@ def chance_to_live(game, ally=None):
 
     def may_try():
         offer = game.offer("rescue")
-        return ally and not offer.blocked and ally.facts["uuid"] not in offer.aid.tried
+        return ally and not offer.blocked and ally.facts["uuid"] not in offer.help.tried
 
     def from_here():
         if game.figure.condition != "dying":
@@ -101,12 +103,11 @@ class TestNewDeathAndDying:
     @pytest.mark.parametrize(("iq", "automatic"), [(8, True)])
     def test_the_rescue_table_and_the_players_lookup(self, iq, automatic):
         game = dying_grom(automatic_results=automatic)
-        aid, table = game.offer("rescue").aid, tables(game)[2]
+        ways, table = game.offer("rescue").help.ways, tables(game)[2]
         for column, (talents, dose, dice) in WAYS.items():
             found = rescue_chance(game, Ally(iq=iq, doses=1, talents=talents), dice, dose=dose)
-            fewer = sum(aid.fewer_for_talent[t] for t in talents) + dose * aid.fewer_for_dose
-            lookup = aid.odds[aid.dice - fewer]
-            assert lookup[min(iq, len(lookup) - 1)] == percent(found)
+            way = next(x for x in ways if (x.talent, x.dose) == (next(iter(talents), None), dose))
+            assert (way.explain.values["dice"], way.odds[iq]) == (dice, percent(found))
             assert table.rows[str(iq)][table.columns.index(column)] == found
 
     @pytest.mark.parametrize(("waited", "tried"), [(0, False), (1, False), (1, True)])
@@ -166,7 +167,7 @@ class TestDeathAndDismemberment:
     @pytest.mark.parametrize("score", [3, 10, 17])
     def test_the_check_table_the_lookup_and_the_exertion_button(self, score, strictly):
         game = dying_lorens(strictly_under=strictly)
-        lookup = game.offer("rescue").aid.odds[1]
+        lookup = game.offer("rescue").help.ways[0].odds
         saved = conditions(game, lambda *dice: game.rescue(Ally(iq=score), *dice))["stable"]
         game = Game("glog", scores={"con": score}, table=table_of(), strictly_under=strictly)
         game.override("set_death_dice", death_dice=1)

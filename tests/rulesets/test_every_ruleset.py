@@ -16,6 +16,7 @@ from bleedout.engine.world_rules import ruleset_infos
 from bleedout.model.dice import Source, random_roller
 from bleedout.model.questions import Refusal
 from bleedout.model.table import SCORES, STATUSES, Affliction, Loss
+from bleedout.odds.survival import survival
 from bleedout.rules.ruleset import Moment
 from bleedout.rulesets.catalogue import RULESETS
 from bleedout.storage.wording import _template
@@ -119,7 +120,7 @@ def test_the_odds_match_sampled_fights(ruleset):
         return rules.figure.condition != "dead"
 
     for helped in (False, True):
-        chance = rules_for(game.figure, game.turn).survival(helper if helped else None)
+        chance = survival(rules_for(game.figure, game.turn), helper if helped else None)
         fights = 10 if chance in (0, 1) else 100
         sampled = sum(lives(helped) for _ in range(fights)) / fights
         assert abs(sampled - chance) <= 3 * sqrt(chance * (1 - chance) / fights)
@@ -157,7 +158,7 @@ def test_the_dead_stay_dead_and_roll_nothing_though_their_health_moves(ruleset, 
 
 def test_only_those_who_are_up_can_help_and_only_those_in_danger_can_be_helped(ruleset, no_odds):
     game = fallen(ruleset)
-    aids = [offer.action for offer in game.result.view.offers if offer.aid or offer.help]
+    aids = [offer.action for offer in game.result.view.offers if offer.help]
     for aid, condition in product(aids, ("unconscious", "dying", "stable", "dead")):
         ally = ally_for(ruleset, condition=condition)
         assert game.send(game.action(aid), ally=ally) == "refused.helperDown"

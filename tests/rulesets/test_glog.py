@@ -249,7 +249,7 @@ class TestSavingALife:
         game = dying_lorens()
         game.rescue(Ally(), 20)
         assert game.rescue(Ally()) == "glog.refused.tried"
-        assert game.offer("rescue").aid.tried == ("Brunka",)
+        assert game.offer("rescue").help.tried == ("Brunka",)
         game.end_turn()
         game.rescue(Ally(), 1)
         assert game.figure.condition == "stable"

@@ -12,8 +12,8 @@ from bleedout.engine.state import State
 from bleedout.model.data import from_json, to_data
 from bleedout.model.table import Table
 from bleedout.storage.journal import Journal
-from bleedout.storage.wording import card_text
-from tests.engine.game import Ally, Game
+from bleedout.storage.wording import card_text, say
+from tests.engine.game import Ally, Game, dying_grom, dying_lorens
 from tests.server.wire import history_in
 
 FORMATS = Path(__file__).parent / "formats"
@@ -25,7 +25,7 @@ def holds_all_of(read, stored):
         return all(
             key in read and holds_all_of(read[key], stored[key])
             for key in stored
-            if key != "format"
+            if key not in ("format", "aid") and stored[key] != "glog.standing.unaided"
         )
     if isinstance(stored, list):
         return len(read) == len(stored) and all(map(holds_all_of, read, stored))
@@ -77,6 +77,19 @@ def test_a_format_1_journal_is_read_whole_and_left_as_it_was(path):
     assert card_text(entries[0].record.result)[0] == "Grom is dying"
     assert entries[-1].at.isoformat() == "2026-01-01T20:00:00+00:00"
     assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
+
+
+def test_its_rescues_read_as_new_ones_do(path):
+    def buttons(help):
+        return help.reach, [
+            (say(way.explain), way.talent, way.dose, way.carrying, way.odds[9], way.levels_off)
+            for way in help.ways
+        ]
+
+    views = (entry.record.result.view for entry in history_in(path))
+    stored = [buttons(button.help) for view in views for button in view.offers if button.help]
+    new = [buttons(game.offer("rescue").help) for game in (dying_grom(), dying_lorens())]
+    assert all(each in new for each in stored) and all(each in stored for each in new)
 
 
 def test_its_open_question_can_be_answered(journal):

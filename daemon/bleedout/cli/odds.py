@@ -13,8 +13,9 @@ from bleedout.engine.protocol import Problem
 from bleedout.engine.world_rules import WorldRules
 from bleedout.model.cards import percent
 from bleedout.model.validation import complaint
+from bleedout.odds.fall import OddsTable
 from bleedout.odds.survival import NoOdds
-from bleedout.rules.chance import OddsTable
+from bleedout.odds.tables import odds_tables
 from bleedout.scenario.file import rules_message
 from bleedout.storage.shipped import shipped
 from bleedout.storage.wording import say
@@ -40,7 +41,7 @@ def odds(ruleset: str, options: tuple[str, ...], fractions: bool) -> None:
         chosen = chosen_ruleset(ruleset)
         message = rules_message(chosen, dict(map(read_option, options)), {})
         rules = WorldRules.read(message, shipped)
-        tables = chosen.odds_tables(rules.options, rules.tables)
+        tables = odds_tables(chosen, rules.options, rules.tables)
     except Problem as problem:
         raise BadInput(ruleset, problem) from None
     except ValidationError as error:

@@ -3,15 +3,13 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, partial
-from random import SystemRandom
 
 from bleedout.engine.protocol import AskForecast, Chances, Forecast, Patient, Problem
 from bleedout.engine.world_rules import WorldRules
 from bleedout.model.cards import percent
-from bleedout.model.dice import Source, random_roller
 from bleedout.model.figure import Helper
-from bleedout.odds.survival import NoOdds, best_help, has_formula, survival
-from bleedout.rules.chance import Budget, TooManyOutcomes
+from bleedout.odds.survival import NoOdds, best_help, survival
+from bleedout.rules.chance import NO_DICE, Budget
 from bleedout.rules.ruleset import Moment
 
 # For one whole forecast. What was counted is remembered, so the next one gets further.
@@ -51,17 +49,8 @@ def _lives(patient: Patient, world: WorldRules, work: Budget) -> Lives:
 
 def _count(patient: Patient, world: WorldRules, work: Budget, helper: Helper | None) -> Fraction:
     state = patient.state
-    source = Source(random_roller(SystemRandom()))
-    moment = Moment(state.figure, patient.sheet, state.turn, source, had_turn=state.had_turn)
+    moment = Moment(state.figure, patient.sheet, state.turn, NO_DICE, had_turn=state.had_turn)
     try:
-        rules = world.at(moment)
-        if not has_formula(type(rules)):
-            return survival(rules, helper, work=work)
-        if state.figure.condition != "dying":
-            return Fraction(state.figure.condition != "dead")
-        work.spend()
-        return rules.survival(helper)
-    except TooManyOutcomes:
-        raise NoOdds("odds.tooMany") from None
+        return survival(world.at(moment), helper, work=work)
     except (Problem, ArithmeticError, ValueError) as error:
         raise NoOdds("odds.broken", cause=str(error)) from None

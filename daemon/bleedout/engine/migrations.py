@@ -30,13 +30,39 @@ def _injury_words(text: Data) -> None:
     text["key"] = "injury.lastsRounds" if key == "glog.lasts.rounds" else key
 
 
+def _aid_is_a_rescue(record: Data) -> None:
+    for button in record["result"]["view"]["offers"]:
+        if aid := button.pop("aid", None):
+            talents = sorted(aid["fewer_for_talent"].items(), key=lambda each: -each[1])
+            ways = [
+                {
+                    "explain": {"key": aid["explain"], "values": {"dice": dice}},
+                    "bonus": [[aid["score"]]],
+                    "odds": dict(enumerate(aid["odds"][str(dice)])),
+                    "dose": dose,
+                    "carrying": dose or None,
+                    "talent": talent,
+                    "levels_off": True,
+                }
+                for talent, fewer in (*talents, (None, 0))
+                for dose in ((False, True) if aid["fewer_for_dose"] else (False,))
+                for dice in [aid["dice"] - fewer - dose * aid["fewer_for_dose"]]
+            ]
+            button["help"] = {"ways": ways, "tried": aid["tried"], "reach": aid["reach"]}
+
+
+def _one_chance_line(text: Data) -> None:
+    if text["key"] == "glog.standing.unaided":
+        text["key"] = "standing.unaided"
+
+
 STATE_STEPS: list[Step] = [_played_to_its_clock]
 # For the figure in a state, and the one that an undo goes back to.
 FIGURE_STEPS: list[Step] = [_one_list_of_statuses]
 # For a journalled event, with its `result` and that result's `view` and `card`.
-RECORD_STEPS: list[Step] = []
+RECORD_STEPS: list[Step] = [_aid_is_a_rescue]
 # For each `Text`, wherever it is.
-TEXT_STEPS: list[Step] = [_injury_words]
+TEXT_STEPS: list[Step] = [_injury_words, _one_chance_line]
 
 # Run on a journal of format 1, which indexed only the rows that it had marked as `filed`.
 JOURNAL_SCRIPT = """

@@ -10,7 +10,8 @@ from bleedout.engine.records import Record
 from bleedout.engine.state import State, Undoable, next_revision
 from bleedout.model.base import MAX_COUNT, Value
 from bleedout.model.cards import Card, text
-from bleedout.model.view import Offer, View
+from bleedout.model.view import Button, View
+from bleedout.odds.survival import chance_line
 from bleedout.rules.injuries import reroll_from
 
 
@@ -64,11 +65,13 @@ def _view(draft: Draft) -> View:
         return View()
     rules = draft.rules_for(draft.moment.figure)
     view = rules.view()
+    if view.in_peril:
+        view = replace(view, standing=(*view.standing, chance_line(rules)))
     if draft.question and isinstance(draft.question.event, events.Found):
         # The sheet's marks stay as they are until the GM has said what they mean.
         view = replace(view, counters={})
     if _healed_when_dead(draft):
-        view = replace(view, offers=(Offer(action="revive"), *view.offers))
+        view = replace(view, offers=(Button(action="revive"), *view.offers))
     basis = {**rules.scores, "max_hp": draft.request.sheet.max_hp}
     return replace(view, basis=basis) if view.in_danger or draft.question else view
 

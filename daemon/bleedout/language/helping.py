@@ -10,7 +10,7 @@ from bleedout.language.situation import Situation
 from bleedout.model.cards import percent, text
 from bleedout.model.formulas import Name, Op, Tree, fill, has_dice, leaves
 from bleedout.model.questions import Unanswered
-from bleedout.model.view import Derived, Help, Way
+from bleedout.model.view import Attempt, Derived, Rescue
 
 # A helper whose bonus or score is beyond these is shown no odds.
 BONUSES = range(-10, 31)
@@ -28,21 +28,21 @@ WAYS: dict[str | None, list[tuple[bool, bool | None, bool]]] = {
 Bonus = tuple[tuple[str, ...], ...]
 
 
-def help_for(rules: Situation, action: FileAction) -> Help:
+def help_for(rules: Situation, action: FileAction) -> Rescue:
     ways = []
     for dose, carrying, used in WAYS[action.item_is if rules.uses_item(action) else None]:
         rules.values.facts["dose"] = used
         try:
             test = rules.values.filled(action.test, allies=False) if action.test else None
         except Unanswered:
-            ways.append(Way(rules.voice.said(action.name), (), {}, dose, carrying))
+            ways.append(Attempt(rules.voice.said(action.name), (), {}, dose, carrying))
         else:
             rules.values.work.spend(WORK_A_ROLL * _cost(test))
             ways.append(_way(test, bool(action.roll), dose, carrying))
     rules.values.facts["dose"] = False
     scores = {score for way in ways for part in way.bonus for score in part}
     derived = {name: each for score in sorted(scores) for name, each in _derived(rules, score)}
-    return Help(tuple(ways), derived, rules.tried)
+    return Rescue(tuple(ways), derived, rules.tried)
 
 
 def _cost(test: Tree | None) -> int:
@@ -52,12 +52,12 @@ def _cost(test: Tree | None) -> int:
 
 
 @lru_cache(maxsize=256)
-def _way(test: Tree | None, rolls: bool, dose: bool, carrying: bool | None) -> Way:
+def _way(test: Tree | None, rolls: bool, dose: bool, carrying: bool | None) -> Attempt:
     if test is None and rolls:
-        return Way(text("ruleFile.aRoll"), (), {}, dose, carrying)
+        return Attempt(text("ruleFile.aRoll"), (), {}, dose, carrying)
     if test is None or isinstance(test, int):
         chance = "0%" if test == 0 else "100%"
-        return Way(text("ruleFile.noRoll"), (), {0: chance}, dose, carrying)
+        return Attempt(text("ruleFile.noRoll"), (), {0: chance}, dose, carrying)
     bonus, described = _bonus(test), names.printed_formula(test)
     odds: dict[int, str] = {}
     for total in () if bonus is None or (has_dice(test) and not _cost(test)) else _totals(bonus):
@@ -65,7 +65,7 @@ def _way(test: Tree | None, rolls: bool, dose: bool, carrying: bool | None) -> W
             break
         odds[total] = percent(found)
     explain = text("ruleFile.way", test=described) if bonus else text("asTyped", text=described)
-    return Way(explain, bonus or (), odds, dose, carrying)
+    return Attempt(explain, bonus or (), odds, dose, carrying)
 
 
 def _totals(bonus: Bonus) -> range:

@@ -12,9 +12,8 @@ from bleedout.language.voice import own_text
 from bleedout.language.words import Words
 from bleedout.model.cards import PUBLIC, Line, Text, percent, public, text
 from bleedout.model.questions import Refusal, Unanswered
-from bleedout.model.view import Countdown, Effect, Offer, View, clock
+from bleedout.model.view import Button, Countdown, Effect, View, clock, in_panel
 from bleedout.rules.chance import Replay
-from bleedout.rules.ruleset import offer
 from bleedout.rules.statuses import HeldStatus
 
 T = TypeVar("T")
@@ -30,11 +29,12 @@ def view_of(rules: Situation) -> View:
         return View(ticking=ticking)
     in_peril = counting or rules.has_danger or rules.figure.condition == "dying"
     return View(
-        standing=(*_standing(rules), *([rules.ruleset.chance_line()] if in_peril else [])),
+        standing=tuple(_standing(rules)),
         effects=(*_effects(rules), *rules.ruleset.status_effects(), *rules.ruleset.loss_effects()),
         offers=tuple(_offers(rules, counting or rules.lasts_rounds)),
         ticking=ticking,
         in_danger=in_peril or rules.figure.condition != "up",
+        in_peril=in_peril,
         own_turn=counting and may_apply(rules, "own_turn"),
         counters={name: rules.values.value(name) for name in rules.file.counters},
         countdown=_clock(rules) or _tally(rules),
@@ -185,7 +185,7 @@ def _reminder(rules: Situation, words: Words | None) -> Text:
     return text("ruleFile.reminder", meaning=meaning) if meaning else text("ruleFile.removable")
 
 
-def _offers(rules: Situation, counting: bool) -> Iterator[Offer]:
+def _offers(rules: Situation, counting: bool) -> Iterator[Button]:
     condition = rules.figure.condition
     for name, action in rules.file.actions.items():
         if not _is_open(rules, action):
@@ -195,18 +195,20 @@ def _offers(rules: Situation, counting: bool) -> Iterator[Offer]:
             full = action.allies and len(rules.tried) >= action.allies
             blocked = text("ruleFile.crowded") if full else None
             helping = _known(partial(help_for, rules, action), None)
-            yield Offer(name, blocked=blocked, help=helping, countdown=secret)
+            yield Button(name, blocked=blocked, help=helping, countdown=secret)
         else:
-            yield Offer(name, note=_known(partial(_odds_of, rules, action), None), countdown=secret)
+            yield Button(
+                name, note=_known(partial(_odds_of, rules, action), None), countdown=secret
+            )
     if not counting and (rules.timers or condition not in ("up", "dead")):
-        yield offer("wait")
+        yield in_panel("wait")
     built_in = {action.name for action in rules.ruleset.actions}
     if "rest" in built_in and condition not in ("dying", "dead"):
-        yield offer("rest")
+        yield in_panel("rest")
     if "set_clock" in built_in:
-        yield offer("set_clock", rounds=rules.notes.rounds_left or 1)
+        yield in_panel("set_clock", rounds=rules.notes.rounds_left or 1)
     for name in rules.file.counters:
-        yield offer(f"set_counter_{name}", count=rules.values.value(name))
+        yield in_panel(f"set_counter_{name}", count=rules.values.value(name))
 
 
 def _odds_of(rules: Situation, action: FileAction) -> Text | None:

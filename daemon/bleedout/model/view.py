@@ -1,6 +1,7 @@
 """What a figure looks like between events: its effects, its standing and its buttons."""
 
 from dataclasses import field
+from functools import lru_cache
 from typing import Literal
 
 from bleedout.model.base import MAX_SCORE, Validated, Values
@@ -61,8 +62,8 @@ class Score(Validated):
     optional: bool = False
 
 
-class Way(Frozen):
-    """One way to help, with its odds for any helper."""
+class Attempt(Frozen):
+    """One way to try a rescue, with its odds for any helper."""
 
     # Its `{bonus}` is the helper's bonus.
     explain: Text
@@ -73,6 +74,10 @@ class Way(Frozen):
     dose: bool = False
     # Whether it is only for those who carry a dose, or only for those who don't.
     carrying: bool | None = None
+    # A helper gets the attempts of the first talent listed that they have, or else those of none.
+    talent: str | None = None
+    # Whether a bonus beyond `odds` reads its nearest end. If not, it is shown no odds.
+    levels_off: bool = False
 
 
 class Derived(Frozen):
@@ -82,38 +87,32 @@ class Derived(Frozen):
     values: dict[int, int]
 
 
-class Help(Frozen):
+class Rescue(Frozen):
     """All that a player's client needs to draw helpers' buttons, with no formula."""
 
-    ways: tuple[Way, ...]
+    ways: tuple[Attempt, ...]
     derived: dict[str, Derived] = field(default_factory=dict)
+    # The helpers who have had their try in this turn.
     tried: tuple[str, ...] = ()
-
-
-class Aid(Frozen):
-    """`Help` for a pool of dice."""
-
-    score: str
-    explain: str
-    dice: int
-    fewer_for_talent: dict[str, int]
-    fewer_for_dose: int
-    # By number of dice, then by score from 0. Higher scores read the last entry.
-    odds: dict[int, tuple[str, ...]]
+    # Whether a helper must be beside the figure, or is only reminded to be.
     reach: Literal["require", "remind"] | None = None
-    tried: tuple[str, ...] = ()
 
 
-class Offer(Frozen):
+class Button(Frozen):
     action: str
     on_card: bool = True
     note: Text | None = None
     blocked: Text | None = None
     defaults: Values = field(default_factory=dict)
-    aid: Aid | None = None
-    help: Help | None = None
+    help: Rescue | None = None
     # Its test or its odds would give the countdown away.
     countdown: bool = False
+
+
+@lru_cache(maxsize=256)
+def in_panel(action: str, **defaults: int) -> Button:
+    """A button for the triage panel alone."""
+    return Button(action=action, on_card=False, defaults=dict(defaults))
 
 
 class Countdown(Frozen):
@@ -133,10 +132,12 @@ def clock(words: Text, turns: int) -> Countdown:
 class View(Frozen):
     standing: tuple[Line, ...] = ()
     effects: tuple[Effect, ...] = ()
-    offers: tuple[Offer, ...] = ()
+    offers: tuple[Button, ...] = ()
     # Whether the end of a turn matters to it, and whether the triage panel lists it.
     ticking: bool = False
     in_danger: bool = False
+    # If so, the engine ends its standing with its chance to live unaided.
+    in_peril: bool = False
     # Whether the start of its own turn matters too. It must then also be ticking.
     own_turn: bool = False
     # For a game system whose sheet has a place for them, such as its death-save marks.

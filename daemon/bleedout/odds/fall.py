@@ -6,13 +6,12 @@ from fractions import Fraction
 from functools import cache
 
 from bleedout.model.base import MAX_AMOUNT, Validated
-from bleedout.model.dice import Source
 from bleedout.model.figure import Blow, Dose, Figure, Helper, Sheet
 from bleedout.model.table import SCORES, Table
-from bleedout.odds.playable import Playable
-from bleedout.odds.survival import counting, has_formula, survival
-from bleedout.rules.chance import NO_DICE, Budget, OddsTable, outcomes
+from bleedout.odds.survival import survival
+from bleedout.rules.chance import NO_DICE, Budget
 from bleedout.rules.moment import Moment
+from bleedout.rules.ruleset import AnyRuleset
 
 # For all of one ruleset's tables.
 MOST_WORK = 200_000
@@ -25,8 +24,16 @@ ABILITIES = (3, 6, 8, 10, 12, 14, 18)
 RANKS = (0, 1, 2, 3, 4, 5, 10)
 
 
+@dataclass
+class OddsTable:
+    title: str
+    corner: str
+    columns: list[str]
+    rows: dict[str, list[Fraction]]
+
+
 def after_a_fall(
-    ruleset: type[Playable],
+    ruleset: type[AnyRuleset],
     options: Validated,
     tables: Mapping[str, Table],
     sheet: Sheet,
@@ -38,8 +45,8 @@ def after_a_fall(
     return lambda helper: fall.lives(sheet, excess(), helper)
 
 
-def odds_tables(
-    ruleset: type[Playable], options: Validated, tables: Mapping[str, Table]
+def sample_tables(
+    ruleset: type[AnyRuleset], options: Validated, tables: Mapping[str, Table]
 ) -> list[OddsTable]:
     """One table by the blow, and one for each score that makes a difference. Raises `NoOdds`."""
     fall = _Fall(ruleset, options, tables, Budget(MOST_WORK))
@@ -75,7 +82,7 @@ def odds_tables(
 
 @dataclass
 class _Fall:
-    ruleset: type[Playable]
+    ruleset: type[AnyRuleset]
     options: Validated
     tables: Mapping[str, Table]
     work: Budget
@@ -83,27 +90,14 @@ class _Fall:
     def lives(self, sheet: Sheet, excess: int, helper: Helper | None) -> Fraction:
         hp = max(1, min(sheet.max_hp, MAX_AMOUNT - excess))
         blow = Blow(amount=hp + excess, type="slashing", critical=False, maximum=False)
-
-        def unhurt(source: Source) -> Playable:
-            return self.ruleset(Moment(Figure(hp=hp), sheet, 0, source), self.options, self.tables)
-
-        def by_formula(source: Source) -> Fraction:
-            rules = unhurt(source)
-            rules.wound(blow)
-            condition = rules.figure.condition
-            return rules.survival(helper) if condition == "dying" else Fraction(condition != "dead")
-
-        if not has_formula(self.ruleset):
-            return survival(unhurt(NO_DICE), helper, blow, self.work)
-        with counting(self.work):
-            found = outcomes(by_formula, budget=self.work)
-        return sum((lives * chance for lives, chance in found.items()), Fraction())
+        unhurt = self.ruleset(Moment(Figure(hp=hp), sheet, 0, NO_DICE), self.options, self.tables)
+        return survival(unhurt, helper, blow, self.work)
 
     def least_excess(self, sheet: Sheet) -> int:
         return int(self.lives(sheet, 0, None) == 1)
 
 
-def _sample_scores(ruleset: type[Playable], value: int) -> dict[str, int]:
+def _sample_scores(ruleset: type[AnyRuleset], value: int) -> dict[str, int]:
     return {
         score.name: max(score.low, min(value, score.high))
         if score.default is None or score.name in SCORES
@@ -113,7 +107,7 @@ def _sample_scores(ruleset: type[Playable], value: int) -> dict[str, int]:
     }
 
 
-def _sample_helpers(ruleset: type[Playable], options: Validated) -> dict[str, Helper | None]:
+def _sample_helpers(ruleset: type[AnyRuleset], options: Validated) -> dict[str, Helper | None]:
     """By the heading of each one's column."""
 
     def ally(score: int, dose: Dose | None = None) -> Helper:

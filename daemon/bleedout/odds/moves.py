@@ -1,6 +1,7 @@
 """Each way that one thing can turn out for a figure, remembered from one event to the next."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from hashlib import blake2b
@@ -11,9 +12,10 @@ from bleedout.model.data import from_json, to_json
 from bleedout.model.dice import Source
 from bleedout.model.figure import Blow, Figure, Helper
 from bleedout.model.questions import Question, Refusal, Unanswered
-from bleedout.odds.playable import Playable
+from bleedout.model.table import Table
 from bleedout.rules.chance import NO_DICE, Budget, TooManyOutcomes, outcomes
 from bleedout.rules.moment import Moment
+from bleedout.rules.ruleset import AnyRuleset, Ruleset
 
 # The most steps in one count. A step is one play, and a card can wait for this many.
 MOST_STEPS = 2_000
@@ -80,7 +82,7 @@ MEMORY = _Memory()
 class Moves:
     """Plays moves on copies of one figure, for one count."""
 
-    def __init__(self, rules: Playable, work: Budget | None = None) -> None:
+    def __init__(self, rules: AnyRuleset, work: Budget | None = None) -> None:
         self._rules, self._work = rules, work or Budget(MAX_COUNT)
         self._most = MOST_STEPS_OFF_A_CARD if work else MOST_STEPS
         # A remembered move is charged as if it were played, so memory never changes an answer.
@@ -91,9 +93,31 @@ class Moves:
         alike = {"name": "", "hp": 0, "counters": counters, "scores": rules.scores}
         self._sheet = moment.sheet.model_copy(update=alike)
         self._losses = rules.figure.losses
-        setting = to_json([self._sheet, self._losses, rules.options, dict(rules.tables)])
-        self._setting = (type(rules), blake2b(setting).digest())
-        self.start = _position(rules.copy(), moment.turn, moment.had_turn)
+        setting = to_json([self._sheet, self._losses, rules.options])
+        self._setting = (type(rules), blake2b(setting).digest(), _digest(rules.tables))
+        self.start = _in_this_turn(rules.copy())
+
+    def remembered(self, question: Hashable, count: Callable[[], Fraction]) -> Fraction:
+        """The answer of a whole count."""
+        key = (self._setting, self._most, question)
+        if (entry := MEMORY.entries.get(key)) is None:
+            MEMORY.keep(key, entry := (count(), 0), 2 * ENTRY_BYTES + len(self.start.figure))
+        chance: Fraction = entry[0]
+        return chance
+
+    def plain_clock(self, position: Position) -> tuple[int, list[Position]] | None:
+        """The turns left on it, and the figure with one turn left and with two."""
+        if type(self._rules).plain_clock is Ruleset.plain_clock:
+            return None
+        self._work.spend()
+        rules = self._at(position, from_json(Figure, position.figure), NO_DICE)
+        if not (turns := rules.plain_clock()):
+            return None
+        short = []
+        for left in (1, 2):
+            rules.wind_to(left)
+            short.append(_position(rules, position.turn, position.had_turn))
+        return turns, short
 
     def after(self, position: Position, move: Move) -> Mapping[Outcome, Fraction] | Refusal:
         found: Mapping[Outcome, Fraction] | Refusal = self._recall(position, move)
@@ -147,13 +171,23 @@ class Moves:
 
     def _at(
         self, position: Position, figure: Figure, source: Source, helper: Helper | None = None
-    ) -> Playable:
+    ) -> AnyRuleset:
         moment = Moment(figure, self._sheet, position.turn, source, helper)
         moment.had_turn, moment.shown_losses = position.had_turn, self._losses
         return type(self._rules)(moment, self._rules.options, self._rules.tables)
 
 
-def _play(rules: Playable, move: Move) -> Outcome:
+def _digest(tables: Mapping[str, Table]) -> bytes:
+    """Every card needs it. The entry keeps the tables alive, so their ids stay theirs."""
+    key = tuple((name, id(table)) for name, table in tables.items())
+    if (entry := MEMORY.entries.get(key)) is None:
+        written = to_json(kept := dict(tables))
+        MEMORY.keep(key, entry := ((blake2b(written).digest(), kept), 0), len(written))
+    digest: bytes = entry[0][0]
+    return digest
+
+
+def _play(rules: AnyRuleset, move: Move) -> Outcome:
     moment = rules.moment
     match move:
         case EndTurn():
@@ -169,7 +203,7 @@ def _play(rules: Playable, move: Move) -> Outcome:
     return Outcome(_position(rules, moment.turn, moment.had_turn), moment.dose_spent)
 
 
-def _position(rules: Playable, turn: int, had_turn: bool) -> Position:
+def _position(rules: AnyRuleset, turn: int, had_turn: bool) -> Position:
     rules.forget_words()
     figure = rules.settled()
     figure.notes = {id: notes for id, notes in figure.notes.items() if id == rules.id}
@@ -177,7 +211,22 @@ def _position(rules: Playable, turn: int, had_turn: bool) -> Position:
     return Position(to_json(figure), turn, had_turn, figure.condition == "dead")
 
 
-def _in_next_turn(rules: Playable) -> Position:
+def _in_this_turn(rules: AnyRuleset) -> Position:
+    """Where it can, it numbers this turn as the later ones, so that one count serves for all."""
+    turn, had_turn = rules.moment.turn, rules.moment.had_turn
+    if rules.turn_notes is None:
+        return _position(rules, turn, had_turn)
+    other = rules.copy()
+    for name in rules.turn_notes:
+        if type(noted := getattr(other.notes, name)) is int:
+            setattr(other.notes, name, LATER if noted == turn else LATER - 1)
+    position = _position(other, LATER, had_turn)
+    # Some other note, such as a table's status, may name this turn too.
+    named = re.search(rb"\b%d\b" % turn, to_json(other.figure.notes))
+    return _position(rules, turn, had_turn) if named else position
+
+
+def _in_next_turn(rules: AnyRuleset) -> Position:
     """Where it can, it gives every later turn the same number, so that a loop can be seen."""
     blank = rules.notes_type()
     for name in rules.turn_notes or ():

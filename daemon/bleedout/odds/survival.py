@@ -2,21 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from fractions import Fraction
+from functools import cached_property, partial
 from itertools import product
 from typing import Literal, NamedTuple
 
-from bleedout.model.cards import Text, text
+from bleedout.model.cards import Line, Text, percent, text
 from bleedout.model.data import to_json
-from bleedout.model.figure import Blow, Helper
+from bleedout.model.figure import Blow, Figure, Helper, Sheet
 from bleedout.model.questions import Blank, Refusal, Unanswered
 from bleedout.odds.chain import least_chance
 from bleedout.odds.moves import LONG_WAIT, Act, EndTurn, Move, Moves, Outcome, Position
-from bleedout.odds.playable import Playable
-from bleedout.rules.chance import Budget, Replay, TooManyOutcomes
+from bleedout.rules.chance import NO_DICE, Budget, TooManyOutcomes
+from bleedout.rules.moment import Moment
+from bleedout.rules.ruleset import AnyRuleset
 
 MOST_SUMS = 20_000
+# Far more than any rules allow. An exact power of an edited clock could take minutes.
+MOST_TURNS = 500
+# A dose for each of two turns, and for the turn of the fall.
+PLENTY = 3
+NO_SHEET = Sheet(name="", hp=0, max_hp=1)
 
 
 class NoOdds(Exception):
@@ -43,36 +49,29 @@ Chances = dict[Stage | None, Fraction]
 
 
 def survival(
-    rules: Playable, helper: Helper | None, blow: Blow | None = None, work: Budget | None = None
+    rules: AnyRuleset, helper: Helper | None, blow: Blow | None = None, work: Budget | None = None
 ) -> Fraction:
     """The chance of never dying if no one strikes or heals the figure, after `blow` if given.
 
     In each turn the helper may try one thing, and then the figure has its own turn and the turn
     ends. When turns no longer matter, a year passes. Several counts can share one `work`.
     """
-    # A copy that is being played may put its odds into words, which no one will read.
-    if isinstance(rules.moment.source, Replay):
-        return Fraction()
     course = _Course(rules, helper, blow, work)
-    with counting(work):
-        return 1 - least_chance(course.start, None, course.choices, Budget(MOST_SUMS))
-
-
-def has_formula(ruleset: type[Playable]) -> bool:
-    """Whether it replaces the default `survival`. Its own is then only for the dying."""
-    return sum("survival" in vars(each) for each in ruleset.__mro__) > 1
-
-
-@contextmanager
-def counting(work: Budget | None) -> Iterator[None]:
-    """Turns what stops a count into `NoOdds`."""
     try:
-        yield
+        return 1 - course.dies(course.start)
     except TooManyOutcomes:
         raise NoOdds("odds.tooMany" if work and work.left < 0 else "odds.tooLarge") from None
     except Unanswered as stop:
         blanks = stop.question.blanks
         raise Unknown("odds.needs", what=blanks[0].label if blanks else "?") from None
+
+
+def chance_line(rules: AnyRuleset) -> Line:
+    """For the standing: the chance to live unaided, or why it isn't known."""
+    try:
+        return Line(text("standing.unaided", odds=percent(survival(rules, None))), countdown=True)
+    except NoOdds as error:
+        return Line(error.reason, countdown=True)
 
 
 def best_help(
@@ -100,23 +99,56 @@ class _Course:
     """The ways on from each stage."""
 
     def __init__(
-        self, rules: Playable, helper: Helper | None, blow: Blow | None, work: Budget | None
+        self, rules: AnyRuleset, helper: Helper | None, blow: Blow | None, work: Budget | None
     ) -> None:
         self._moves, self._helper, self._blow = Moves(rules, work), helper, blow
-        self._aids = [action for action in rules.actions if action.by == "helper"]
+        self._rules = rules
+        # It counts the last turns of a plain clock, so whoever is off that clock is safe.
+        self._is_short = rules.moment.sheet is NO_SHEET
+        self._rescues = [action for action in rules.actions if action.by == "helper"]
         self._time_passes = any(action.name == LONG_WAIT.name for action in rules.actions)
         doses = helper.dose.carried if helper and helper.dose else 0
         self.start = _stage("blow" if blow else "help", self._moves.start, doses)
 
-    def choices(self, stage: Stage | None) -> list[Chances]:
+    def dies(self, stage: Stage | None) -> Fraction:
+        count = partial(least_chance, stage, None, self._choices, Budget(MOST_SUMS))
+        return self._moves.remembered((stage, to_json(self._helper), self._blow), count)
+
+    def _choices(self, stage: Stage | None) -> list[Chances]:
         assert stage
         if stage.next == "blow" and self._blow:
             return [self._after(stage, self._blow)]
         if stage.next == "help":
+            clock = self._moves.plain_clock(stage.position)
+            if clock and not self._is_short:
+                return [{None: self._dies_on_clock(*clock, stage.doses)}]
+            if self._is_short and not clock:
+                return [{}]
             return [{stage._replace(next="turn"): Fraction(1)}, *self._attempts(stage)]
         if self._moves.ticking(stage.position):
             return [self._after(stage, EndTurn())]
         return [self._after_waiting(stage)]
+
+    def _dies_on_clock(self, turns: int, short: list[Position], doses: int) -> Fraction:
+        """Each turn more multiplies the risk by as much as the second does. Doses go first."""
+
+        def dies(left: int, doses: int) -> Fraction:
+            return self._on_short_clock.dies(Stage("help", short[left - 1], min(doses, PLENTY)))
+
+        more = min(turns, MOST_TURNS) - 1
+        dosed = min(doses, more)
+        risk = dies(1, doses - dosed)
+        for count, carried in ((dosed, PLENTY), (more - dosed, 0)):
+            if count and risk:
+                risk *= (dies(2, carried) / (dies(1, carried) or 1)) ** count
+        return risk
+
+    @cached_property
+    def _on_short_clock(self) -> "_Course":
+        """It has no sheet, so its counts serve every figure. They are too small to need a limit."""
+        rules = self._rules
+        bare = type(rules)(Moment(Figure(0), NO_SHEET, 0, NO_DICE), rules.options, rules.tables)
+        return _Course(bare, self._helper, None, None)
 
     def _after(self, stage: Stage, move: Move) -> Chances:
         found = self._moves.after(stage.position, move)
@@ -138,9 +170,10 @@ class _Course:
         if self._helper is None:
             return
         dose = self._helper.dose if stage.doses else None
-        dose = dose and dose.model_copy(update={"carried": stage.doses})
+        # On a plain clock every dose is as good as the last, so one play serves for all.
+        dose = dose and dose.model_copy(update={"carried": 1 if self._is_short else stage.doses})
         helper = to_json(self._helper.model_copy(update={"dose": dose}))
-        for action in self._aids:
+        for action in self._rescues:
             for values in product(*map(_settings, action.blanks)):
                 found = self._moves.after(stage.position, Act(action.name, values, helper))
                 if not isinstance(found, Refusal):

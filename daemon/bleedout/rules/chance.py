@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from math import prod
@@ -14,14 +13,6 @@ from bleedout.model.dice import Source
 from bleedout.model.questions import Person
 
 T = TypeVar("T", bound=Hashable)
-
-
-@dataclass
-class OddsTable:
-    title: str
-    corner: str
-    columns: list[str]
-    rows: dict[str, list[Fraction]]
 
 
 class TooManyOutcomes(Exception):
@@ -55,6 +46,11 @@ def totals(count: int, sides: int) -> dict[int, Fraction]:
 
     pool = count @ icepool.d(sides)
     return {total: Fraction(ways, pool.denominator()) for total, ways in pool.items()}
+
+
+@lru_cache(maxsize=512)
+def at_most(count: int, sides: int, target: int) -> Fraction:
+    return sum((p for total, p in totals(count, sides).items() if total <= target), Fraction())
 
 
 def outcomes(
@@ -104,6 +100,12 @@ class Replay(Source):
         index = self._picks[len(self.chances)]
         self.chances.append(chances[index])
         return index
+
+    def check(self, label: str, count: int, sides: int, target: int) -> Roll:
+        """The lowest roll stands for all that pass, and the highest for all that fail."""
+        passes = at_most(count, sides, target)
+        fails = self.pick([passes, 1 - passes]) if 0 < passes < 1 else not passes
+        return Roll(label, sides, (sides if fails else 1,) * count)
 
     def work(self) -> None:
         self._budget.spend()

@@ -1,23 +1,24 @@
 """What every ruleset has in common. Each replaces only the methods that are its own."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from copy import copy as shallow_copy
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 from bleedout.model.base import MAX_AMOUNT, MAX_HEALTH, MAX_SCORE, Condition, Validated
-from bleedout.model.cards import Line, Roll, Style, Text, percent, public, text
+from bleedout.model.cards import Line, Roll, Style, Text, public, text
 from bleedout.model.data import Mutable, from_data, without_defaults
+from bleedout.model.dice import Source
 from bleedout.model.figure import Blow, Cure, Figure, Helper, ScoreLoss
 from bleedout.model.questions import Blank, Person, Question, Refusal, number
 from bleedout.model.table import SCORES, Table
-from bleedout.model.view import Action, Effect, Help, Offer, Score, View, Way
-from bleedout.odds.fall import odds_tables
-from bleedout.odds.survival import NoOdds, survival
-from bleedout.odds.trials import blow_can_leave, dies_next_turn
-from bleedout.rules.chance import OddsTable as OddsTable
+from bleedout.model.view import Action, Attempt, Button, Effect, Rescue, Score, View
+from bleedout.rules.chance import Replay
 from bleedout.rules.moment import Moment as Moment
+from bleedout.rules.trials import can_happen, risk_of
 
 OptionsT = TypeVar("OptionsT", bound=Validated)
 NotesT = TypeVar("NotesT", bound=Mutable)
@@ -113,7 +114,7 @@ class Ruleset(Generic[OptionsT, NotesT]):
 
     def can_stand(self) -> bool:
         """Whether these rules let the figure be up at its present health. It asks no one."""
-        return self.figure.hp > 0 or blow_can_leave(self, self.figure.hp, ("up",))
+        return self.figure.hp > 0 or self._blow_can_leave(self.figure.hp, ("up",))
 
     def drop_if_spent(self) -> None:
         """With no wound to blame, a figure that can't stand is down and safe."""
@@ -126,12 +127,40 @@ class Ruleset(Generic[OptionsT, NotesT]):
         self.shift(figure.hp - amount)
         if figure.condition == "dead" or figure.hp >= unharmed:
             return
-        risk = dies_next_turn(self, unharmed)
+        risk = self._dies_next_turn(unharmed)
 
         def lives(hp: int) -> bool:
-            return blow_can_leave(self, hp, ALIVE) and dies_next_turn(self, hp) <= risk
+            return self._blow_can_leave(hp, ALIVE) and self._dies_next_turn(hp) <= risk
 
         figure.hp += bisect_left(range(figure.hp, unharmed), True, key=lives)
+
+    def _blow_can_leave(self, hp: int, conditions: Container[Condition]) -> bool:
+        """Whether a plain blow that takes a standing figure to `hp` can leave it so."""
+
+        def strike(figure: Figure, amount: int, source: Source) -> bool:
+            rules = self._on_trial(replace(figure, hp=1, condition="up"), source)
+            rules.take_over()
+            rules.wound(Blow(amount=min(amount, MAX_AMOUNT), critical=False, maximum=False))
+            return rules.figure.hp <= max(hp, 0) and rules.figure.condition in conditions
+
+        # A status may keep it on its feet, or be used up by now. Some rules treat exactly 0 apart.
+        figures, amounts = (self.copy().settled(), Figure(hp)), (1 - hp,) if hp else (1, 2)
+        return any(can_happen(partial(strike, each, n)) for each in figures for n in amounts)
+
+    def _dies_next_turn(self, hp: int) -> Fraction:
+        figure = self.copy().settled()
+
+        def dies(source: Source) -> bool:
+            rules = self._on_trial(replace(figure, hp=hp), source)
+            rules.own_turn()
+            rules.end_turn()
+            return rules.figure.condition == "dead"
+
+        return risk_of(dies)
+
+    def _on_trial(self, figure: Figure, source: Source) -> Self:
+        moment = Moment(figure, self.moment.sheet, self.moment.turn + 1, source)
+        return type(self)(moment, self.options, self.tables)
 
     def own_turn(self) -> None:
         """The start of the figure's turn. It comes once in each turn, before `end_turn`."""
@@ -173,11 +202,12 @@ class Ruleset(Generic[OptionsT, NotesT]):
         health = text("standing.hp", hp=figure.hp, max=self.moment.sheet.max_hp)
         dying = figure.condition == "dying"
         return View(
-            standing=(Line(health, countdown=True), *([self.chance_line()] if dying else [])),
+            standing=(Line(health, countdown=True),),
             effects=tuple(self.loss_effects()),
-            offers=tuple(_plain_offers(self.actions)) if dying else (),
+            offers=tuple(_plain_buttons(self.actions)) if dying else (),
             ticking=dying,
             in_danger=figure.condition != "up",
+            in_peril=dying,
             own_turn=dying and type(self).own_turn is not Ruleset.own_turn,
         )
 
@@ -185,16 +215,18 @@ class Ruleset(Generic[OptionsT, NotesT]):
         """What a scenario reports beside health and condition."""
         return {"doses": doses}
 
-    def survival(self, helper: Helper | None) -> Fraction:
-        """The chance that this figure lives through its peril, with `helper` trying each turn."""
-        return survival(self, helper)
-
     def forget_words(self) -> None:
-        """Drop what is only there to be read, so that the odds have fewer states to count."""
+        """Drop what has no bearing on life or death, so that the odds have fewer states."""
 
-    @classmethod
-    def odds_tables(cls, options: OptionsT, tables: Mapping[str, Table]) -> list[OddsTable]:
-        return odds_tables(cls, options, tables)
+    def plain_clock(self) -> int:
+        """The turns left on a clock whose turns are all alike, so that the odds play only two.
+
+        In each the figure is saved for good or loses a turn, whatever its own sheet says.
+        """
+        return 0
+
+    def wind_to(self, turns: int) -> None:
+        """Set the plain clock."""
 
     @classmethod
     def declared_scores(cls) -> tuple[Score, ...]:
@@ -274,6 +306,8 @@ class Ruleset(Generic[OptionsT, NotesT]):
     @property
     def scores(self) -> dict[str, int]:
         """The sheet's, less what this event has cost, which the sheet can't show yet."""
+        if self._shown_losses == self.figure.losses:
+            return dict(self.moment.sheet.scores)
         return {
             name: value + _lost(self._shown_losses, name) - _lost(self.figure.losses, name)
             for name, value in self.moment.sheet.scores.items()
@@ -292,13 +326,6 @@ class Ruleset(Generic[OptionsT, NotesT]):
         self.moment.learned.append(("helper" if of else "owner", name, value))
         return value if of else value - _lost(self.figure.losses, name)
 
-    def chance_line(self) -> Line:
-        """For the standing: the chance to live unaided, or why it isn't known."""
-        try:
-            return Line(text("standing.unaided", odds=percent(self.survival(None))), countdown=True)
-        except NoOdds as error:
-            return Line(error.reason, countdown=True)
-
     def score_label(self, name: str) -> Text:
         return text(f"score.{self.score_names.get(name, name)}")
 
@@ -307,6 +334,15 @@ class Ruleset(Generic[OptionsT, NotesT]):
 
     def roll(self, label: str, count: int, sides: int, purpose: Text, by: Person = "owner") -> Roll:
         return self.moment.source.roll(label, count, sides, purpose, by)
+
+    def roll_under(
+        self, target: int, label: str, count: int, sides: int, purpose: Text, by: Person = "owner"
+    ) -> Roll:
+        """A roll that matters only by being over `target` or not, so the odds try it two ways."""
+        source = self.moment.source
+        if isinstance(source, Replay) and not source.unused:
+            return source.check(label, count, sides, target)
+        return self.roll(label, count, sides, purpose, by)
 
     def say(self, key: str, /, **values: int | str | Text) -> None:
         self.show(Line(Text(key, values)))
@@ -391,16 +427,11 @@ def _lost(losses: tuple[ScoreLoss, ...], score: str) -> int:
     return sum(loss.amount for loss in losses if loss.score == score)
 
 
-def _plain_offers(actions: tuple[Action, ...]) -> Iterator[Offer]:
+def _plain_buttons(actions: tuple[Action, ...]) -> Iterator[Button]:
     for action in actions:
         if action.by == "helper":
             doses = (False, True) if action.blanks else (False,)
-            ways = (Way(action.label, (), {}, dose, carrying=dose or None) for dose in doses)
-            yield Offer(action=action.name, help=Help(tuple(ways)))
+            ways = (Attempt(action.label, (), {}, dose, carrying=dose or None) for dose in doses)
+            yield Button(action=action.name, help=Rescue(tuple(ways)))
         elif action not in COMMON_ACTIONS and action.kind == "action":
-            yield Offer(action=action.name, on_card=not action.blanks)
-
-
-def offer(action: str, **defaults: int) -> Offer:
-    """An action for the triage panel alone."""
-    return Offer(action=action, on_card=False, defaults=dict(defaults))
+            yield Button(action=action.name, on_card=not action.blanks)

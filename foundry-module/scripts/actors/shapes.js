@@ -47,17 +47,6 @@ const effect = record({
   counter: optional(id),
 });
 
-const aid = record({
-  score: id,
-  explain: id,
-  dice: whole(),
-  fewer_for_talent: mapOf(whole()),
-  fewer_for_dose: whole(),
-  odds: mapOf(listOf(string())),
-  reach: optional(oneOf(["require", "remind"])),
-  tried: listOf(id),
-});
-
 const help = record({
   ways: listOf(record({ explain: text, bonus: listOf(listOf(id)), odds: mapOf(string()) })),
   derived: mapOf(record({ source: id, values: mapOf(whole()) })),
@@ -70,7 +59,6 @@ const offer = record({
   note: optional(text),
   blocked: optional(text),
   defaults: mapOf(value),
-  aid: optional(aid),
   help: optional(help),
 });
 

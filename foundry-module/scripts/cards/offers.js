@@ -9,13 +9,13 @@ import { read } from "../core/settings.js";
 import { dataOn } from "./data.js";
 import { messageOf } from "./log.js";
 import { waitingFor } from "./waiting.js";
-import { waysToHelp } from "./ways.js";
+import { attemptsFor } from "./ways.js";
 
 /** @import { Access } from "../actors/secrecy.js" */
-/** @import { Way } from "./ways.js" */
+/** @import { Attempt } from "./ways.js" */
 
 /**
- * @typedef {object} Offer
+ * @typedef {object} Button
  * @property {string} action
  * @property {string} label
  * @property {string | null} note
@@ -45,46 +45,46 @@ export function questionFor(actor, { uuid, card }, { question, helper: helping }
   };
 }
 
-/** @param {Figure} actor @param {State} state @param {Access} access @returns {Offer[]} */
+/** @param {Figure} actor @param {State} state @param {Access} access @returns {Button[]} */
 export function offersFor(actor, { view }, access) {
-  return view.offers.flatMap((offer) => {
-    const action = offer.on_card && actionCalled(offer.action);
+  return view.offers.flatMap((button) => {
+    const action = button.on_card && actionCalled(button.action);
     if (!action || !{ gm: game.user.isGM, owner: actor.isOwner, helper: true }[action.by])
       return [];
-    const withheld = Boolean(offer.countdown) && access !== "all";
-    const helpers = action.by === "helper" || offer.aid ? helperRows(actor, offer, withheld) : null;
+    const withheld = Boolean(button.countdown) && access !== "all";
+    const helpers = action.by === "helper" ? helperRows(actor, button, withheld) : null;
     if (helpers?.length === 0) return [];
     return {
       action: action.name,
       label: say(action.label),
-      note: offer.note && !withheld ? say(textFor(offer.note, access)) : null,
-      blocked: offer.blocked && say(textFor(offer.blocked, access)),
-      open: helpers?.some(({ ways }) => ways.some((way) => !way.disabled)) ?? !offer.blocked,
+      note: button.note && !withheld ? say(textFor(button.note, access)) : null,
+      blocked: button.blocked && say(textFor(button.blocked, access)),
+      open: helpers?.some(({ ways }) => ways.some((way) => !way.disabled)) ?? !button.blocked,
       helpers,
     };
   });
 }
 
-/** @param {Figure} actor @param {Wire.Offer} offer @param {boolean} withheld */
-function helperRows(actor, offer, withheld) {
-  /** @param {{ helper: Wire.Helper, ways: Way[] }} one */
-  const canHelp = ({ helper, ways }) => ways.length > 0 && (!offer.aid?.reach || helper.adjacent);
-  /** @param {Way} way */
+/** @param {Figure} actor @param {Wire.Button} button @param {boolean} withheld */
+function helperRows(actor, button, withheld) {
+  /** @param {{ helper: Wire.Helper, ways: Attempt[] }} one */
+  const canHelp = ({ helper, ways }) => ways.length > 0 && (!button.help?.reach || helper.adjacent);
+  /** @param {Attempt} way */
   const shown = (way) => (withheld ? { ...way, how: t("card.secretOdds"), odds: "" } : way);
   return ableHelpers(actor)
-    .map((helper) => ({ helper, ways: waysToHelp(offer, helper).map(shown) }))
+    .map((helper) => ({ helper, ways: attemptsFor(button.help, helper).map(shown) }))
     .sort((a, b) => Number(canHelp(b)) - Number(canHelp(a)))
-    .map(({ helper, ways }) => helperRow(offer, helper, ways));
+    .map(({ helper, ways }) => helperRow(button, helper, ways));
 }
 
-/** @param {Wire.Offer} offer @param {Wire.Helper} helper @param {Way[]} ways */
-function helperRow({ aid, help, blocked }, { uuid, name, dose, adjacent }, ways) {
-  const tried = (help ?? aid)?.tried.includes(uuid);
+/** @param {Wire.Button} button @param {Wire.Helper} helper @param {Attempt[]} ways */
+function helperRow({ help, blocked }, { uuid, name, dose, adjacent }, ways) {
+  const tried = help?.tried.includes(uuid);
   const [item] = (read("rulebooks").itemNames.dose ?? "").split(",");
   const note =
     (tried && "card.tried") ||
     (!ways.length && "card.lacksItem") ||
-    (aid?.reach && !adjacent && `card.reach.${aid.reach}`);
+    (help?.reach && !adjacent && `card.reach.${help.reach}`);
   return {
     uuid,
     note: note && t(note, { name, item }),

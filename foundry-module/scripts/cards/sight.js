@@ -27,7 +27,7 @@ import { unsettled } from "./waiting.js";
  * @property {string | null} unsettled Why the numbers may be behind.
  * @property {boolean} held Whether it waits for the GM to catch up.
  * @property {ReturnType<typeof questionFor> | null} question
- * @property {import("./offers.js").Offer[]} offers
+ * @property {import("./offers.js").Button[]} offers
  * @property {boolean} canAct
  * @property {boolean} concerns Whether it is this viewer's, or they could act for it if nothing held it up.
  * @property {string} about Changes with each event that is told.

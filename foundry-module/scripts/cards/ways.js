@@ -1,16 +1,12 @@
-// The ways in which one helper can take up an offer. Odds are looked up, never worked out.
-import { say, t } from "../core/i18n.js";
+// The attempts at a rescue that are open to one helper. Odds are looked up, never worked out.
+import { say } from "../core/i18n.js";
 
-/** @typedef {{ dose: boolean, how: string, odds: string }} Way */
+/** @typedef {{ dose: boolean, how: string, odds: string }} Attempt */
 
-/** @param {Wire.Offer} offer @param {Wire.Helper} helper @returns {Way[]} */
-export function waysToHelp({ help, aid }, helper) {
-  if (help) return fromHelp(help, helper);
-  return aid ? fromAid(aid, helper) : [{ dose: false, how: "", odds: "" }];
-}
-
-/** @param {Wire.Help} help @param {Wire.Helper} helper */
-function fromHelp({ ways, derived }, { scores: own, hp, max_hp, dose }) {
+/** @param {Wire.Rescue | null | undefined} rescue @param {Wire.Helper} helper @returns {Attempt[]} */
+export function attemptsFor(rescue, { scores: own, hp, max_hp, dose, talents }) {
+  if (!rescue) return [{ dose: false, how: "", odds: "" }];
+  const { ways, derived } = rescue;
   /** @type {Record<string, number>} */
   const scores = { ...own, hp: hp ?? NaN, max_hp: max_hp ?? NaN };
   /** NaN stands for unknown. @param {string} name @param {string[]} [via] @returns {number} */
@@ -19,29 +15,23 @@ function fromHelp({ ways, derived }, { scores: own, hp, max_hp, dose }) {
     if (!Object.hasOwn(derived, name) || via.includes(name)) return NaN;
     return derived[name].values[score(derived[name].source, [...via, name])] ?? NaN;
   };
-  const open = ways.filter(({ carrying }) => (carrying ?? Boolean(dose)) === Boolean(dose));
+  const best = ways.find(({ talent }) => talent && talents.includes(talent))?.talent ?? null;
+  const open = ways.filter(
+    ({ carrying, talent }) => (talent ?? null) === best && (carrying ?? !!dose) === !!dose,
+  );
   return open.map((way) => {
     const parts = way.bonus.map((names) => Math.max(...names.map((name) => score(name))));
     const bonus = parts.reduce((sum, part) => sum + part, 0);
     return {
       dose: way.dose,
       how: say(way.explain, { bonus: Number.isFinite(bonus) ? bonus : "?" }),
-      odds: way.odds[bonus] ?? "",
+      odds: oddsAt(way, bonus) ?? "",
     };
   });
 }
 
-/** @param {Wire.Aid} aid @param {Wire.Helper} helper */
-function fromAid(aid, { scores, talents, dose }) {
-  const score = scores[aid.score];
-  const most = aid.dice - Math.max(0, ...talents.map((each) => aid.fewer_for_talent[each] ?? 0));
-  return (dose && aid.fewer_for_dose ? [false, true] : [false]).map((dosed) => {
-    const dice = dosed ? most - aid.fewer_for_dose : most;
-    const byScore = aid.odds[dice] ?? [];
-    return {
-      dose: dosed,
-      how: t(aid.explain, { dice, score: score ?? "?" }),
-      odds: byScore[Math.clamp(score, 0, byScore.length - 1)] ?? "",
-    };
-  });
+/** @param {Wire.Attempt} attempt @param {number} bonus */
+function oddsAt({ odds, levels_off }, bonus) {
+  const listed = Object.keys(odds).map(Number);
+  return odds[levels_off ? Math.clamp(bonus, Math.min(...listed), Math.max(...listed)) : bonus];
 }

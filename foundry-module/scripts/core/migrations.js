@@ -10,8 +10,8 @@
  * @type {Record<string, Step[]>}
  */
 const STEPS = {
-  text: [injuryWords],
-  state: [],
+  text: [injuryWords, oneChanceLine],
+  state: [aidIsARescue],
   card: [],
 };
 
@@ -20,6 +20,30 @@ function injuryWords(text) {
   text.key = text.key
     .replace(/^glog(?=\.(status\.|(loses|lastingInjury|afflictedFor)$))/, "injury")
     .replace(/^glog\.lasts\.rounds$/, "injury.lastsRounds");
+}
+
+/** @param {Wire.Text} text */
+function oneChanceLine(text) {
+  if (text.key === "glog.standing.unaided") text.key = "standing.unaided";
+}
+
+/** @param {Loose} state */
+function aidIsARescue({ view }) {
+  for (const button of view.offers) {
+    const { aid } = button;
+    delete button.aid;
+    if (!aid) continue;
+    const talents = Object.entries(aid.fewer_for_talent).sort(([, a], [, b]) => b - a);
+    const ways = [...talents, [null, 0]].flatMap(([talent, fewer]) =>
+      (aid.fewer_for_dose ? [false, true] : [false]).map((dose) => {
+        const dice = aid.dice - fewer - (dose ? aid.fewer_for_dose : 0);
+        const explain = { key: aid.explain, values: { dice } };
+        const lookup = { bonus: [[aid.score]], odds: { ...aid.odds[dice] }, levels_off: true };
+        return { explain, ...lookup, dose, carrying: dose || null, talent };
+      }),
+    );
+    button.help = { ways, derived: {}, tried: aid.tried, reach: aid.reach };
+  }
 }
 
 /** Any other format comes back as it is, and so does damaged data. @param {string} kind @param {Loose} stored @returns {Loose} */

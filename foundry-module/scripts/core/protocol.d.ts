@@ -86,40 +86,32 @@ declare global {
       default: number | null;
       optional: boolean;
     }
-    interface Way {
+    interface Attempt {
       explain: Text;
       bonus: string[][];
       odds: Record<string, string>;
       dose: boolean;
       carrying: boolean | null;
+      talent?: string | null;
+      levels_off?: boolean;
     }
     interface Derived {
       source: string;
       values: Record<string, number>;
     }
-    interface Help {
-      ways: Way[];
+    interface Rescue {
+      ways: Attempt[];
       derived: Record<string, Derived>;
       tried: string[];
+      reach?: "require" | "remind" | null;
     }
-    interface Aid {
-      score: string;
-      explain: string;
-      dice: number;
-      fewer_for_talent: Record<string, number>;
-      fewer_for_dose: number;
-      odds: Record<string, string[]>;
-      reach: "require" | "remind" | null;
-      tried: string[];
-    }
-    interface Offer {
+    interface Button {
       action: string;
       on_card: boolean;
       note: Text | null;
       blocked: Text | null;
       defaults: Values;
-      aid: Aid | null;
-      help?: Help | null;
+      help?: Rescue | null;
       countdown?: boolean;
     }
     interface Countdown {
@@ -130,9 +122,10 @@ declare global {
     interface View {
       standing: Line[];
       effects: Effect[];
-      offers: Offer[];
+      offers: Button[];
       ticking: boolean;
       in_danger: boolean;
+      in_peril?: boolean;
       own_turn: boolean;
       counters?: Record<string, number>;
       countdown?: Countdown | null;

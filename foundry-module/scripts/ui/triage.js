@@ -140,8 +140,8 @@ function row(actor, chances) {
   if (!sight) return bare;
   const { name, state, condition } = sight;
   const offers = state?.view.offers ?? [];
-  const rescue = offers.find((offer) => offer.aid ?? offer.help);
-  const tried = ((rescue?.aid ?? rescue?.help)?.tried ?? [])
+  const rescue = offers.find((offer) => offer.help);
+  const tried = (rescue?.help?.tried ?? [])
     .flatMap((uuid) => figureAt(uuid) ?? [])
     .map((each) => appearance(each).name);
   return {

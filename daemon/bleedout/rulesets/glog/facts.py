@@ -1,8 +1,5 @@
 """What is true of a figure under these rules. Both the rules and the view ask."""
 
-from fractions import Fraction
-
-from bleedout.model.figure import Helper
 from bleedout.rules.statuses import HoldsStatuses
 from bleedout.rulesets.glog import odds
 from bleedout.rulesets.glog.notes import Notes
@@ -36,18 +33,3 @@ class Facts(HoldsStatuses[Options, Notes]):
         if "con_mod" not in shown or "con" not in shown:
             return shown.get("con_mod")
         return shown["con_mod"] + odds.con_modifier(now["con"]) - odds.con_modifier(shown["con"])
-
-    def survival(self, helper: Helper | None) -> Fraction:
-        chance = Fraction()
-        if helper and "int" in helper.scores:
-            chance = odds.check_chance(helper.scores["int"], True, self.options.strictly_under)
-        rounds = self.notes.rounds_left
-        tried = bool(helper and helper.uuid in self.tried())
-        if rounds is None:
-            modifier = self._sheet_modifier()
-            if modifier is None:
-                modifier = odds.con_modifier(self.scores.get("con", 9))
-            return odds.fatal_wound_survival(modifier, self.options, chance, 1 - tried)
-        attempts = rounds + self.in_grace() - tried
-        rolls = odds.self_rolls(rounds, self.options, self.notes.rolled_to_stabilise)
-        return odds.survival(rolls, attempts, chance)

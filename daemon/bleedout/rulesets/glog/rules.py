@@ -1,6 +1,6 @@
 """The rules, in the order of the rulebook."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
@@ -9,11 +9,10 @@ from bleedout.model.cards import Line, Text, percent, public, text
 from bleedout.model.figure import Blow, Cure
 from bleedout.model.phrases import folded
 from bleedout.model.questions import Person, Refusal, number, tick
-from bleedout.model.table import DAMAGE_TYPES, Cell, Table
+from bleedout.model.table import DAMAGE_TYPES, Cell
 from bleedout.model.table_dice import TableDice
 from bleedout.model.view import View
 from bleedout.rules.injuries import TableRoll
-from bleedout.rules.ruleset import OddsTable
 from bleedout.rulesets.glog import odds
 from bleedout.rulesets.glog.blanks import ACTIONS, DAMAGE_TYPE, table_name
 from bleedout.rulesets.glog.facts import Facts
@@ -28,6 +27,7 @@ class DeathAndDismemberment(Facts):
     id = "glog"
     options_type = Options
     notes_type = Notes
+    turn_notes = ("became_dying", "exerted", "tried_in", "tried_by")
     actions = ACTIONS
     home_systems = ("glog", "glog2d6")
     table_names = DAMAGE_TYPES
@@ -179,10 +179,11 @@ class DeathAndDismemberment(Facts):
             self.cite("glog.rule.clock")
 
     def _stabilises_alone(self) -> bool:
-        if not odds.self_rolls(1, self.options, self.notes.rolled_to_stabilise):
+        rule = self.options.self_stabilise
+        if rule == "never" or (rule == "once" and self.notes.rolled_to_stabilise):
             return False
         purpose = public(text("glog.roll.alone", odds=percent(Fraction(1, 6))))
-        roll = self.roll("alone", 1, 6, purpose)
+        roll = self.roll_under(1, "alone", 1, 6, purpose)
         self.show(Line(text=purpose, roll=roll, passed=roll.total == 1))
         self.notes.rolled_to_stabilise = True
         return roll.total == 1
@@ -312,7 +313,7 @@ class DeathAndDismemberment(Facts):
         target = odds.highest_pass(score, half, self.options.strictly_under)
         chance = percent(Fraction(target, 20))
         purpose = public(text(f"glog.roll.{label}", score=score, target=target, odds=chance))
-        roll = self.roll(label, 1, 20, purpose, by)
+        roll = self.roll_under(target, label, 1, 20, purpose, by)
         self.show(Line(text=purpose, roll=roll, passed=roll.total <= target))
         return roll.total <= target
 
@@ -322,6 +323,14 @@ class DeathAndDismemberment(Facts):
     def vitals(self, doses: int) -> dict[str, int | None]:
         return {"death_dice": self.notes.death_dice, "rounds_left": self.notes.rounds_left}
 
-    @classmethod
-    def odds_tables(cls, options: Options, tables: Mapping[str, Table]) -> list[OddsTable]:
-        return odds.tables(options, tables)
+    def forget_words(self) -> None:
+        figure, notes = self.figure, self.notes
+        figure.injuries, figure.links, notes.statuses = (), (), ()
+        if notes.rounds_left:
+            figure.hp, figure.losses, notes.death_dice, notes.unexplained_healing = 0, (), 0, 0
+
+    def plain_clock(self) -> int:
+        return (self.notes.rounds_left or 0) if self.figure.condition == "dying" else 0
+
+    def wind_to(self, turns: int) -> None:
+        self.notes.rounds_left = turns

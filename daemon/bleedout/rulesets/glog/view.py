@@ -1,10 +1,10 @@
 """What a figure looks like under these rules: its standing, its effects and its buttons."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from bleedout.model.cards import Line, percent, public, text
-from bleedout.model.view import Aid, Countdown, Effect, Offer, View, clock
-from bleedout.rules.ruleset import offer
+from bleedout.model.view import Button, Countdown, Effect, Rescue, View, clock, in_panel
 from bleedout.rulesets.glog import odds
 from bleedout.rulesets.glog.facts import Facts
 
@@ -16,9 +16,10 @@ def view_of(rules: Facts) -> View:
     return View(
         standing=tuple(_standing(rules)),
         effects=(*_effects(rules), *rules.loss_effects()),
-        offers=tuple(_offers(rules)),
+        offers=tuple(_buttons(rules)),
         ticking=condition == "dying" or rules.at_risk() or rules.has_timed_status,
         in_danger=condition != "up" or notes.death_dice > 0,
+        in_peril=notes.rounds_left is not None,
         countdown=_countdown(rules),
     )
 
@@ -36,8 +37,6 @@ def _standing(rules: Facts) -> Iterator[Line]:
         yield Line(public(text("glog.deathDice", count=notes.death_dice)))
     if countdown := _countdown(rules):
         yield Line(countdown.text, countdown=True)
-        unaided = text("glog.standing.unaided", odds=percent(rules.survival(None)))
-        yield Line(unaided, countdown=True)
 
 
 def _effects(rules: Facts) -> Iterator[Effect]:
@@ -52,38 +51,31 @@ def _effects(rules: Facts) -> Iterator[Effect]:
     yield from rules.status_effects()
 
 
-def _offers(rules: Facts) -> Iterator[Offer]:
+def _buttons(rules: Facts) -> Iterator[Button]:
     notes = rules.notes
     if rules.figure.condition == "dying":
-        yield Offer(action="rescue", aid=_aid(rules))
+        attempt = odds.attempt(rules.options.strictly_under)
+        yield Button("rescue", help=Rescue((attempt,), tried=rules.tried()))
     elif not rules.dead():
-        yield offer("rest", hp=int(rules.figure.hp <= 0))
+        yield in_panel("rest", hp=int(rules.figure.hp <= 0))
     if rules.at_risk():
         yield _exertion(rules)
     if rules.could_be_magical():
         count = min(notes.death_dice, notes.unexplained_healing // 2)
-        yield Offer(action="was_magical", note=text("glog.wouldClear", count=count))
-    yield offer("set_death_dice", death_dice=notes.death_dice)
-    yield offer("set_clock", rounds=notes.rounds_left or 1)
+        yield Button(action="was_magical", note=text("glog.wouldClear", count=count))
+    yield in_panel("set_death_dice", death_dice=notes.death_dice)
+    yield in_panel("set_clock", rounds=notes.rounds_left or 1)
 
 
-def _aid(rules: Facts) -> Aid:
-    return Aid(
-        score="int",
-        explain="glog.aid",
-        dice=1,
-        fewer_for_talent={},
-        fewer_for_dose=0,
-        odds=odds.rescue_lookup(rules.options.strictly_under),
-        tried=rules.tried(),
-    )
-
-
-def _exertion(rules: Facts) -> Offer:
+def _exertion(rules: Facts) -> Button:
     if not rules.must_check():
-        return Offer(action="exert", blocked=text("glog.checked"))
-    con = rules.scores.get("con")
+        return Button(action="exert", blocked=text("glog.checked"))
+    return _exert(rules.scores.get("con"), rules.options.strictly_under)
+
+
+@lru_cache
+def _exert(con: int | None, strictly_under: bool) -> Button:
     if con is None:
-        return Offer(action="exert")
-    chance = percent(odds.check_chance(con, False, rules.options.strictly_under))
-    return Offer(action="exert", note=text("glog.exertOdds", score=con, odds=chance))
+        return Button(action="exert")
+    chance = percent(odds.check_chance(con, False, strictly_under))
+    return Button(action="exert", note=text("glog.exertOdds", score=con, odds=chance))

@@ -1,16 +1,14 @@
 """The rules, in the order of the rulebook."""
 
 from collections.abc import Mapping
-from fractions import Fraction
 from typing import ClassVar
 
 from bleedout.model.base import MAX_AMOUNT, MAX_DAYS, Count
-from bleedout.model.cards import Line, Roll, Text, percent, public, text
-from bleedout.model.figure import Blow, Cure, Helper
+from bleedout.model.cards import Line, Roll, percent, public, text
+from bleedout.model.figure import Blow, Cure
 from bleedout.model.questions import Person, Refusal, number, tick
-from bleedout.model.table import Table
-from bleedout.model.view import Action, Aid, Offer, View, clock
-from bleedout.rules.ruleset import COMMON_ACTIONS, OddsTable, offer
+from bleedout.model.view import Action, Button, Rescue, View, clock, in_panel
+from bleedout.rules.ruleset import COMMON_ACTIONS
 from bleedout.rules.statuses import HoldsStatuses, InjuryNotes
 from bleedout.rulesets.tft import odds
 from bleedout.rulesets.tft.options import Options
@@ -25,22 +23,11 @@ class Notes(InjuryNotes):
     attempted: Count | None = None
 
 
-def aid(options: Options) -> Aid:
-    return Aid(
-        score="int",
-        explain="tft.aid",
-        dice=odds.RESCUE_DICE,
-        fewer_for_talent=odds.FEWER_FOR_TALENT,
-        fewer_for_dose=1,
-        odds=odds.rescue_lookup(options.automatic_results),
-        reach=options.reach,
-    )
-
-
 class NewDeathAndDying(HoldsStatuses[Options, Notes]):
     id = "tft"
     options_type = Options
     notes_type = Notes
+    turn_notes = ("became_dying", "attempted")
     home_systems = ("fantasy-trip",)
     score_names: ClassVar[Mapping[str, str]] = {"int": "iq", "str": "st", "dex": "dx"}
     actions = (
@@ -136,7 +123,7 @@ class NewDeathAndDying(HoldsStatuses[Options, Notes]):
         iq = self.score("int", of=helper)
         dice = odds.rescue_dice(helper.talents, dose)
         self.say("tft.kneels" if helper.adjacent else "tft.kneelsFromAfar")
-        for talent in ("master", "physicker"):
+        for talent in odds.FEWER_FOR_TALENT:
             if talent in helper.talents:
                 self.cite(f"tft.rule.{talent}")
                 break
@@ -249,7 +236,7 @@ class NewDeathAndDying(HoldsStatuses[Options, Notes]):
         chance = percent(odds.pass_chance(dice, score, self.options.automatic_results))
         target = odds.highest_pass(dice, score, self.options.automatic_results)
         purpose = public(text(f"tft.roll.{label}", dice=dice, score=target, odds=chance, **values))
-        roll = self.roll(label, dice, 6, purpose, by)
+        roll = self.roll_under(target, label, dice, 6, purpose, by)
         passed = self._passes(roll, score)
         self.show(Line(text=purpose, roll=roll, passed=passed))
         return passed
@@ -271,25 +258,25 @@ class NewDeathAndDying(HoldsStatuses[Options, Notes]):
         return self.notes.attempted == self.moment.turn
 
     def _turns_left(self) -> int:
-        return max(1, self.figure.hp - self.options.death_at) + self._in_grace()
+        return self.plain_clock() + self._in_grace()
 
     def view(self) -> View:
         condition = self.figure.condition
         health = text("tft.standing.st", hp=self.figure.hp, max=self.moment.sheet.max_hp)
         standing = [Line(health, countdown=True)]
-        offers: list[Offer] = []
+        offers: list[Button] = []
         countdown = None
         if condition == "dying":
             left = text("tft.standing.turnsLeft", count=self._turns_left())
             standing.append(Line(left, countdown=True))
             countdown = clock(left, self._turns_left())
-            offers.append(
-                Offer(action="rescue", aid=aid(self.options), blocked=self._rescue_blocked())
-            )
+            rescue = Rescue(odds.attempts(self.options.automatic_results), reach=self.options.reach)
+            blocked = text("tft.attemptUsed") if self._attempt_used() else None
+            offers.append(Button("rescue", blocked=blocked, help=rescue))
         if condition == "stable":
-            offers += [offer("ride"), offer("jolt")]
+            offers += [in_panel("ride"), in_panel("jolt")]
         if condition not in ("dying", "dead"):
-            offers.append(offer("rest"))
+            offers.append(in_panel("rest"))
         return View(
             standing=tuple(standing),
             effects=(*self.status_effects(), *self.loss_effects()),
@@ -299,26 +286,17 @@ class NewDeathAndDying(HoldsStatuses[Options, Notes]):
             countdown=countdown,
         )
 
-    def _rescue_blocked(self) -> Text | None:
-        return text("tft.attemptUsed") if self._attempt_used() else None
+    def forget_words(self) -> None:
+        self.figure.injuries, self.figure.links, self.notes.statuses = (), (), ()
+        if self.figure.condition == "dying":
+            self.figure.losses = ()
 
-    def survival(self, helper: Helper | None) -> Fraction:
-        if helper is None or "int" not in helper.scores:
-            return Fraction()
-        return odds.rescued_within(
-            self._turns_left() - self._attempt_used(),
-            helper.scores["int"],
-            helper.talents,
-            helper.dose.carried if helper.dose else 0,
-            self.options.automatic_results,
-        )
+    def plain_clock(self) -> int:
+        dying = self.figure.condition == "dying"
+        return max(1, self.figure.hp - self.options.death_at) if dying else 0
 
-    def vitals(self, doses: int) -> dict[str, int | None]:
-        return {"doses": doses}
-
-    @classmethod
-    def odds_tables(cls, options: Options, tables: Mapping[str, Table]) -> list[OddsTable]:
-        return odds.tables(options)
+    def wind_to(self, turns: int) -> None:
+        self.figure.hp = self.options.death_at + turns
 
     @classmethod
     def item_names(cls, options: Options) -> dict[str, str]:
