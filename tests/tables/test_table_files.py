@@ -165,7 +165,7 @@ def test_a_date_is_refused_with_the_row_that_the_spreadsheet_shows(date):
         ("", "No table was found"),
         pytest.param("x" * (MAX_BYTES + 1), "over 700 KB", id="too big"),
         pytest.param("Total,DD\n" + "1,1\n" * 201, "limit is 200", id="too long"),
-        pytest.param("Total,DD" + "," * 99_000 + "\na" * 30_000, "no rows", id="too wide"),
+        pytest.param("Total,DD" + "," * 99_000 + "\na" * 30_000, "over 5,000 lines", id="too wide"),
     ],
 )
 def test_a_broken_file_is_refused_with_its_cause(saved, cause):

@@ -247,6 +247,7 @@ REFUSED = {
     "an actor": ('{"name": "Grom", "items": []}', "not one RollTable"),
     "no range": (export({"text": "A"}, {"range": None}), "In result 2, the range"),
     "all one range": (export(*[{"range": [1, 1], "text": "A"}] * 2), "overlap between result 1"),
+    "a death past the last line": ("1. Fine" + "\n" * 5000 + "2. Dead", "over 5,000 lines"),
     "only prose": ("You fall.\nIt hurts.", "No table was found"),
 }
 

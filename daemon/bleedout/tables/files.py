@@ -9,7 +9,7 @@ from bleedout.tables.left_out import left_out
 from bleedout.tables.parts import tables_in
 from bleedout.tables.reading import Reading
 from bleedout.tables.rows import read_sheet
-from bleedout.tables.sheet import MAX_BYTES, Line, Sheet, bare, is_total
+from bleedout.tables.sheet import MAX_BYTES, MAX_LINES, TOO_LONG, Line, Sheet, bare, is_total
 from bleedout.tables.stated import stated_above
 
 MOST_CHOICES = 100
@@ -61,6 +61,9 @@ def read_text(source: str, which: int | None = None, dice: TableDice | None = No
     text = source.replace("\r\n", "\n").replace("\r", "\n")
     if roll_tables.is_json(text):
         return roll_tables.read_export(text, dice)
+    # A spreadsheet may save thousands of empty rows.
+    if any(map(str.isalnum, "".join(text.split("\n")[MAX_LINES:]))):
+        raise TableError(TOO_LONG)
     tables, cells = _tables_in(text)
     lines = cells or [Line(f"line {n}", [line]) for n, line in enumerate(text.split("\n"), 1)]
     return _read_one(tables, [(line.place, line) for line in lines], which, dice)

@@ -12,8 +12,9 @@ from bleedout.model.table import MAX_ROWS, MAX_TOTAL, range_in
 
 MAX_BYTES = 700 * 1024  # In base64 it still fits a message.
 MAX_COLUMNS = 50
-# Far more than a table and whatever surrounds it. Readers stop here.
+# Far more than a table and whatever surrounds it.
 MAX_LINES = 5000
+TOO_LONG = f"The file has over {MAX_LINES:,} lines: save or paste only the table."
 # A table that is longer is refused whichever column has its totals.
 _LINES_SAMPLED = 500
 

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from bleedout.model.table import TableError
-from bleedout.tables.sheet import MAX_BYTES, MAX_COLUMNS, MAX_LINES, Line, Sheet
+from bleedout.tables.sheet import MAX_BYTES, MAX_COLUMNS, MAX_LINES, TOO_LONG, Line, Sheet
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -75,7 +75,7 @@ def _xlsx(data: bytes) -> Iterator[Sheet]:
     with warnings.catch_warnings(action="ignore"):
         for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True):
             if sheet.sheet_state == "visible":
-                rows = sheet.iter_rows(1, MAX_LINES, 1, _COLUMNS_READ, values_only=True)
+                rows = sheet.iter_rows(1, 2 * MAX_LINES, 1, _COLUMNS_READ, values_only=True)
                 grid = {
                     number: ["" if value is None else str(value) for value in row]
                     for number, row in enumerate(rows, 1)
@@ -91,6 +91,8 @@ def _xlsx(data: bytes) -> Iterator[Sheet]:
 def _sheet(grid: dict[int, list[str]], merges: Iterable[_Area], title: str) -> Sheet:
     """A merged cell counts for every row and column that it covers, where the row has any words."""
     numbers = list(grid)
+    if numbers and numbers[-1] > MAX_LINES:
+        raise TableError(TOO_LONG)
     for left, top, right, bottom in islice(merges, MAX_LINES):
         if top in grid and left <= MAX_COLUMNS and (words := grid[top][left - 1]):
             width = min(right, MAX_COLUMNS) - left + 1
@@ -108,7 +110,7 @@ def _ods(content: "Element") -> Iterator[Sheet]:
             cells = _ods_cells(row, number, merges)
             repeats = _count(row, "rows-repeated")
             if any(cells):
-                grid |= dict.fromkeys(range(number, min(number + repeats, MAX_LINES)), cells[:])
+                grid |= dict.fromkeys(range(number, number + min(repeats, MAX_LINES + 1)), cells[:])
             number += repeats
         yield _sheet(grid, merges, table.get(f"{_TABLE}name", ""))
 
