@@ -13,20 +13,20 @@ STANDALONE_TESTS := grom lorens gm_control many_hands health_and_effects own_tur
 	standalone standalone_faults
 
 .PHONY: run check test lint lint-python lint-js bytecode quick-tests table soak bench chromium
-.PHONY: test-package test-standalone test-firefox test-windows release publish
+.PHONY: wire lint-wire test-package test-standalone test-firefox test-windows release publish
 
 run: .venv/.runs
 	$(BIN)/bleedout serve $(ARGS)
 
 check:
-	$(SIDE_BY_SIDE) lint-python lint-js quick-tests
+	$(SIDE_BY_SIDE) lint-python lint-js lint-wire quick-tests
 
 test: chromium
 	$(MAKE) --no-print-directory lint bytecode
 	$(BIN)/pytest -n 2 $(ARGS)
 
 lint:
-	$(SIDE_BY_SIDE) lint-python lint-js
+	$(SIDE_BY_SIDE) lint-python lint-js lint-wire
 
 lint-python: .venv/.tests
 	$(BIN)/ruff check --quiet .
@@ -39,6 +39,10 @@ lint-js: node_modules/.installed
 	npx prettier --log-level warn --check "**/*.{js,ts}"
 	npx depcruise foundry-module/scripts
 	npx tsc
+
+# The module's types and checks of the wire are made from the daemon's models.
+wire lint-wire: .venv/.tests node_modules/.installed
+	$(BIN)/python -m tools.wire | node tools/wire.mjs $(if $(findstring lint,$@),--check)
 
 # Tests start the daemon hundreds of times, and some machines forbid Python to save this by itself.
 bytecode: .venv/.tests

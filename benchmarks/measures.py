@@ -67,8 +67,8 @@ def fill_journal(folder: Path, size: int) -> None:
         journal.database.run(
             """
             WITH RECURSIVE copies(n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM copies LIMIT ?1)
-            INSERT INTO events (world, uuid, event, revision, at, stage, filed, record)
-            SELECT world, uuid || n, event, revision || n, at, stage, 1, record
+            INSERT INTO events (world, uuid, event, revision, at, stage, record)
+            SELECT world, uuid || n, event, revision || n, at, stage, record
             FROM copies CROSS JOIN events LIMIT ?1 - (SELECT count(*) FROM events)
             """,
             size,

@@ -38,8 +38,8 @@ class Host:
         self._engine = Engine(world, self._journal, shipped, roller)
 
     def welcome(self, browser: str) -> str:
-        books = ruleset_infos()
-        return _text(protocol.Welcome(version=VERSION, daemon=browser, rulebooks=books, notices=()))
+        infos = ruleset_infos()
+        return _text(protocol.Welcome(version=VERSION, daemon=browser, rulesets=infos, notices=()))
 
     def lead(self, entries: Iterable[str]) -> str:
         """`entries` are all that the page has kept, oldest first."""

@@ -1,7 +1,7 @@
-"""Fights that 1.2.0 left half played go on, and undo through its journal.
+"""Fights that a release left half played go on, and undo through its journal.
 
 Each sample is a world and its journal as that release stored them, except that the world's list
-of rulebooks is cut down to the one in use. They are never remade.
+of rulesets is cut down to the one in use. They are never remade. `save_fights.py` adds new ones.
 """
 
 import json
@@ -15,11 +15,15 @@ from tests.browser.game import Game
 from tests.standalone.clicks import undo
 from tests.standalone.database import FILL
 
-FIGHTS = Path(__file__).parent / "released" / "fights-1.2.0"
+RELEASED = Path(__file__).parent / "released"
+SAVED = [
+    (file.parent.name, *file.name.partition(".")[0].rsplit("-", 1))
+    for file in sorted(RELEASED.glob("fights-format-*/*.journal.*"))
+]
 
 
-def sample(name):
-    return (FIGHTS / name).read_text(encoding="utf-8")
+def states(actors):
+    return {id: actor["flags"].get("bleedout", {}).get("state") for id, actor in actors.items()}
 
 
 @pytest.fixture
@@ -29,7 +33,10 @@ def module_to_rig(request, host):
 
 @pytest.fixture
 def resume(open_table, daemon, host):
-    async def resume(fight, system):
+    async def resume(fight, system, folder="fights-1.2.0"):
+        def sample(name):
+            return (RELEASED / folder / name).read_text(encoding="utf-8")
+
         game = Game(await open_table(system=system), daemon)
         world = json.loads(sample(f"{fight}-{host}.json"))
         if host == "browser":
@@ -48,6 +55,7 @@ def resume(open_table, daemon, host):
         game.world.restore(world)
         await game.start(players=0)
         assert game.world.messages.keys() == world["messages"].keys()
+        assert states(game.world.actors) == states(world["actors"])
         assert await game.gm.page.locator("#chat .bleedout-card").count() == len(game.messages())
         await shows(game)
         return game
@@ -158,5 +166,13 @@ async def test_a_rule_files_own_status_runs_out_and_its_blow_is_undone(resume):
     await game.step()
     assert game.effects("Grom") == ["Dying"]
     await shows(game, "Grom stops reeling")
+    await take_all_back(game, "Grom")
+    assert (game.standing("Grom"), game.effects("Grom")) == ((13, "up"), [])
+
+
+@pytest.mark.parametrize(("folder", "fight", "host"), SAVED)
+async def test_a_saved_fight_is_undone_to_its_start(resume, folder, fight):
+    game = await resume(fight, fight.partition("_")[2], folder)
+    assert game.standing("Grom") != (13, "up")
     await take_all_back(game, "Grom")
     assert (game.standing("Grom"), game.effects("Grom")) == ((13, "up"), [])

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from tests.browser.game import API, WAY, Game
+from tests.browser.game import API, SCRIPTS, WAY, Game
 
 RELEASED = Path(__file__).parent / "released"
 
@@ -64,3 +64,27 @@ async def test_a_live_card_of_1_2_0_keeps_its_notes_and_takes_more(open_table, d
     assert (chat.count("Grom bleeds"), chat.count("Lorens bleeds")) == (2, 2)
     assert "ST -4 of 4 6 turns left" in chat
     assert len(game.messages()) == posted
+
+
+async def test_an_encounter_a_roll_table_and_a_held_figure_gain_what_they_lacked(play):
+    game = await play(system="fantasy-trip")
+
+    async def migrated(kind, **stored):
+        js = f"async (it) => (await import('{SCRIPTS}/core/migrations.js')).migrated(...it)"
+        return await game.gm.eval(js, [kind, {"format": 1} | stored])
+
+    # Two turns have been ended by hand since its third turn began.
+    for two_rounds, round in ((True, 6), (False, 3)):
+        await game.gm.eval(
+            "(on) => game.settings.set('fantasy-trip', 'useFTInitiative', on)", two_rounds
+        )
+        clock = await migrated("clock", turn=7, encounters={"a": {"high": 3, "since": 5}})
+        known = clock["encounters"]["a"]
+        assert (known["round"], known["last"], known["steps"]) == (round, round, -2)
+
+    tables = {"old": {"rollTable": "a"}, "new": {"rollTable": "b", "edits": {}}}
+    own = (await migrated("rules", tables={"glog": tables}))["tables"]["glog"]
+    assert (own["old"]["gifts"], own["new"]) == (False, tables["new"])
+    (held,) = (await migrated("catchUp", figures=[{"blows": [3]}]))["figures"]
+    assert (held["blows"], held["healings"], held["warnings"]) == ([3], [], [])
+    assert await migrated("rulebooks", format=3, books=[]) == {"format": 3, "books": []}

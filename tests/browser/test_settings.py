@@ -149,7 +149,7 @@ async def test_removing_our_data_leaves_actors_clean(play, leader):
 
 async def test_settings_from_a_newer_version_are_left_alone(open_table, daemon):
     table = await open_table()
-    table.world.settings["bleedout.rules"] = {"format": 2, "ruleset": "tft"}
+    table.world.settings["bleedout.rules"] = {"format": 3, "ruleset": "tft"}
     game = Game(table, daemon)
     game.gm = await game.join_gm(standing="refused")
     await game.told(game.gm, "Upgrade the module")

@@ -23,17 +23,17 @@ def member(name, **scores):
 
 
 def test_the_welcome_describes_every_ruleset(host):
-    assert [book["id"] for book in host.tab().welcome["rulebooks"]] == list(RULESETS)
+    assert [book["id"] for book in host.tab().welcome["rulesets"]] == list(RULESETS)
 
 
 def test_a_house_rule_is_downloaded_as_filled_in_then_uploaded_and_played(host):
     tab = host.leader()
     file = ask(tab, "export_rule_file", ruleset="house", options={"clock": "con"})
     checked = upload(tab, file["source"])
-    assert (file["name"], checked["rulebook"]["id"]) == ("my_house.toml", "my_house")
+    assert (file["name"], checked["ruleset"]["id"]) == ("my_house.toml", "my_house")
     files = {"my_house": checked["source"], "broken": "[", "5e": checked["source"]}
     receipt = tab.ask(rules("my_house", files=files))
-    assert receipt["rulebooks"] == [checked["rulebook"]]
+    assert receipt["rulesets"] == [checked["ruleset"]]
     assert tab.state_after(blow(13))["figure"]["notes"]["my_house"]["rounds_left"] == 9
     again = [ask(tab, "export_rule_file", ruleset=id, files=files) for id in ("my_house", "house")]
     assert [each["name"] for each in again] == ["my_house.toml", "my_house_2.toml"]

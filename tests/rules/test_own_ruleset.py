@@ -35,7 +35,7 @@ class Strikes(Ruleset[Options, Notes]):
 
 def test_it_is_offered_played_and_undone(host, monkeypatch):
     monkeypatch.setitem(RULESETS, "strikes", Strikes)
-    assert "strikes" in [book["id"] for book in host.tab().welcome["rulebooks"]]
+    assert "strikes" in [book["id"] for book in host.tab().welcome["rulesets"]]
     tab = host.leader(ruleset="strikes", options={"strikes": 1})
     dying = tab.state_after(blow(13))
     dead = tab.state_after(event(dying, kind="end_turn", id="tick"))

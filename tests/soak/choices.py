@@ -13,7 +13,7 @@ class Chooser:
     def __init__(self, random, setting, world):
         self.random, self.setting, self.world = random, setting, world
         self.ruleset = setting.ruleset
-        books = world.settings["bleedout.rulebooks"]["books"]
+        books = world.settings["bleedout.rulebooks"]["rulesets"]
         (book,) = (book for book in books if book["id"] == self.ruleset)
         self.actions = {action["name"]: action for action in book["actions"]}
         self.focus = "Grom"

@@ -96,8 +96,7 @@ class Draft:
         if not ongoing:
             return 0, None
         was = halves(ongoing.turn, ongoing.had_turn)
-        played_to = was if ongoing.played_to is None else ongoing.played_to
-        return min(played_to, now), ongoing.retry if was == now else None
+        return min(ongoing.played_to, now), ongoing.retry if was == now else None
 
     def move_to(self, turn: int, had_turn: bool, retry: str | None = None) -> None:
         """Every turn before this time counts as played, and none after it."""

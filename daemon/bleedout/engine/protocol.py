@@ -152,7 +152,7 @@ class Welcome(Validated):
     protocol: int = PROTOCOL
     version: str
     daemon: str
-    rulebooks: tuple[RulesetInfo, ...]
+    rulesets: tuple[RulesetInfo, ...]
     notices: tuple[Text, ...]
 
 
@@ -160,7 +160,7 @@ class RulesSet(Asks):
     type: Literal["rules_set"] = "rules_set"
     item_names: dict[str, str]
     # Those of the world's rule files that can be read.
-    rulebooks: tuple[RulesetInfo, ...] = ()
+    rulesets: tuple[RulesetInfo, ...] = ()
     # What an upload would refuse in the rule file that is in use.
     slips: tuple[str, ...] = ()
 

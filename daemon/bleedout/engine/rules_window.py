@@ -69,7 +69,7 @@ class TryRules(AboutRules):
 
 class RuleFileChecked(Asks):
     type: Literal["rule_file_checked"] = "rule_file_checked"
-    rulebook: RulesetInfo
+    ruleset: RulesetInfo
     # The text to store.
     source: str
 
@@ -121,7 +121,7 @@ def _check(message: CheckRuleFile) -> RuleFileChecked:
             f"a world can hold {MAX_RULE_FILES} rule files, and {MAX_RULE_FILES_BYTES // 1024} KB "
             "of them in all. Remove one that you don't use.",
         )
-    return RuleFileChecked(ref=message.ref, rulebook=ruleset_info(ruleset), source=source)
+    return RuleFileChecked(ref=message.ref, ruleset=ruleset_info(ruleset), source=source)
 
 
 def _export(message: ExportRuleFile) -> RuleFileExported:

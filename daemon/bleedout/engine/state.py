@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from hashlib import blake2b
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
@@ -49,7 +49,8 @@ class Undoable(Frozen):
 
 
 class State(Frozen, kw_only=True):
-    format: Literal[2] = 2
+    # The module sends it as it was stored. Once read, it is always the highest.
+    format: Annotated[int, Field(ge=1, le=2, strict=True)] = 2
     world: Id
     uuid: Id
     count: Count
@@ -67,7 +68,7 @@ class State(Frozen, kw_only=True):
     # Whether the figure's own turn in `turn` is settled.
     had_turn: bool = False
     # The time that its played turns reach, in halves. A rewound tracker takes it no further back.
-    played_to: Count | None = None
+    played_to: Count = 0
     # Names the new try at a turn that was taken back. People roll its dice, whoever usually does.
     retry: Id | None = None
 

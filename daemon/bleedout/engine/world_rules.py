@@ -42,14 +42,14 @@ class WorldRules:
 
     def receipt(self, ref: int) -> RulesSet:
         names = self.ruleset.item_names(self.options) if self.ruleset else {}
-        books = []
+        infos = []
         for id in self.files:
             # A file that can't be read stops the rules only if it is the one in use.
             with suppress(Problem):
-                books += [] if id in RULESETS else [ruleset_info(find_ruleset(id, self.files))]
+                infos += [] if id in RULESETS else [ruleset_info(find_ruleset(id, self.files))]
         own = self.ruleset.source if self.ruleset and self.ruleset.id not in RULESETS else None
         slips = slips_in(own) if own else ()
-        return RulesSet(ref=ref, item_names=names, rulebooks=tuple(books), slips=slips)
+        return RulesSet(ref=ref, item_names=names, rulesets=tuple(infos), slips=slips)
 
     def at(self, moment: Moment) -> AnyRuleset:
         if self.ruleset is None:

@@ -2,7 +2,9 @@
 
 from dataclasses import field
 from functools import lru_cache
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from bleedout.model.base import MAX_SCORE, Validated, Values
 from bleedout.model.cards import Line, Text
@@ -120,7 +122,7 @@ class Countdown(Frozen):
 
     text: Text
     # For a badge, such as "3" or "2/3".
-    short: str
+    short: Annotated[str, Field(max_length=15)]
     # How many more turns it has, counting this one. None under rules with no clock.
     turns: int | None = None
 

@@ -99,7 +99,7 @@ class Daemon:
         return Welcome(
             version=VERSION,
             daemon=self._folder.daemon_id(),
-            rulebooks=ruleset_infos(),
+            rulesets=ruleset_infos(),
             notices=(text("notice.journalSetAside", file=aside),) if aside else (),
         )
 

@@ -1,6 +1,7 @@
 // The client that changes health records the change in the same update.
 import { idOf } from "../core/identity.js";
 import { parsed } from "../core/json.js";
+import { migrated } from "../core/migrations.js";
 import { ours } from "../core/module.js";
 import { FORMAT, read } from "../core/settings.js";
 import { numberAt } from "../sheets/adapter.js";
@@ -52,7 +53,7 @@ function keepOurFlags(actor, changed, options) {
 function isOldNews(actor, carried, changes) {
   const { state } = kept(actor);
   const stale = Object.values(carried?.state ?? {})
-    .map(parsed)
+    .map((raw) => migrated("state", parsed(raw)))
     .at(-1);
   if (!state || !changes.length || !isState(stale) || stale.revision === state.revision)
     return false;

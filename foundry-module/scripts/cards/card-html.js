@@ -63,7 +63,7 @@ export function plainHtml(data, access) {
 }
 
 /** The card's own title would be out of date once an ally has helped, or the danger is over. @param {Note} note */
-const changesStory = ({ title, goesOn }) => title.key === "title.saved" || goesOn === false;
+const changesStory = ({ title, goesOn }) => title.key === "title.saved" || !goesOn;
 
 /** @param {Wire.Card} card */
 const namesOn = ({ name, helper }) => ({ name, helper: helper ?? "" });
@@ -94,5 +94,5 @@ function linesOf(card, access) {
 /** @param {Note & { struck: boolean }} note @param {Access} access */
 function noteOf(note, access) {
   const lines = note.lines.length ? linesOf(note, access) : [{ text: titleOf(note, access) }];
-  return access !== "none" && lines.length ? [{ ...note, turn: note.turn ?? 0, lines }] : [];
+  return access !== "none" && lines.length ? [{ ...note, lines }] : [];
 }

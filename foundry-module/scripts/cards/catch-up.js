@@ -26,7 +26,7 @@ export function sendVerdict(card, { press, figure }) {
 
 /** @param {HeldFigure} figure */
 function row(figure) {
-  const { uuid, name, blows, healings = [], others, turns, warnings = [] } = figure;
+  const { uuid, name, blows, healings, others, turns, warnings } = figure;
   const facts = [
     listed("blows", blows),
     listed("healings", healings),

@@ -6,10 +6,10 @@ import { FORMAT } from "../core/settings.js";
 
 /**
  * @typedef {Wire.Card & NoteExtras} Note One event, as it is told.
- * @typedef {object} NoteExtras Cards from before 1.2.0 lack the optional fields.
+ * @typedef {object} NoteExtras
  * @property {string} revision
- * @property {number} [turn]
- * @property {boolean} [goesOn] The figure was left in danger, or with turns to count.
+ * @property {number} turn
+ * @property {boolean} goesOn The figure was left in danger, or with turns to count.
  *
  * @typedef {Note & CardExtras} CardData An event with a message of its own.
  * @typedef {object} CardExtras

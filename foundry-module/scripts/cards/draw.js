@@ -156,7 +156,7 @@ const goesOn = ({ view, figure }) =>
 function liveId(state, turn) {
   const message = liveMessage(state);
   if (!message || dataOn(message, "card").condition !== state.figure.condition) return null;
-  return goesOn(state) || Number(latestOn(message).turn) >= turn ? message.id : null;
+  return goesOn(state) || latestOn(message).turn >= turn ? message.id : null;
 }
 
 /** An undo's own card shows no event, so it goes on back through those that had no card. @param {State} state */

@@ -8,7 +8,8 @@ const MOST_DEPTH = 24;
 export const string =
   (most = Infinity) =>
   (value) =>
-    typeof value === "string" && value.length <= most;
+    // The engine counts characters, some of which are two units long.
+    typeof value === "string" && (value.length <= most || [...value].length <= most);
 
 /** @param {number} [low] @param {number} [high] @returns {Shape} */
 export const whole =
@@ -18,6 +19,19 @@ export const whole =
 
 /** @type {Shape} */
 export const boolean = (value) => typeof value === "boolean";
+
+/** @type {Shape} */
+export const nothing = (value) => value === null;
+
+/** @type {Shape} */
+export const anything = () => true;
+
+/** For a shape that names itself, or one further down its file. @param {() => Shape} make @returns {Shape} */
+export function later(make) {
+  /** @type {Shape | undefined} */
+  let shape;
+  return (value) => (shape ??= make())(value);
+}
 
 /** @param {unknown[]} choices @returns {Shape} */
 export const oneOf = (choices) => (value) => choices.includes(value);
@@ -40,9 +54,18 @@ const isObject = (value) => typeof value === "object" && value !== null && !Arra
 /** @param {Shape} shape @returns {Shape} */
 export const mapOf = (shape) => (value) => isObject(value) && Object.values(value).every(shape);
 
-/** Other fields are let through. @param {Record<string, Shape>} fields @returns {Shape} */
-export const record = (fields) => (value) =>
-  isObject(value) && Object.entries(fields).every(([name, shape]) => shape(value[name]));
+/**
+ * Other fields are let through. One that is missing is given its default, as the engine would.
+ * @param {Record<string, Shape>} fields @param {Record<string, unknown>} [defaults] @returns {Shape}
+ */
+export const record =
+  (fields, defaults = {}) =>
+  (value) => {
+    if (!isObject(value)) return false;
+    for (const name in defaults)
+      if (!(name in value)) value[name] = structuredClone(defaults[name]);
+    return Object.entries(fields).every(([name, shape]) => shape(value[name]));
+  };
 
 /** Whether the engine's parser can read it: not too deep, and with no broken characters. @param {unknown} value @param {number} [depth] @returns {boolean} */
 function parsable(value, depth = 0) {

@@ -42,9 +42,9 @@ function translated(key) {
 
 /** They come from a world setting, so every client has them, with or without the daemon. @param {string} key @returns {string | undefined} */
 function rulesetWords(key) {
-  /** @type {{ books?: Wire.RulesetInfo[], oldWords?: Record<string, string> }} */
-  const { books = [], oldWords } = stored("rulebooks");
-  const book = books.find(({ id }) => key.startsWith(`${id}.`));
-  const found = [book?.words?.[key.slice(book.id.length + 1)], oldWords?.[key]];
+  /** @type {{ rulesets?: Wire.RulesetInfo[], oldWords?: Record<string, string> }} */
+  const { rulesets = [], oldWords } = stored("rulebooks");
+  const info = rulesets.find(({ id }) => key.startsWith(`${id}.`));
+  const found = [info?.words[key.slice(info.id.length + 1)], oldWords?.[key]];
   return found.find((words) => typeof words === "string");
 }

@@ -4,16 +4,49 @@
 
 /** @typedef {(data: Loose) => void} Step */
 
-/**
- * By what is stored: a `state` with its view, an inbox `entry`, an actor's `choices`, a `card` or a
- * note on one, the `catchUp` card, or a world setting's name. `text` is for each Text in any of them.
- * @type {Record<string, Step[]>}
- */
-const STEPS = {
-  text: [injuryWords, oneChanceLine],
-  state: [aidIsARescue],
-  card: [],
-};
+/** @param {Loose} data @param {object} defaults */
+const fill = (data, defaults) => Object.assign(data, { ...defaults, ...data });
+
+/** @type {Step} */
+function playedToItsClock(state) {
+  state.played_to ??= 2 * state.turn + Number(Boolean(state.had_turn));
+}
+
+/** Before 1.2.0 a card told of one event, and took no notes. @type {Step} */
+const closedToNotes = (card) => fill(card, { turn: -1, goesOn: false });
+
+/** @type {Step} */
+function onlyBlowsAndTurnsHeld({ figures }) {
+  const flags = { hadTurn: false, ownTurn: false, question: false, asking: false };
+  for (const figure of figures) fill(figure, { healings: [], others: 0, warnings: [], ...flags });
+}
+
+/** @type {Step} */
+function booksToRulesets(setting) {
+  const lists = { offered_on: [], scores: [], counters: [] };
+  setting.rulesets ??= setting.books ?? [];
+  delete setting.books;
+  for (const info of setting.rulesets)
+    fill(info, { ...lists, words: {}, ships_tables: true, downloadable: false });
+}
+
+/** Before rows could give items, a RollTable's links were only words, and so they stay. @type {Step} */
+function rollTablesWithoutGifts({ tables = {} }) {
+  for (const own of Object.values(tables).flatMap(Object.values))
+    if (own.rollTable && !own.edits) fill(own, { edits: {}, gifts: false });
+}
+
+/** An encounter had only its highest game turn, and when that began. @type {Step} */
+function roundsOfEncounters({ encounters = {}, turn, steps = 0 }) {
+  const settings = /** @type {Loose} */ (game.settings);
+  const twoRounds =
+    settings.settings.has("fantasy-trip.useFTInitiative") &&
+    settings.get("fantasy-trip", "useFTInitiative");
+  for (const known of Object.values(encounters)) {
+    const round = known.round ?? known.high * (twoRounds ? 2 : 1);
+    fill(known, { round, last: round, changes: 0, back: 0, steps: steps - (turn - known.since) });
+  }
+}
 
 /** @type {Step} */
 function injuryWords(text) {
@@ -46,18 +79,38 @@ function aidIsARescue({ view }) {
   }
 }
 
-/** Any other format comes back as it is, and so does damaged data. @param {string} kind @param {Loose} stored @returns {Loose} */
+/**
+ * By what is stored: a `state` with its view, an inbox `entry`, an actor's `choices`, a `card` or a
+ * note on one, the `catchUp` card, or a world setting's name. `text` is for each Text in any of them.
+ * @type {Record<string, Step[]>}
+ */
+const STEPS = {
+  text: [injuryWords, oneChanceLine],
+  state: [playedToItsClock, aidIsARescue],
+  card: [closedToNotes],
+  catchUp: [onlyBlowsAndTurnsHeld],
+  rulebooks: [booksToRulesets],
+  rules: [rollTablesWithoutGifts],
+  replaced: [
+    ({ tables = [] }) =>
+      rollTablesWithoutGifts({ tables: tables.map((/** @type {Loose} */ { own }) => [own]) }),
+  ],
+  clock: [roundsOfEncounters],
+};
+
+/** Any other format comes back as it is. @param {string} kind @param {Loose} stored @returns {Loose} */
 export function migrated(kind, stored) {
   if (stored?.format !== 1) return stored;
+  let data = stored;
   try {
-    const data = structuredClone(stored);
+    data = structuredClone(stored);
     for (const text of textsIn(data)) for (const step of STEPS.text) step(text);
     for (const step of STEPS[kind] ?? []) step(data);
-    // A state keeps its number until the engine, which knows the rules, has migrated its figure.
-    return kind === "state" ? data : { ...data, format: 2 };
   } catch {
-    return stored;
+    // One damaged part mustn't lose the rest. Its reader finds the fault.
   }
+  // A state keeps its number until the engine, which knows the rules, has migrated its figure.
+  return kind === "state" ? data : { ...data, format: 2 };
 }
 
 /** @param {Loose} data @returns {Wire.Text[]} */
@@ -66,3 +119,25 @@ function textsIn(data) {
   const inner = Object.values(data).flatMap(textsIn);
   return typeof data.key === "string" && data.values ? [data, ...inner] : inner;
 }
+
+// Releases 1.0.0 and 1.1.0 played by a guess at the sheet, and stored none of it. Their worlds keep
+// that guess until a GM confirms some paths, which is when `guesses` is stored.
+
+/** @param {(name: string) => Loose} stored */
+export const playsByGuess = (stored) =>
+  stored("sheet").guesses === undefined &&
+  Boolean(stored("sheet").paths || (stored("world").key && stored("rules").chosen));
+
+/**
+ * A score that was never in the form is guessed. One that the GM left empty stays empty.
+ * @param {Loose} saved @param {Record<string, string>} scores Where the party's sheets have them.
+ */
+export function guessedPaths(saved, scores) {
+  if (saved) return { ...saved, scores: { ...scores, ...saved.scores } };
+  const bar = `system.${/** @type {Loose} */ (game.system).primaryTokenAttribute ?? "hp"}`;
+  const belowZero = game.system.id === "worldbuilding";
+  return { hp: `${bar}.value`, max: `${bar}.max`, quantity: "system.quantity", belowZero, scores };
+}
+
+// These have always had an adapter, so paths that their worlds saved are only a fallback.
+export const ALWAYS_KNOWN = ["dnd5e", "fantasy-trip", "glog2d6", "ose", "ose-dev", "shadowdark"];

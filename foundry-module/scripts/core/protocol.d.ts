@@ -1,75 +1,46 @@
-// The daemon's models, as the module reads them. A test holds their fields against the originals.
+// Made by `make wire` from the daemon's models. Change those, and not this.
 export {};
 
 declare global {
   namespace Wire {
-    type Condition = "up" | "unconscious" | "dying" | "stable" | "dead";
-    type Person = "gm" | "owner" | "helper";
-    type Values = Record<string, boolean | number | string | number[]>;
-    type Event = { id: string; kind: string; turn: number; [field: string]: unknown };
+    type Message =
+      | Welcome
+      | RulesSet
+      | Lead
+      | Resolved
+      | Forecast
+      | RuleFileChecked
+      | RuleFileExported
+      | RulesTried
+      | Request;
 
-    interface Text {
-      key: string;
-      values: Record<string, number | string | Text>;
+    interface Welcome {
+      type: "welcome";
+      protocol: number;
+      version: string;
+      daemon: string;
+      rulesets: RulesetInfo[];
+      notices: Text[];
     }
-    interface Roll {
-      label: string;
-      sides: number;
-      faces: number[];
-      physical: boolean;
-    }
-    interface Line {
-      text: Text;
-      roll: Roll | null;
-      bonus: number;
-      passed: boolean | null;
-      style: string;
-      countdown: boolean;
-    }
-    interface Card {
-      title: Text;
-      name: string;
-      helper: string | null;
-      lines: Line[];
-      private: boolean;
-    }
-    interface Choice {
-      value: string;
-      label: Text;
-    }
-    interface Blank {
-      name: string;
-      kind: "number" | "tick" | "choice" | "lines" | "dice";
-      label: Text;
-      default: Values[string] | null;
-      low: number;
-      high: number;
-      dice: number;
-      choices: Choice[];
-      per_figure: boolean;
-    }
-    interface Question {
-      to: Person;
-      prompt: Text;
-      blanks: Blank[];
-    }
-    interface Effect {
+    interface RulesetInfo {
       id: string;
-      name: Text;
-      reminder: Text;
-      icon: string;
-      status: string | null;
-      score: string | null;
-      change: number;
-      removable: boolean;
-      link: string | null;
-      counter: string | null;
-      level: number | null;
+      options_schema: { [k: string]: Loose };
+      actions: Action[];
+      hit_blanks: Blank[];
+      healing_blanks: Blank[];
+      tables: string[];
+      home_systems: string[];
+      offered_on: string[];
+      ships_tables: boolean;
+      words: { [k: string]: string };
+      scores: Score[];
+      counters: string[];
+      downloadable: boolean;
     }
     interface Action {
       name: string;
       label: Text;
-      by: Person;
+      by: "gm" | "owner" | "helper";
       blanks: Blank[];
       kind: "action" | "override";
       once_a_turn: boolean;
@@ -77,6 +48,25 @@ declare global {
       for_unhurt: boolean;
       span: string | null;
       passes_time: boolean;
+    }
+    interface Text {
+      key: string;
+      values: { [k: string]: number | string | Text };
+    }
+    interface Blank {
+      name: string;
+      kind: "number" | "tick" | "choice" | "lines" | "dice";
+      label: Text;
+      default: boolean | number | string | number[] | null;
+      low: number;
+      high: number;
+      dice: number;
+      choices: Choice[];
+      per_figure: boolean;
+    }
+    interface Choice {
+      value: string;
+      label: Text;
     }
     interface Score {
       name: string;
@@ -86,74 +76,37 @@ declare global {
       default: number | null;
       optional: boolean;
     }
-    interface Attempt {
-      explain: Text;
-      bonus: string[][];
-      odds: Record<string, string>;
-      dose: boolean;
-      carrying: boolean | null;
-      talent?: string | null;
-      levels_off?: boolean;
+    interface RulesSet {
+      ref: number;
+      type: "rules_set";
+      item_names: { [k: string]: string };
+      rulesets: RulesetInfo[];
+      slips: string[];
     }
-    interface Derived {
-      source: string;
-      values: Record<string, number>;
+    interface Lead {
+      type: "lead";
+      unfinished: Unfinished | null;
+      also_unfinished: Unfinished[];
     }
-    interface Rescue {
-      ways: Attempt[];
-      derived: Record<string, Derived>;
-      tried: string[];
-      reach?: "require" | "remind" | null;
-    }
-    interface Button {
-      action: string;
-      on_card: boolean;
-      note: Text | null;
-      blocked: Text | null;
-      defaults: Values;
-      help?: Rescue | null;
-      countdown?: boolean;
-    }
-    interface Countdown {
-      text: Text;
-      short: string;
-      turns: number | null;
-    }
-    interface View {
-      standing: Line[];
-      effects: Effect[];
-      offers: Button[];
-      ticking: boolean;
-      in_danger: boolean;
-      in_peril?: boolean;
-      own_turn: boolean;
-      counters?: Record<string, number>;
-      countdown?: Countdown | null;
-      basis?: Record<string, number> | null;
-    }
-    interface Figure {
-      hp: number;
-      condition: Condition;
-      injuries: string[];
-      losses: { score: string; amount: number; on_sheet?: boolean }[];
-      notes: Record<string, object>;
-      links: object[];
-      ruled_by?: string[];
-    }
-    interface OpenQuestion {
-      question: Question;
+    interface Unfinished {
       event: Event;
       helper: string | null;
-      answers: Values;
+      mode: string;
+      result: Result;
     }
-    interface Undoable {
-      revision: string;
-      kind: string;
-      amount: number | null;
-      action: string | null;
-      meant: number | null;
-      reroll: number | null;
-      typed?: number | null;
+    interface Result {
+      parent: string | null;
+      state: State;
+      view: View;
+      card: Card | null;
+      settles: string | null;
+      helper: HelperChange | null;
+      learned: Learned[];
+      restore: { [k: string]: number };
+      strike: string | null;
+      retire: string | null;
+      dropped: Text | null;
+      taken_back: TakenBack | null;
     }
     interface State {
       format: number;
@@ -169,37 +122,128 @@ declare global {
       undo: Undoable | null;
       card: string | null;
       had_turn: boolean;
-      played_to?: number | null;
-      retry?: string | null;
+      played_to: number;
+      retry: string | null;
     }
-    interface Sheet {
-      name: string;
+    interface Figure {
       hp: number;
-      max_hp: number;
-      floor: 0 | null;
-      ceiling: number | null;
-      scores: Record<string, number>;
-      offstage: boolean;
-      pools?: string[];
-      counters?: Record<string, number>;
+      condition: "up" | "unconscious" | "dying" | "stable" | "dead";
+      injuries: string[];
+      losses: ScoreLoss[];
+      notes: { [k: string]: { [k: string]: Loose } };
+      links: Link[];
+      ruled_by: string[];
     }
-    interface Dose {
-      item: string;
-      name: string;
-      carried: number;
+    interface ScoreLoss {
+      number: number;
+      score: string;
+      amount: number;
+      cause: string;
+      on_sheet: boolean;
     }
-    interface Helper {
+    interface Link {
+      number: number;
       uuid: string;
       name: string;
-      condition: Condition;
-      scores: Record<string, number>;
-      talents: string[];
-      dose: Dose | null;
-      adjacent: boolean;
-      hp: number | null;
-      max_hp: number | null;
-      prone: boolean;
-      hindrance: string | null;
+    }
+    interface OpenQuestion {
+      question: Question;
+      event: Event;
+      helper: string | null;
+      answers: { [k: string]: boolean | number | string | number[] };
+    }
+    interface Question {
+      to: "gm" | "owner" | "helper";
+      prompt: Text;
+      blanks: Blank[];
+    }
+    interface Undoable {
+      revision: string;
+      kind: string;
+      amount: number | null;
+      action: string | null;
+      meant: number | null;
+      reroll: number | null;
+      typed: number | null;
+    }
+    interface View {
+      standing: Line[];
+      effects: Effect[];
+      offers: Button[];
+      ticking: boolean;
+      in_danger: boolean;
+      in_peril: boolean;
+      own_turn: boolean;
+      counters: { [k: string]: number };
+      countdown: Countdown | null;
+      basis: { [k: string]: number } | null;
+    }
+    interface Line {
+      text: Text;
+      roll: Roll | null;
+      bonus: number;
+      passed: boolean | null;
+      style: "plain" | "aloud" | "rule";
+      countdown: boolean;
+    }
+    interface Roll {
+      label: string;
+      sides: number;
+      faces: number[];
+      physical: boolean;
+    }
+    interface Effect {
+      id: string;
+      name: Text;
+      reminder: Text;
+      icon: string;
+      status: string | null;
+      score: string | null;
+      change: number;
+      removable: boolean;
+      link: string | null;
+      counter: string | null;
+      level: number | null;
+    }
+    interface Button {
+      action: string;
+      on_card: boolean;
+      note: Text | null;
+      blocked: Text | null;
+      defaults: { [k: string]: boolean | number | string | number[] };
+      help: Rescue | null;
+      countdown: boolean;
+    }
+    interface Rescue {
+      ways: Attempt[];
+      derived: { [k: string]: Derived };
+      tried: string[];
+      reach: ("require" | "remind") | null;
+    }
+    interface Attempt {
+      explain: Text;
+      bonus: string[][];
+      odds: { [k: string]: string };
+      dose: boolean;
+      carrying: boolean | null;
+      talent: string | null;
+      levels_off: boolean;
+    }
+    interface Derived {
+      source: string;
+      values: { [k: string]: number };
+    }
+    interface Countdown {
+      text: Text;
+      short: string;
+      turns: number | null;
+    }
+    interface Card {
+      title: Text;
+      name: string;
+      helper: string | null;
+      lines: Line[];
+      private: boolean;
     }
     interface HelperChange {
       uuid: string;
@@ -214,48 +258,42 @@ declare global {
     }
     interface TakenBack {
       blow: string;
-      instead: { id: string; amount: number } | null;
+      instead: Wound | null;
     }
-    interface Result {
-      parent: string | null;
-      state: State;
-      view: View;
-      card: Card | null;
-      settles: string | null;
-      helper: HelperChange | null;
-      learned: Learned[];
-      restore: Record<string, number>;
-      strike: string | null;
-      retire: string | null;
-      dropped: Text | null;
-      taken_back: TakenBack | null;
-    }
-    interface Unfinished {
-      event: Event;
-      helper: string | null;
-      mode: string;
-      result: Result;
-    }
-    interface RulesetInfo {
+    interface Wound {
+      amount: number;
+      exact?: boolean;
+      type?: string | null;
+      critical?: boolean | null;
+      maximum?: boolean | null;
       id: string;
-      options_schema: Loose;
-      actions: Action[];
-      hit_blanks: Blank[];
-      healing_blanks: Blank[];
-      tables: string[];
-      home_systems: string[];
-      // A rulebook that release 1.0.0 stored has none of the rest.
-      offered_on?: string[];
-      ships_tables?: boolean;
-      words?: Record<string, string>;
-      scores?: Score[];
-      counters?: string[];
-      downloadable?: boolean;
+      turn: number;
+      had_turn?: boolean;
+      kind: "wound";
+      to?: number | null;
+      restore?: { [k: string]: number };
+    }
+    interface Resolved {
+      ref: number;
+      type: "result";
+      result: Result;
+      pending: string | null;
+    }
+    interface Forecast {
+      ref: number;
+      type: "forecast";
+      chances: { [k: string]: Chances };
+    }
+    interface Chances {
+      unaided: string;
+      aided: string;
+      rescuer: string | null;
+      why: Text | null;
     }
     interface RuleFileChecked {
       ref: number;
       type: "rule_file_checked";
-      rulebook: RulesetInfo;
+      ruleset: RulesetInfo;
       source: string;
     }
     interface RuleFileExported {
@@ -267,81 +305,58 @@ declare global {
     interface RulesTried {
       ref: number;
       type: "rules_tried";
-      faults: Record<string, string>;
-      slips?: Record<string, { why: Text; fix: string | null }>;
+      faults: { [k: string]: string };
+      slips: { [k: string]: Slip };
       sentences: Text[];
       chances: Chances[];
     }
-    interface Welcome {
-      type: "welcome";
-      protocol: number;
-      version: string;
-      daemon: string;
-      rulebooks: RulesetInfo[];
-      notices: Text[];
+    interface Slip {
+      why: Text;
+      fix: string | null;
     }
-    interface Chances {
-      unaided: string;
-      aided: string;
-      rescuer: string | null;
-      why: Text | null;
-    }
-  }
-
-  /** A state as it is kept on the actor, with the view that came with it. */
-  type State = Wire.State & { view: Wire.View };
-
-  /** What a person asks the leader to do. */
-  interface Click {
-    kind:
-      | "action"
-      | "override"
-      | "answer"
-      | "withdraw"
-      | "undo"
-      | "correct"
-      | "retype"
-      | "party"
-      | "verdict";
-    turn: number;
-    uuid?: string;
-    revision?: string | null;
-    action?: string;
-    helper?: string;
-    values?: Wire.Values;
-    /** For `party` and `verdict`, which are about several figures. */
-    figures?: {
+    interface Request {
+      ref: number;
+      type?: "event";
       uuid: string;
-      revision?: string | null;
-      values?: Wire.Values;
-      entries?: string[];
-      hadTurn?: boolean;
-      asking?: boolean;
-    }[];
-    choice?: "resolve" | "waive";
-  }
-
-  /** One figure on the catching-up card. Cards that 1.0.0 posted lack the optional fields. */
-  interface HeldFigure {
-    uuid: string;
-    name: string;
-    entries: string[];
-    blows: number[];
-    turns: number;
-    healings?: number[];
-    others?: number;
-    hadTurn?: boolean;
-    ownTurn?: boolean;
-    /** Whether a question is open, and whether it asks only for dice. */
-    question?: boolean;
-    asking?: boolean;
-    warnings?: Wire.Text[];
-  }
-  type Backlog = { turn: number; figures: HeldFigure[] };
-
-  interface Reply {
-    ok: boolean;
-    /** For the person who clicked, as plain text. */
-    message?: string;
+      count: number;
+      state: State | null;
+      sheet: Sheet;
+      seen: number | null;
+      event: Event;
+      present: number;
+      helper?: Helper | null;
+      covered?: boolean;
+      mode?: "live" | "backlog" | "waive" | "rehearse";
+      pending?: string | null;
+    }
+    interface Sheet {
+      name: string;
+      hp: number;
+      max_hp: number;
+      floor?: 0 | null;
+      ceiling?: number | null;
+      scores?: { [k: string]: number };
+      offstage?: boolean;
+      counters?: { [k: string]: number };
+      pools?: string[];
+    }
+    interface Helper {
+      uuid: string;
+      name: string;
+      condition: "up" | "unconscious" | "dying" | "stable" | "dead";
+      scores: { [k: string]: number };
+      talents: string[];
+      dose: Dose | null;
+      adjacent: boolean;
+      prone: boolean;
+      hp: number | null;
+      max_hp: number | null;
+      hindrance: string | null;
+    }
+    interface Dose {
+      item: string;
+      name: string;
+      carried: number;
+    }
   }
 }

@@ -9,7 +9,7 @@ export const rulesetId = () => (fromNewerVersion() ? null : read("rules").rulese
 
 /** @param {string | null} [id] */
 export const rulesetInfo = (id = rulesetId()) =>
-  read("rulebooks").books.find((book) => book.id === id);
+  read("rulebooks").rulesets.find((info) => info.id === id);
 
 /** @param {string | undefined} name */
 export const actionCalled = (name) => rulesetInfo()?.actions.find((action) => action.name === name);
@@ -21,7 +21,6 @@ const options = () => read("rules").options[rulesetId() ?? ""] ?? {};
 /** The text of each rule file that was uploaded to the world, by id. */
 export const ruleFiles = () => read("rules").files;
 
-/** A rulebook that release 1.0.0 stored declares none. */
 export const declaredScores = () => rulesetInfo()?.scores ?? [];
 
 let stamped = { rules: "", stamp: "" };
@@ -49,27 +48,23 @@ export function rulesMessage() {
   };
 }
 
-/**
- * The `rulebooks` setting that the daemon's replies call for.
- * @param {Wire.Welcome} welcome
- * @param {{ rulebooks: Wire.RulesetInfo[], item_names: Record<string, string> }} rulesSet
- */
-export function rulebooksSetting(welcome, { rulebooks, item_names: itemNames }) {
-  const books = [...welcome.rulebooks, ...rulebooks];
-  return { books, itemNames, oldWords: wordsLeftOutOf(books) };
+/** What every client is to know of the rulesets. @param {Wire.Welcome} welcome @param {Wire.RulesSet} rulesSet */
+export function rulesetsSetting(welcome, rulesSet) {
+  const rulesets = [...welcome.rulesets, ...rulesSet.rulesets];
+  return { rulesets, itemNames: rulesSet.item_names, oldWords: wordsLeftOutOf(rulesets) };
 }
 
-/** Old cards still need the words of a file that was edited or removed. @param {Wire.RulesetInfo[]} books */
-function wordsLeftOutOf(books) {
+/** Old cards still need the words of a file that was edited or removed. @param {Wire.RulesetInfo[]} rulesets */
+function wordsLeftOutOf(rulesets) {
   const stored = read("rulebooks");
-  const present = new Map(books.flatMap(wordsOf));
-  const known = [...Object.entries(stored.oldWords), ...stored.books.flatMap(wordsOf)];
+  const present = new Map(rulesets.flatMap(wordsOf));
+  const known = [...Object.entries(stored.oldWords), ...stored.rulesets.flatMap(wordsOf)];
   let size = 0;
   const newestFirst = known.filter(([key]) => !present.has(key)).reverse();
   const fitting = newestFirst.filter((entry) => (size += entry.join("").length) <= MAX_OLD_WORDS);
   return Object.fromEntries(fitting.reverse());
 }
 
-/** @param {Wire.RulesetInfo} book @returns {[string, string][]} */
-const wordsOf = ({ id, words = {} }) =>
+/** @param {Wire.RulesetInfo} info @returns {[string, string][]} */
+const wordsOf = ({ id, words }) =>
   Object.entries(words).map(([key, sentence]) => [`${id}.${key}`, sentence]);

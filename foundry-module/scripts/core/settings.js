@@ -6,7 +6,7 @@ export const FORMAT = 2;
 export const DEFAULT_ADDRESS = "ws://127.0.0.1:30013";
 
 /**
- * @typedef {{ source: string, rollTable?: string, edits?: Record<string, string>, table: Loose }} OwnTable
+ * @typedef {{ source: string, rollTable?: string, edits?: Record<string, string>, gifts?: false, table: Loose }} OwnTable
  * @typedef {object} WorldRules
  * @property {boolean} chosen False until the world has picked a ruleset, or off.
  * @property {string | null} ruleset
@@ -20,11 +20,11 @@ export const DEFAULT_ADDRESS = "ws://127.0.0.1:30013";
  * @typedef {object} Encounter
  * @property {number} high Its highest game turn.
  * @property {number} since The world's turn when that began.
- * @property {number} [round] Its highest round.
- * @property {number} [last] The round that it was last seen in.
- * @property {number} [changes] How often this record has changed, so that the newer of two is known.
- * @property {number} [back] How many turns its tracker has been stepped back.
- * @property {number} [steps] The world's count of steps when its highest turn began.
+ * @property {number} round Its highest round.
+ * @property {number} last The round that it was last seen in.
+ * @property {number} changes How often this record has changed, so that the newer of two is known.
+ * @property {number} back How many turns its tracker has been stepped back.
+ * @property {number} steps The world's count of steps when its highest turn began.
  * @property {Trail} [trail]
  *
  * @typedef {object} Trail Whose turns a tracker has come to.
@@ -55,13 +55,13 @@ export const DEFAULT_ADDRESS = "ws://127.0.0.1:30013";
  * @typedef {object} Stored
  * @property {{ key: string, daemon: string }} world
  * @property {WorldRules} rules
- * @property {{ books: Wire.RulesetInfo[], itemNames: Record<string, string>, oldWords: Record<string, string> }} rulebooks
+ * @property {{ rulesets: Wire.RulesetInfo[], itemNames: Record<string, string>, oldWords: Record<string, string> }} rulebooks
  * @property {{ tables: { ruleset: string, own: OwnTable }[], options: { ruleset: string, values: Wire.Values }[], downloaded: Record<string, Wire.Values> }} replaced
  *   Tables and reset options that a GM can get back, and the options that each rule file was last downloaded with.
  * @property {{ figures: { uuid: string, text: string }[] }} pending
  * @property {Clock} clock
  * @property {{ given: Verdict[] }} verdicts
- * @property {{ paths: import("../sheets/generic.js").Paths | null, guesses: false }} sheet `guesses` is absent from what 1.0.0 and 1.1.0 saved.
+ * @property {{ paths: import("../sheets/generic.js").Paths | null, guesses: false }} sheet
  * @property {{ type: string }} answers The damage type that a GM last gave.
  * @property {{ advice: string[] }} told
  */
@@ -79,7 +79,7 @@ export const DEFAULTS = {
     tables: {},
     files: {},
   },
-  rulebooks: { books: [], itemNames: {}, oldWords: {} },
+  rulebooks: { rulesets: [], itemNames: {}, oldWords: {} },
   clock: { turn: 0, cuts: [], encounters: {}, steps: 0, apart: [] },
   replaced: { tables: [], options: [], downloaded: {} },
   pending: { figures: [] },

@@ -55,7 +55,7 @@ export function nextEvent(actor, until, followsScores) {
 /** @param {Figure} actor @param {State | null} state @param {boolean} setBack @returns {Wire.Event} */
 function refreshEvent(actor, state, setBack) {
   const lost = !state || state.turn > furthestTurn(actor);
-  const played = lost || !stateOf(actor) ? 0 : (state.played_to ?? 0);
+  const played = lost || !stateOf(actor) ? 0 : state.played_to;
   const time = fromHalves(Math.max(played, halves(figureTime(actor))));
   const setsTurn = lost || setBack || !state.view.ticking;
   return { id: "refresh", kind: "refresh", ...onWire(time), sets_turn: setsTurn };
@@ -70,7 +70,7 @@ function followsTrackerBack(actor, next, hasEntry) {
   const state = covers(actor) && stateOf(actor);
   if (!state || state.question || !(state.view.ticking ? state.view.own_turn : hasEntry))
     return false;
-  return Math.max(halves(next), state.played_to ?? Infinity) < halves(timeOf(state));
+  return Math.max(halves(next), state.played_to) < halves(timeOf(state));
 }
 
 /** An attempt lapses with its turn, and a turn's question when the tracker goes back before it. @param {State} state @param {Wire.OpenQuestion} open @param {Time} present @param {number} until */

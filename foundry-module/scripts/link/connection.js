@@ -4,7 +4,7 @@ import { say, t } from "../core/i18n.js";
 import { MODULE } from "../core/module.js";
 import { causeOf, warnOnce } from "../core/notices.js";
 import { pause } from "../core/pause.js";
-import { rulebooksSetting, rulesMessage } from "../core/ruleset.js";
+import { rulesetsSetting, rulesMessage } from "../core/ruleset.js";
 import { fromNewerVersion, local, read, write } from "../core/settings.js";
 import { advise } from "../sheets/current.js";
 import { hopeless, likelyCauses } from "./diagnosis.js";
@@ -171,11 +171,11 @@ class Connection {
       const rulesSet = await link.ask(rulesMessage());
       if (!this.leader) this.#delay = FIRST_RETRY_MS;
       this.#show(this.leader ? "leading" : "standby");
-      const books = rulebooksSetting(welcome, rulesSet);
-      if (JSON.stringify(books) !== JSON.stringify(read("rulebooks")))
-        await write("rulebooks", books);
+      const known = rulesetsSetting(welcome, rulesSet);
+      if (JSON.stringify(known) !== JSON.stringify(read("rulebooks")))
+        await write("rulebooks", known);
       // The newest line of a notice is at its top.
-      const slips = [...(rulesSet.slips ?? [])].reverse();
+      const slips = [...rulesSet.slips].reverse();
       await advise(slips, (slip) => t("rules.file.slip", { slip }));
       if (!read("rules").chosen) await this.#firstRules(welcome);
     } catch (error) {
@@ -188,8 +188,8 @@ class Connection {
   }
 
   /** @param {Wire.Welcome} welcome */
-  async #firstRules({ rulebooks }) {
-    const native = rulebooks.find((book) => book.home_systems.includes(game.system.id));
+  async #firstRules({ rulesets }) {
+    const native = rulesets.find((info) => info.home_systems.includes(game.system.id));
     if (native) await write("rules", { chosen: true, ruleset: native.id });
     else this.listeners.needsRules();
   }

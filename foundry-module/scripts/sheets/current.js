@@ -1,17 +1,16 @@
 // Which adapter the world plays by.
 import { t } from "../core/i18n.js";
+import { ALWAYS_KNOWN, guessedPaths, playsByGuess } from "../core/migrations.js";
 import { causeOf, notify, warnOnce } from "../core/notices.js";
 import { rulesetId } from "../core/ruleset.js";
 import { fromNewerVersion, read, write } from "../core/settings.js";
 import { stored } from "../core/stored.js";
 import { Generic } from "./generic.js";
-import { oldGuess } from "./guess.js";
+import { partyScores } from "./guess.js";
 import { missingTargets } from "./wrap.js";
 
 /** @import { Adapter, Covers, SheetButtons } from "./adapter.js" */
 
-// These have always had an adapter, so paths that their worlds saved are only a fallback.
-const ALWAYS_KNOWN = ["dnd5e", "fantasy-trip", "glog2d6", "ose", "ose-dev", "shadowdark"];
 // It has full dying rules, and refuses every Active Effect but Dead.
 const UNWORKABLE = ["pf2e"];
 
@@ -36,18 +35,10 @@ export const offerAdapter = (own) => void (SystemAdapter = own);
 
 export const hasAdapter = () => current !== undefined;
 
-/** Whether 1.0.0 or 1.1.0 played this world, and no GM has confirmed its paths since. */
-const stillGuesses = () =>
-  stored("sheet").guesses === undefined &&
-  Boolean(read("sheet").paths || (read("world").key && read("rules").chosen));
-
 /** The paths that the world plays by, if it has any. */
 export function paths() {
   const saved = read("sheet").paths;
-  if (!stillGuesses()) return saved;
-  // A score that was never in the form is guessed. One that the GM left empty stays empty.
-  const guessed = oldGuess();
-  return saved ? { ...saved, scores: { ...guessed.scores, ...saved.scores } } : guessed;
+  return playsByGuess(stored) ? guessedPaths(saved, partyScores()) : saved;
 }
 
 /** The system's own adapter, if it has one that fits. */
@@ -112,7 +103,8 @@ export function refreshPaths() {
  */
 export async function openWorld() {
   const settled = stored("sheet").guesses !== undefined || fromNewerVersion();
-  if (!settled && !(playsByPaths() && stillGuesses())) await write("sheet", { guesses: false });
+  if (!settled && !(playsByPaths() && playsByGuess(stored)))
+    await write("sheet", { guesses: false });
   if (refusal()) warnOnce(refusal());
   return !refusal() || Boolean(paths());
 }
@@ -122,7 +114,7 @@ export async function adviseGM() {
   if (misfit) warnOnce(t("notice.misfit", { system: game.system.title, cause: misfit }));
   else if (missingTargets().length)
     warnOnce(t("notice.systemChanged", { system: game.system.title }));
-  const unchecked = stillGuesses() && !read("sheet").paths && !refusal();
+  const unchecked = playsByGuess(stored) && !read("sheet").paths && !refusal();
   const aboutPaths = ownAdapter() ? ["newAdapter"] : unchecked ? ["oldGuess"] : [];
   await advise([...adapter().advice(), ...(playsByPaths() ? aboutPaths : [])]);
 }

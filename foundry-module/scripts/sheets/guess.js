@@ -55,17 +55,9 @@ export function guessPaths() {
   };
 }
 
-/** What 1.0.0 and 1.1.0 guessed, and what their worlds may still play by. Never change it. @returns {Entry} */
-export function oldGuess() {
-  const party = game.actors.filter((actor) => actor.hasPlayerOwner);
-  return {
-    hp: barPath(),
-    max: maximumOf(barPath()),
-    quantity: "system.quantity",
-    belowZero: game.system.id === "worldbuilding",
-    scores: scoresAmong(party.flatMap(numberPaths)),
-  };
-}
+/** Where the players' sheets seem to keep each score. */
+export const partyScores = () =>
+  scoresAmong(game.actors.filter((actor) => actor.hasPlayerOwner).flatMap(numberPaths));
 
 const barPath = () =>
   `system.${/** @type {Loose} */ (game.system).primaryTokenAttribute ?? "hp"}.value`;

@@ -311,8 +311,8 @@ export const whyUnused = ({ unused = {} }, names) => [
   ...new Set(names.filter((name) => name in unused).map((name) => say(unused[name]))),
 ];
 
-/** An earlier daemon names no lines. @param {Loose} preview */
-function leftOut({ left_out: lines = [], left_out_count: count = 0 }) {
+/** @param {Loose} preview */
+function leftOut({ left_out: lines, left_out_count: count }) {
   const rows = lines.filter((/** @type {Loose} */ line) => line.like_a_row).length;
   return {
     lines,

@@ -63,7 +63,7 @@ async function reread(rollTable, own) {
     type: "preview_table",
     source: content,
     edits: own.edits ?? {},
-    gifts: Boolean(own.edits),
+    gifts: own.gifts ?? true,
     rolled_with: own.table.rolled_with ?? "rule",
     keeps_prose: own.table.keeps_prose ?? false,
   });

@@ -38,7 +38,7 @@ export function redrawTables() {
 }
 
 /** @param {Wire.RulesetInfo} book @param {string} name */
-function row({ id, ships_tables: ships = true }, name) {
+function row({ id, ships_tables: ships }, name) {
   const own = inUse(id)[name];
   const earlier = replaced().filter((each) => each.ruleset === id && !same(each.own, own));
   const choices = [

@@ -10,7 +10,8 @@ const MAX_REPLACED_KB = 1500;
 
 /**
  * `table` is the engine's last good reading. With `rollTable` it follows that RollTable of the
- * world, and `edits` are the effects that the GM gave its rows. Release 1.0.0 stored no `edits`.
+ * world, and `edits` are the effects that the GM gave its rows.
+ * With `gifts` false, its links are only words.
  * @typedef {import("../core/settings.js").OwnTable} OwnTable
  * @typedef {{ ruleset: string, own: OwnTable }} Replaced
  */

@@ -10,7 +10,7 @@ import { cameTo } from "./trail.js";
 /** @typedef {{ turn: number, hadTurn?: boolean }} Time */
 
 const RETRY_MS = 500;
-// No game gets near this, but 1.0.0 counted every round of a mistyped number.
+// No game gets near this, so a counter that is past it is damaged.
 const MOST_TURNS = 10 ** 8;
 /** The furthest that this tab has seen, which another tab's late write can't take back. @type {Clock | null} */
 let furthest = null;
@@ -28,10 +28,9 @@ const isKept = () => read("rules").chosen && Boolean(read("world").key);
 /** The newest of both, as an encounter's last change may not be saved yet. @param {Clock} stored @param {Clock | null} seen @returns {Clock} */
 function merged(stored, seen) {
   if (!seen) return stored;
-  const newer = Object.entries(seen.encounters).filter(([id, { changes = 0, since }]) => {
+  const newer = Object.entries(seen.encounters).filter(([id, { changes, since }]) => {
     const other = stored.encounters[id];
-    const ahead = changes - (other?.changes ?? 0);
-    return !other || ahead > 0 || (ahead === 0 && since < other.since);
+    return !other || changes > other.changes || (changes === other.changes && since < other.since);
   });
   const apart = new Map(stored.apart);
   for (const [id, count] of seen.apart) apart.set(id, later(apart.get(id) ?? count, count));

@@ -57,14 +57,13 @@ export function advanced(was) {
     const orders = Object.values(encounters).map(({ trail }) => trail?.stops.at(-1)?.[1] ?? 0);
     const [order, counts] = [Math.max(...orders) + 1, !stepsIn(clock, known)];
     const trail = moved(combat, known.trail, order, (id) => turnOf(clock, id), counts);
-    encounters[String(combat.id)] = { ...known, trail, changes: (known.changes ?? 0) + 1 };
+    encounters[String(combat.id)] = { ...known, trail, changes: known.changes + 1 };
   }
   return clock;
 }
 
 /** The turns that were ended by hand in its present round. @param {Clock} clock @param {Encounter} known */
-const stepsIn = (clock, { steps, since }) =>
-  steps === undefined ? clock.turn - since : clock.steps - steps;
+const stepsIn = (clock, { steps }) => clock.steps - steps;
 
 /** @param {Known} known */
 const endedBy = ([id, known]) => turnsEnded(game.combats.get(id), known);

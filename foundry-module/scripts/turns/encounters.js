@@ -13,14 +13,11 @@ export const roundOf = ({ round }) => (Number.isFinite(round) ? Math.max(0, Math
 const turnAt = (combat, round) =>
   adapter().gameTurn(Object.create(combat, { round: { value: round } }));
 
-/** @param {Loose} combat @param {Encounter} known */
-const highest = (combat, { round, high }) => (round === undefined ? high : turnAt(combat, round));
-
 /** The turns that it has ended since it was saved. @param {Loose} combat @param {Encounter} known */
 export function turnsEnded(combat, known) {
   // Deleting an encounter ends the turn in progress, unless it had overshot. Starting one ends none.
   if (!combat) return Number(known.high > 0 && !known.back);
-  const ended = turnAt(combat, roundOf(combat)) - Math.max(1, highest(combat, known));
+  const ended = turnAt(combat, roundOf(combat)) - Math.max(1, turnAt(combat, known.round));
   return ended > MOST_AT_ONCE ? 1 : Math.max(0, ended);
 }
 
@@ -37,10 +34,10 @@ export function followed(combat, known, { turn, steps }) {
   const afresh = { ...known, high: now, since: turn, round, last: round, changes, back: 0, steps };
   if (!known) return afresh;
   if (known.last === round) return known;
-  const high = highest(combat, known);
-  const last = known.last === undefined ? high : turnAt(combat, known.last);
+  const high = turnAt(combat, known.round);
+  const last = turnAt(combat, known.last);
   if (now > high || now < last - 1) return afresh;
   const back = Math.max(0, high - Math.max(1, now));
-  const furthest = now === high ? Math.max(round, known.round ?? 0) : known.round;
+  const furthest = now === high ? Math.max(round, known.round) : known.round;
   return { ...known, round: furthest, last: round, changes, back };
 }

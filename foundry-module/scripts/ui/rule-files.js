@@ -38,10 +38,10 @@ export async function switchRuleset(ruleset) {
 
 /** Store a rule file and play by it. One with the same id is replaced. @param {File} file */
 export async function uploadRules(file) {
-  const { rulebook: book, source } = await checked(file).catch((error) => {
+  const { ruleset: book, source } = await checked(file).catch((error) => {
     throw new Error(t("rules.file.refused", { file: file.name, cause: causeOf(error) }));
   });
-  const [{ id }, name] = [book, book.words?.name ?? book.id];
+  const [{ id }, name] = [book, book.words.name ?? book.id];
   const inUse = id === rulesetId();
   const replaces = !inUse && Object.hasOwn(read("rules").files, id);
   const warning = t("rules.file.replaceWarning", { name: rulesetName(id), file: file.name });

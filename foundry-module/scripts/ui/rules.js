@@ -36,7 +36,7 @@ const TYPING_MS = 500;
 /** All that the window's own fields show. @param {object} [changes] */
 function shown(changes) {
   const { tables: _tables, files, ...rules } = { ...read("rules"), ...changes };
-  return JSON.stringify([rules, Object.keys(files), read("rulebooks").books, whyIdle()]);
+  return JSON.stringify([rules, Object.keys(files), read("rulebooks").rulesets, whyIdle()]);
 }
 
 export class RulesWindow extends windowCalled("rules", 660) {
@@ -57,12 +57,12 @@ export class RulesWindow extends windowCalled("rules", 660) {
     await loadTemplates();
     this.#shown = shown();
     const rules = read("rules");
-    const { books } = read("rulebooks");
+    const { rulesets: books } = read("rulebooks");
     const book = rulesetInfo();
     const named = (/** @type {string} */ id) => ({ value: id, label: rulesetName(id) });
-    // The chosen one is listed even while its rulebook is on its way.
+    // The chosen one is listed even while the engine has yet to describe it.
     const ids = new Set([...books.map(({ id }) => id), ...(rules.ruleset ? [rules.ruleset] : [])]);
-    const offered = books.find((each) => each.offered_on?.includes(game.system.id));
+    const offered = books.find((each) => each.offered_on.includes(game.system.id));
     return {
       neverConnected: !books.length,
       idle: book && whyIdle(),

@@ -1,0 +1,340 @@
+// Made by `make wire` from the daemon's models. Change those, and not this.
+import * as g from "./guards.js";
+
+export const isState = g.later(() =>
+  g.record(
+    {
+      format: g.whole(1, 2),
+      world: g.string(200),
+      uuid: g.string(200),
+      count: g.whole(0, 1000000000),
+      revision: g.string(200),
+      turn: g.whole(0, 1000000000),
+      ruleset: g.either(g.string(200), g.nothing),
+      stamp: g.string(200),
+      figure: isFigure,
+      question: g.either(isOpenQuestion, g.nothing),
+      undo: g.either(isUndoable, g.nothing),
+      card: g.either(g.string(200), g.nothing),
+      had_turn: g.boolean,
+      played_to: g.whole(0, 1000000000),
+      retry: g.either(g.string(200), g.nothing),
+    },
+    {
+      format: 2,
+      question: null,
+      undo: null,
+      card: null,
+      had_turn: false,
+      played_to: 0,
+      retry: null,
+    },
+  ),
+);
+export const isView = g.later(() =>
+  g.record(
+    {
+      standing: g.listOf(isLine),
+      effects: g.listOf(isEffect),
+      offers: g.listOf(isButton),
+      ticking: g.boolean,
+      in_danger: g.boolean,
+      in_peril: g.boolean,
+      own_turn: g.boolean,
+      counters: g.mapOf(g.whole()),
+      countdown: g.either(isCountdown, g.nothing),
+      basis: g.either(g.mapOf(g.whole()), g.nothing),
+    },
+    {
+      standing: [],
+      effects: [],
+      offers: [],
+      ticking: false,
+      in_danger: false,
+      in_peril: false,
+      own_turn: false,
+      counters: {},
+      countdown: null,
+      basis: null,
+    },
+  ),
+);
+export const isChange = g.later(() => g.either(isWound, isHealing, isOther, isLift, isStabilised));
+const isFigure = g.later(() =>
+  g.record(
+    {
+      hp: g.whole(-1000000, 1000000),
+      condition: g.oneOf(["up", "unconscious", "dying", "stable", "dead"]),
+      injuries: g.listOf(g.string(200)),
+      losses: g.listOf(isScoreLoss),
+      notes: g.mapOf(g.mapOf(isJsonValue)),
+      links: g.listOf(isLink),
+      ruled_by: g.listOf(g.string(200)),
+    },
+    { condition: "up", injuries: [], losses: [], notes: {}, links: [], ruled_by: [] },
+  ),
+);
+const isOpenQuestion = g.later(() =>
+  g.record({
+    question: isQuestion,
+    event: g.either(
+      isWound,
+      isHealing,
+      isOther,
+      isLift,
+      isStabilised,
+      isFound,
+      isOwnTurn,
+      isEndTurn,
+      isAct,
+    ),
+    helper: g.either(g.string(200), g.nothing),
+    answers: g.mapOf(g.either(g.boolean, g.whole(), g.string(20000), g.listOf(g.whole()))),
+  }),
+);
+const isUndoable = g.later(() =>
+  g.record(
+    {
+      revision: g.string(200),
+      kind: g.string(200),
+      amount: g.either(g.whole(), g.nothing),
+      action: g.either(g.string(200), g.nothing),
+      meant: g.either(g.whole(), g.nothing),
+      reroll: g.either(g.whole(), g.nothing),
+      typed: g.either(g.whole(), g.nothing),
+    },
+    { action: null, meant: null, reroll: null, typed: null },
+  ),
+);
+const isLine = g.later(() =>
+  g.record(
+    {
+      text: isText,
+      roll: g.either(isRoll, g.nothing),
+      bonus: g.whole(),
+      passed: g.either(g.boolean, g.nothing),
+      style: g.oneOf(["plain", "aloud", "rule"]),
+      countdown: g.boolean,
+    },
+    { roll: null, bonus: 0, passed: null, style: "plain", countdown: false },
+  ),
+);
+const isEffect = g.later(() =>
+  g.record(
+    {
+      id: g.string(),
+      name: isText,
+      reminder: isText,
+      icon: g.string(),
+      status: g.either(g.string(), g.nothing),
+      score: g.either(g.string(), g.nothing),
+      change: g.whole(),
+      removable: g.boolean,
+      link: g.either(g.string(), g.nothing),
+      counter: g.either(g.string(), g.nothing),
+      level: g.either(g.whole(), g.nothing),
+    },
+    {
+      status: null,
+      score: null,
+      change: 0,
+      removable: false,
+      link: null,
+      counter: null,
+      level: null,
+    },
+  ),
+);
+const isButton = g.later(() =>
+  g.record(
+    {
+      action: g.string(),
+      on_card: g.boolean,
+      note: g.either(isText, g.nothing),
+      blocked: g.either(isText, g.nothing),
+      defaults: g.mapOf(g.either(g.boolean, g.whole(), g.string(20000), g.listOf(g.whole()))),
+      help: g.either(isRescue, g.nothing),
+      countdown: g.boolean,
+    },
+    { on_card: true, note: null, blocked: null, defaults: {}, help: null, countdown: false },
+  ),
+);
+const isCountdown = g.later(() =>
+  g.record(
+    { text: isText, short: g.string(15), turns: g.either(g.whole(), g.nothing) },
+    { turns: null },
+  ),
+);
+const isWound = g.later(() =>
+  g.record({
+    amount: g.whole(0, 9999),
+    exact: g.optional(g.boolean),
+    type: g.optional(g.either(g.string(200), g.nothing)),
+    critical: g.optional(g.either(g.boolean, g.nothing)),
+    maximum: g.optional(g.either(g.boolean, g.nothing)),
+    id: g.string(200),
+    turn: g.whole(0, 1000000000),
+    had_turn: g.optional(g.boolean),
+    kind: g.oneOf(["wound"]),
+    to: g.optional(g.either(g.whole(-1000000, 1000000), g.nothing)),
+    restore: g.optional(g.mapOf(g.whole(-1000000, 1000000))),
+  }),
+);
+const isHealing = g.later(() =>
+  g.record({
+    amount: g.whole(0, 9999),
+    magical: g.optional(g.either(g.boolean, g.nothing)),
+    hours: g.optional(g.either(g.whole(0, 9999), g.nothing)),
+    id: g.string(200),
+    turn: g.whole(0, 1000000000),
+    had_turn: g.optional(g.boolean),
+    kind: g.oneOf(["healing"]),
+    to: g.optional(g.either(g.whole(-1000000, 1000000), g.nothing)),
+    restore: g.optional(g.mapOf(g.whole(-1000000, 1000000))),
+  }),
+);
+const isOther = g.later(() =>
+  g.record({
+    id: g.string(200),
+    turn: g.whole(0, 1000000000),
+    had_turn: g.optional(g.boolean),
+    kind: g.oneOf(["other"]),
+    amount: g.whole(-1000000, 1000000),
+    restore: g.optional(g.mapOf(g.whole(-1000000, 1000000))),
+  }),
+);
+const isLift = g.later(() =>
+  g.record({
+    id: g.string(200),
+    turn: g.whole(0, 1000000000),
+    had_turn: g.optional(g.boolean),
+    kind: g.oneOf(["lift"]),
+    effect: g.string(200),
+  }),
+);
+const isStabilised = g.later(() =>
+  g.record({
+    id: g.string(200),
+    turn: g.whole(0, 1000000000),
+    had_turn: g.optional(g.boolean),
+    kind: g.oneOf(["stabilised"]),
+  }),
+);
+const isScoreLoss = g.later(() =>
+  g.record(
+    {
+      number: g.whole(0, 1000000000),
+      score: g.string(200),
+      amount: g.whole(0, 9999),
+      cause: g.string(200),
+      on_sheet: g.boolean,
+    },
+    { on_sheet: false },
+  ),
+);
+const isJsonValue = g.later(() => g.anything);
+const isLink = g.later(() =>
+  g.record({ number: g.whole(0, 1000000000), uuid: g.string(200), name: g.string(200) }),
+);
+const isQuestion = g.later(() =>
+  g.record({ to: g.oneOf(["gm", "owner", "helper"]), prompt: isText, blanks: g.listOf(isBlank) }),
+);
+const isFound = g.later(() =>
+  g.record({
+    id: g.string(200),
+    turn: g.whole(0, 1000000000),
+    had_turn: g.optional(g.boolean),
+    kind: g.oneOf(["found"]),
+    marked: g.optional(g.either(g.oneOf(["stable", "dead"]), g.nothing)),
+  }),
+);
+const isOwnTurn = g.later(() =>
+  g.record({
+    id: g.string(200),
+    turn: g.whole(0, 1000000000),
+    had_turn: g.optional(g.boolean),
+    kind: g.oneOf(["own_turn"]),
+  }),
+);
+const isEndTurn = g.later(() =>
+  g.record({
+    id: g.string(200),
+    turn: g.whole(0, 1000000000),
+    had_turn: g.optional(g.boolean),
+    kind: g.oneOf(["end_turn"]),
+    cut_short: g.optional(g.boolean),
+  }),
+);
+const isAct = g.later(() =>
+  g.record({
+    id: g.string(200),
+    turn: g.whole(0, 1000000000),
+    had_turn: g.optional(g.boolean),
+    by: isSender,
+    revision: g.either(g.string(200), g.nothing),
+    kind: g.oneOf(["action", "override"]),
+    action: g.string(200),
+    values: g.optional(
+      g.mapOf(g.either(g.boolean, g.whole(), g.string(20000), g.listOf(g.whole()))),
+    ),
+  }),
+);
+const isText = g.later(() =>
+  g.record({ key: g.string(), values: g.mapOf(g.either(g.whole(), g.string(), isText)) }),
+);
+const isRoll = g.later(() =>
+  g.record(
+    { label: g.string(), sides: g.whole(), faces: g.listOf(g.whole()), physical: g.boolean },
+    { physical: false },
+  ),
+);
+const isRescue = g.later(() =>
+  g.record(
+    {
+      ways: g.listOf(isAttempt),
+      derived: g.mapOf(isDerived),
+      tried: g.listOf(g.string()),
+      reach: g.either(g.oneOf(["require", "remind"]), g.nothing),
+    },
+    { derived: {}, tried: [], reach: null },
+  ),
+);
+const isBlank = g.later(() =>
+  g.record(
+    {
+      name: g.string(200),
+      kind: g.oneOf(["number", "tick", "choice", "lines", "dice"]),
+      label: isText,
+      default: g.either(g.boolean, g.whole(), g.string(20000), g.listOf(g.whole()), g.nothing),
+      low: g.whole(),
+      high: g.whole(),
+      dice: g.whole(),
+      choices: g.listOf(isChoice),
+      per_figure: g.boolean,
+    },
+    { default: null, low: 0, high: 0, dice: 0, choices: [], per_figure: false },
+  ),
+);
+const isSender = g.later(() =>
+  g.record({
+    gm: g.optional(g.boolean),
+    owner: g.optional(g.boolean),
+    helper: g.optional(g.boolean),
+  }),
+);
+const isAttempt = g.later(() =>
+  g.record(
+    {
+      explain: isText,
+      bonus: g.listOf(g.listOf(g.string())),
+      odds: g.mapOf(g.string()),
+      dose: g.boolean,
+      carrying: g.either(g.boolean, g.nothing),
+      talent: g.either(g.string(), g.nothing),
+      levels_off: g.boolean,
+    },
+    { dose: false, carrying: null, talent: null, levels_off: false },
+  ),
+);
+const isDerived = g.later(() => g.record({ source: g.string(), values: g.mapOf(g.whole()) }));
+const isChoice = g.later(() => g.record({ value: g.string(), label: isText }));
