@@ -61,7 +61,7 @@ def forecast(game, patients, *allies):
     asked = AskForecast(ref=0, patients=patients, helpers=[ally.as_helper() for ally in allies])
     return {
         uuid: (each.unaided, each.aided, each.rescuer, each.why and each.why.key)
-        for uuid, each in forecasts.forecast(asked, game.rules).chances.items()
+        for uuid, each in game.ask(asked).chances.items()
     }
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction as F
 
 import pytest
 
-from bleedout.engine.forecast import MOST_WORK, chances, forecast
+from bleedout.engine.forecast import MOST_WORK, chances
 from bleedout.engine.protocol import AskForecast, Patient
 from bleedout.model.base import Validated
 from bleedout.model.cards import percent, text
@@ -89,7 +89,7 @@ def test_the_longest_clock_and_the_largest_crowd_get_exact_odds(fall, options, m
     asked = AskForecast(
         ref=0, patients=[Patient(state=game.state, sheet=game.sheet)], helpers=helpers
     )
-    found, rules = forecast(asked, game.rules).chances[game.uuid], rules_of(game)
+    found, rules = game.ask(asked).chances[game.uuid], rules_of(game)
     promised = [formula(rules, helper) for helper in helpers]
     assert (found.why, found.aided) == (None, percent(max(promised)))
     assert [survival(rules, helper) for helper in helpers[:12]] == promised[:12]

@@ -6,7 +6,6 @@ from itertools import combinations_with_replacement, permutations
 
 import pytest
 
-from bleedout.engine.forecast import forecast
 from bleedout.engine.protocol import AskForecast, Patient
 from bleedout.model.cards import percent
 from bleedout.model.data import to_json
@@ -190,7 +189,7 @@ def test_the_forecast_names_the_best_rescuer_who_is_up():
     allies = [Ally("Dim", 6), Ally("Keen", 16), Ally("Out", 18, condition="stable"), Ally("No", 0)]
     patient = Patient(state=game.state, sheet=game.sheet)
     asked = AskForecast(ref=0, patients=[patient], helpers=[ally.as_helper() for ally in allies])
-    chances = forecast(asked, game.rules).chances[game.uuid]
+    chances = game.ask(asked).chances[game.uuid]
     assert chances.rescuer == "Keen"
     assert chances.aided == percent(chance_to_live(game, allies[1]))
     assert chances.unaided == percent(chance_to_live(dying_lorens(2)))

@@ -1,27 +1,31 @@
 """The triage panel's chances of surviving."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
 
-from bleedout.engine.protocol import AskForecast, Chances, Forecast, Patient, Problem
+from bleedout.engine.draft import Draft
+from bleedout.engine.events import Refresh
+from bleedout.engine.offer_odds import has_offered, offer_odds
+from bleedout.engine.protocol import AskForecast, Chances, Forecast, Patient, Problem, Request
 from bleedout.engine.world_rules import WorldRules
 from bleedout.model.cards import percent
 from bleedout.model.figure import Helper
-from bleedout.odds.survival import NoOdds, best_help, survival
+from bleedout.odds.survival import Lives, NoOdds, best_help, survival
 from bleedout.rules.chance import NO_DICE, Budget
 from bleedout.rules.ruleset import Moment
 
 # For one whole forecast. What was counted is remembered, so the next one gets further.
 MOST_WORK = 15_000
 UNKNOWN = "?"
-Lives = Callable[[Helper | None], Fraction]
+DraftOf = Callable[[Request], Draft]
 
 
-def forecast(message: AskForecast, rules: WorldRules) -> Forecast:
+def forecast(message: AskForecast, rules: WorldRules, draft_of: DraftOf) -> Forecast:
     work = Budget(MOST_WORK)
     readable = (each for each in message.patients if isinstance(each, Patient))
-    patients = {each.state.uuid: _lives(each, rules, work) for each in readable}
+    patients = {each.state.uuid: _lives(each, rules, draft_of, work) for each in readable}
     # Every unaided chance comes first, so that one patient's helpers can't use up all the work.
     found = {uuid: chances(lives, ()) for uuid, lives in patients.items()}
     for uuid, lives in patients.items():
@@ -41,16 +45,38 @@ def chances(lives: Lives, helpers: Sequence[Helper]) -> Chances:
     return Chances(unaided=unaided, aided=percent(aided), rescuer=rescuer.name if rescuer else None)
 
 
-def _lives(patient: Patient, world: WorldRules, work: Budget) -> Lives:
-    count = partial(_count, patient, world, work)
-    alone = cache(partial(count, None))
-    return lambda helper: count(helper) if helper and helper.uuid != patient.state.uuid else alone()
-
-
-def _count(patient: Patient, world: WorldRules, work: Budget, helper: Helper | None) -> Fraction:
+def _lives(patient: Patient, world: WorldRules, draft_of: DraftOf, work: Budget) -> Lives:
     state = patient.state
-    moment = Moment(state.figure, patient.sheet, state.turn, NO_DICE, had_turn=state.had_turn)
-    try:
-        return survival(world.at(moment), helper, work=work)
-    except (Problem, ArithmeticError, ValueError) as error:
-        raise NoOdds("odds.broken", cause=str(error)) from None
+
+    @cache
+    def counter() -> Lives:
+        if has_offered(state.question) and (odds := offer_odds(draft_of(_refresh_of(patient)))):
+            return partial(odds.lives, work=work)
+        figure, sheet = replace(state.figure), patient.sheet
+        rules = world.at(Moment(figure, sheet, state.turn, NO_DICE, had_turn=state.had_turn))
+        # The sheet may have gained or lost something since the figure's last event.
+        rules.adopt(sheet.counters)
+        return partial(survival, rules, work=work)
+
+    def count(helper: Helper | None) -> Fraction:
+        try:
+            return counter()(helper)
+        except (Problem, ArithmeticError, ValueError) as error:
+            raise NoOdds("odds.broken", cause=str(error)) from None
+
+    alone = cache(partial(count, None))
+    return lambda helper: count(helper) if helper and helper.uuid != state.uuid else alone()
+
+
+def _refresh_of(patient: Patient) -> Request:
+    state = patient.state
+    return Request(
+        ref=0,
+        uuid=state.uuid,
+        count=state.count,
+        state=state,
+        sheet=patient.sheet,
+        seen=None,
+        event=Refresh(id="forecast", turn=state.turn),
+        present=state.turn,
+    )

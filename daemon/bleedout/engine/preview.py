@@ -1,7 +1,6 @@
 """Where a figure's backlog leads if the GM resolves it, and if they waive it. Nothing is stored."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -17,10 +16,11 @@ from bleedout.model.data import from_json, to_json
 from bleedout.model.dice import Source
 from bleedout.model.figure import Figure
 from bleedout.model.questions import Refusal, Unanswered
-from bleedout.rules.chance import Budget, TooManyOutcomes, outcomes
+from bleedout.rules.chance import Budget, TooManyOutcomes, branches
+from bleedout.rules.forks import Branches, at_best, results_of
 
-# Each figure that there may be, as JSON, with its chance.
-Chances = dict[bytes, Fraction]
+# What one step does to each figure that there may be, as JSON.
+Layer = dict[bytes, Branches[bytes]]
 
 
 class AskPreview(Asks):
@@ -59,13 +59,16 @@ def preview(message: AskPreview, draft: Draft) -> Preview:
 def _warnings(message: AskPreview, draft: Draft, waived: bool) -> list[Text]:
     if draft.before.figure.condition == "dead":
         return []
-    budget, now = Budget(), {to_json(draft.before.figure): Fraction(1)}
+    start = to_json(draft.before.figure)
+    budget, now, layers = Budget(), [start], list[Layer]()
     for number, step in enumerate(_steps(message, draft)):
         budget.spend()
         if not (waived and isinstance(step.what, str)):
-            now = _after(draft, now, step, budget, waived, first=number == 0)
+            layers.append(_after(draft, now, step, budget, waived, first=number == 0))
+            now = _figures(layers[-1])
     turn_ends = Step(message.request.present, message.had_turn, "end")
-    dies, dies_next = _dead(now), _dead(_after(draft, now, turn_ends, budget))
+    dies = _dies(start, layers)
+    dies_next = _dies(start, [*layers, _after(draft, now, turn_ends, budget)])
     if dies == 1:
         return [text("catchUp.deadly")]
     warnings = []
@@ -73,7 +76,7 @@ def _warnings(message: AskPreview, draft: Draft, waived: bool) -> list[Text]:
         warnings.append(text(f"catchUp.{'likely' if dies > 0.5 else 'risky'}", odds=percent(dies)))
     if dies_next > dies:
         key = f"catchUp.next.{'waive' if waived else 'resolve'}{'Sure' if dies_next == 1 else ''}"
-        hp = from_json(Figure, next(iter(now))).hp
+        hp = from_json(Figure, now[0]).hp
         warnings.append(text(key, odds=percent(dies_next), hp=hp))
     return warnings
 
@@ -95,22 +98,20 @@ def _steps(message: AskPreview, draft: Draft) -> Iterator[Step]:
 
 def _after(
     draft: Draft,
-    before: Chances,
+    before: Iterable[bytes],
     step: Step,
     budget: Budget,
     waived: bool = False,
     first: bool = False,
-) -> Chances:
+) -> Layer:
     # Only the first event can have been played already, and so have dice or answers that stand.
     event = draft.question.event if draft.question else draft.request.event
     dice = draft.dice_of(event) if first else ()
     answers = draft.question.answers if first and draft.question else None
-    after: Chances = defaultdict(Fraction)
-    for figure, chance in before.items():
-        play = partial(_play, draft, figure, step, waived)
-        for result, share in outcomes(play, dice, answers, budget).items():
-            after[result] += chance * share
-    return after
+    return {
+        figure: branches(partial(_play, draft, figure, step, waived), dice, answers, budget)
+        for figure in before
+    }
 
 
 def _play(draft: Draft, figure: bytes, step: Step, waived: bool, source: Source) -> bytes:
@@ -123,6 +124,18 @@ def _play(draft: Draft, figure: bytes, step: Step, waived: bool, source: Source)
     return to_json(rules.settled())
 
 
-def _dead(chances: Chances) -> Fraction:
-    dead = (p for figure, p in chances.items() if from_json(Figure, figure).condition == "dead")
-    return sum(dead, Fraction())
+def _figures(layer: Layer) -> list[bytes]:
+    return list(dict.fromkeys(each for found in layer.values() for each in results_of(found)))
+
+
+def _dies(start: bytes, layers: Sequence[Layer]) -> Fraction:
+    """Worked back from the last step, so that each offer gets the answer that is best by then."""
+    ends = _figures(layers[-1]) if layers else [start]
+    lives = {figure: Fraction(_is_alive(figure)) for figure in ends}
+    for layer in reversed(layers):
+        lives = {x: _is_alive(x) * at_best(found, lives.__getitem__) for x, found in layer.items()}
+    return 1 - lives[start]
+
+
+def _is_alive(figure: bytes) -> bool:
+    return from_json(Figure, figure).condition != "dead"

@@ -1,6 +1,6 @@
 """The least chance of reaching one state, in a chain of chances and choices that may loop."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
@@ -15,7 +15,7 @@ TARGET = -1
 def least_chance(
     start: State,
     target: State,
-    choices: Callable[[State], Sequence[Mapping[State, Fraction]]],
+    choices: Callable[[State], Iterable[Mapping[State, Fraction]]],
     budget: Budget,
 ) -> Fraction:
     """`choices` gives the ways on from a state, and at least one. An empty one ends the chain.
@@ -34,19 +34,31 @@ def least_chance(
 
 
 def _explore(
-    start: State, target: State, choices: Callable[[State], Sequence[Mapping[State, Fraction]]]
+    start: State, target: State, choices: Callable[[State], Iterable[Mapping[State, Fraction]]]
 ) -> list[list[Row]]:
     """Each state's choices. But for loops, a state comes after all those that it leads to."""
-    found: dict[State, Sequence[Mapping[State, Fraction]]] = {}
-    numbers = {target: TARGET}
-    stack = [(start, False)]
+    found: dict[State, list[Mapping[State, Fraction]]] = {target: []}
+    numbers, safe = {target: TARGET}, set[State]()
+
+    def visit(state: State) -> Iterator[State]:
+        found[state] = []
+        for way in choices(state):
+            yield from (each for each in way if each not in found)
+            # Nothing can better a way that is sure, so the rest aren't played.
+            if safe.issuperset(way):
+                safe.add(state)
+                found[state] = [{}]
+                break
+            found[state].append(way)
+        numbers[state] = len(numbers) - 1
+
+    stack = [visit(start)]
     while stack:
-        state, finished = stack.pop()
-        if finished:
-            numbers[state] = len(numbers) - 1
-        elif state != target and state not in found:
-            found[state] = choices(state)
-            stack += [(state, True), *((each, False) for way in found[state] for each in way)]
+        for state in stack[-1]:
+            stack.append(visit(state))
+            break
+        else:
+            stack.pop()
     return [
         [{numbers[each]: chance for each, chance in way.items()} for way in found[state]]
         for state in numbers

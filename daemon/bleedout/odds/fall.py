@@ -91,6 +91,7 @@ class _Fall:
         hp = max(1, min(sheet.max_hp, MAX_AMOUNT - excess))
         blow = Blow(amount=hp + excess, type="slashing", critical=False, maximum=False)
         unhurt = self.ruleset(Moment(Figure(hp=hp), sheet, 0, NO_DICE), self.options, self.tables)
+        unhurt.adopt(sheet.counters)
         return survival(unhurt, helper, blow, self.work)
 
     def least_excess(self, sheet: Sheet) -> int:

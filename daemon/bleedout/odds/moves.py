@@ -13,7 +13,8 @@ from bleedout.model.dice import Source
 from bleedout.model.figure import Blow, Figure, Helper
 from bleedout.model.questions import Question, Refusal, Unanswered
 from bleedout.model.table import Table
-from bleedout.rules.chance import NO_DICE, Budget, TooManyOutcomes, outcomes
+from bleedout.rules.chance import NO_DICE, Budget, TooManyOutcomes, branches
+from bleedout.rules.forks import Branches, results_of
 from bleedout.rules.moment import Moment
 from bleedout.rules.ruleset import AnyRuleset, Ruleset
 
@@ -46,6 +47,11 @@ class Outcome(NamedTuple):
 
 
 @dataclass(frozen=True)
+class OwnTurn:
+    """The figure's own turn alone."""
+
+
+@dataclass(frozen=True)
 class EndTurn:
     """The figure's own turn, if it is still to come, and the end of the turn."""
 
@@ -58,7 +64,7 @@ class Act:
     helper: bytes | None = None
 
 
-Move = Blow | EndTurn | Act
+Move = Blow | OwnTurn | EndTurn | Act
 LONG_WAIT = Act("wait", (("minutes", 0), ("hours", 0), ("days", MAX_DAYS)))
 
 
@@ -119,8 +125,8 @@ class Moves:
             short.append(_position(rules, position.turn, position.had_turn))
         return turns, short
 
-    def after(self, position: Position, move: Move) -> Mapping[Outcome, Fraction] | Refusal:
-        found: Mapping[Outcome, Fraction] | Refusal = self._recall(position, move)
+    def after(self, position: Position, move: Move) -> Branches[Outcome] | Refusal:
+        found: Branches[Outcome] | Refusal = self._recall(position, move)
         return found
 
     def ticking(self, position: Position) -> bool:
@@ -138,7 +144,7 @@ class Moves:
         # What was too large for a card may not be for this count.
         if entry is None or (entry[0] is None and entry[1] <= self._most):
             found, cost = entry = self._count(position, move)
-            ways = len(found) if isinstance(found, dict) else 0
+            ways = len([*results_of(found)]) if isinstance(found, dict) else 0
             MEMORY.keep(key, entry, (1 + ways) * (ENTRY_BYTES + len(position.figure)))
             self._work.spend(cost)
         found, cost = entry
@@ -160,7 +166,7 @@ class Moves:
 
         found: object
         try:
-            found = outcomes(play, budget=budget)
+            found = branches(play, budget=budget)
         except Refusal as refusal:
             found = refusal.with_traceback(None)
         except Unanswered as stop:
@@ -190,11 +196,16 @@ def _digest(tables: Mapping[str, Table]) -> bytes:
 def _play(rules: AnyRuleset, move: Move) -> Outcome:
     moment = rules.moment
     match move:
+        case OwnTurn():
+            rules.own_turn()
+            moment.had_turn = True
         case EndTurn():
             if not moment.had_turn:
                 rules.own_turn()
                 moment.had_turn = True
-            rules.end_turn()
+            # What may raise the dead as the round ends is too late.
+            if rules.figure.condition != "dead":
+                rules.end_turn()
             return Outcome(_in_next_turn(rules), False)
         case Act():
             rules.act(move.name, dict(move.values))

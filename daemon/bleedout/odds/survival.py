@@ -1,7 +1,7 @@
-"""The chance that a figure lives, alone or with a helper who chooses wisely."""
+"""The chance that a figure lives, alone or with a helper, if everyone chooses wisely."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import product
@@ -11,9 +11,11 @@ from bleedout.model.cards import Line, Text, percent, text
 from bleedout.model.data import to_json
 from bleedout.model.figure import Blow, Figure, Helper, Sheet
 from bleedout.model.questions import Blank, Refusal, Unanswered
+from bleedout.model.view import Action
 from bleedout.odds.chain import least_chance
-from bleedout.odds.moves import LONG_WAIT, Act, EndTurn, Move, Moves, Outcome, Position
+from bleedout.odds.moves import LONG_WAIT, Act, EndTurn, Move, Moves, Outcome, OwnTurn, Position
 from bleedout.rules.chance import NO_DICE, Budget, TooManyOutcomes
+from bleedout.rules.forks import Branches, Fork, regrouped
 from bleedout.rules.moment import Moment
 from bleedout.rules.ruleset import AnyRuleset
 
@@ -37,15 +39,21 @@ class Unknown(NoOdds):
     """They depend on something that the GM would be asked, such as a score."""
 
 
+# What comes next: the blow, the helper's try, the rest of the turn, or nothing that matters.
+Next = Literal["blow", "help", "turn", "nothing"]
+
+
 class Stage(NamedTuple):
-    # What comes next: the blow, the helper's try, or the rest of the turn.
-    next: Literal["blow", "help", "turn"]
+    next: Next
     position: Position
     doses: int
 
 
 # A stage of None is death.
-Chances = dict[Stage | None, Fraction]
+Chances = Branches[Stage | None]
+State = Stage | Fork[Stage | None] | None
+# A figure's chance, by who helps it.
+Lives = Callable[[Helper | None], Fraction]
 
 
 def survival(
@@ -54,11 +62,21 @@ def survival(
     """The chance of never dying if no one strikes or heals the figure, after `blow` if given.
 
     In each turn the helper may try one thing, and then the figure has its own turn and the turn
-    ends. When turns no longer matter, a year passes. Several counts can share one `work`.
+    ends. Its owner may press their buttons between any of these. When turns no longer matter, a
+    year passes. Several counts can share one `work`.
     """
     course = _Course(rules, helper, blow, work)
-    try:
+    with counting(work):
         return 1 - course.dies(course.start)
+
+
+@contextmanager
+def counting(work: Budget | None) -> Iterator[None]:
+    """Whatever stops a count becomes a `NoOdds`."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise NoOdds("odds.broken", cause=refusal.reason) from None
     except TooManyOutcomes:
         raise NoOdds("odds.tooMany" if work and work.left < 0 else "odds.tooLarge") from None
     except Unanswered as stop:
@@ -66,17 +84,16 @@ def survival(
         raise Unknown("odds.needs", what=blanks[0].label if blanks else "?") from None
 
 
-def chance_line(rules: AnyRuleset) -> Line:
+def chance_line(rules: AnyRuleset, mid_event: Lives | None = None) -> Line:
     """For the standing: the chance to live unaided, or why it isn't known."""
     try:
-        return Line(text("standing.unaided", odds=percent(survival(rules, None))), countdown=True)
+        chance = mid_event(None) if mid_event else survival(rules, None)
+        return Line(text("standing.unaided", odds=percent(chance)), countdown=True)
     except NoOdds as error:
         return Line(error.reason, countdown=True)
 
 
-def best_help(
-    lives: Callable[[Helper | None], Fraction], helpers: Iterable[Helper]
-) -> tuple[Fraction, Helper | None]:
+def best_help(lives: Lives, helpers: Iterable[Helper]) -> tuple[Fraction, Helper | None]:
     """The best chance, and who gives it. One who adds nothing isn't named.
 
     A helper whose score isn't known is left out, unless no one else is of any use.
@@ -106,28 +123,36 @@ class _Course:
         # It counts the last turns of a plain clock, so whoever is off that clock is safe.
         self._is_short = rules.moment.sheet is NO_SHEET
         self._rescues = [action for action in rules.actions if action.by == "helper"]
+        # The turns of a plain clock are all alike, so no button bears on them.
+        self._buttons = [x for x in rules.actions if x.by == "owner" and not self._is_short]
         self._time_passes = any(action.name == LONG_WAIT.name for action in rules.actions)
         doses = helper.dose.carried if helper and helper.dose else 0
         self.start = _stage("blow" if blow else "help", self._moves.start, doses)
 
-    def dies(self, stage: Stage | None) -> Fraction:
+    def dies(self, stage: State) -> Fraction:
         count = partial(least_chance, stage, None, self._choices, Budget(MOST_SUMS))
         return self._moves.remembered((stage, to_json(self._helper), self._blow), count)
 
-    def _choices(self, stage: Stage | None) -> list[Chances]:
+    def _choices(self, stage: State) -> Iterator[Chances]:
         assert stage
-        if stage.next == "blow" and self._blow:
-            return [self._after(stage, self._blow)]
-        if stage.next == "help":
-            clock = self._moves.plain_clock(stage.position)
-            if clock and not self._is_short:
-                return [{None: self._dies_on_clock(*clock, stage.doses)}]
-            if self._is_short and not clock:
-                return [{}]
-            return [{stage._replace(next="turn"): Fraction(1)}, *self._attempts(stage)]
-        if self._moves.ticking(stage.position):
-            return [self._after(stage, EndTurn())]
-        return [self._after_waiting(stage)]
+        if isinstance(stage, Fork):
+            yield from stage.answers
+        elif stage.next == "blow" and self._blow:
+            yield self._after(stage, self._blow)
+        elif stage.next == "nothing":
+            yield {}
+        elif stage.next == "turn":
+            yield self._after_time(stage)
+            yield from self._attempts(stage, self._buttons, None, "turn")
+        elif (clock := self._moves.plain_clock(stage.position)) and not self._is_short:
+            yield {None: self._dies_on_clock(*clock, stage.doses)}
+        elif self._is_short and not clock:
+            yield {}
+        else:
+            yield {stage._replace(next="turn"): Fraction(1)}
+            if self._helper:
+                yield from self._attempts(stage, self._rescues, self._carrying(stage), "turn")
+                yield from self._attempts(stage, self._buttons, None, "help")
 
     def _dies_on_clock(self, turns: int, short: list[Position], doses: int) -> Fraction:
         """Each turn more multiplies the risk by as much as the second does. Doses go first."""
@@ -150,44 +175,57 @@ class _Course:
         bare = type(rules)(Moment(Figure(0), NO_SHEET, 0, NO_DICE), rules.options, rules.tables)
         return _Course(bare, self._helper, None, None)
 
-    def _after(self, stage: Stage, move: Move) -> Chances:
+    def _after(self, stage: Stage, move: Move, next: Next = "help") -> Chances:
+        return regrouped(self._played(stage, move), lambda x: _stage(next, x.position, stage.doses))
+
+    def _played(self, stage: Stage, move: Move) -> Branches[Outcome]:
         found = self._moves.after(stage.position, move)
         if isinstance(found, Refusal):
             raise NoOdds("odds.broken", cause=found.reason)
-        return _grouped(found, lambda each: _stage("help", each.position, stage.doses))
+        return found
+
+    def _after_time(self, stage: Stage) -> Chances:
+        if not self._moves.ticking(stage.position):
+            return self._after_waiting(stage)
+        if self._buttons and not stage.position.had_turn:
+            return self._after(stage, OwnTurn(), "turn")
+        return self._after(stage, EndTurn())
 
     def _after_waiting(self, stage: Stage) -> Chances:
-        """Those whom time has neither killed nor put back on a clock are safe, and left out."""
-        if not self._time_passes:
-            return {}
-        return {
-            later: chance
-            for later, chance in self._after(stage, LONG_WAIT).items()
-            if later is None or self._moves.ticking(later.position)
-        }
+        """Those whom time has neither killed nor put back on a clock are safe."""
 
-    def _attempts(self, stage: Stage) -> Iterator[Chances]:
-        if self._helper is None:
-            return
+        def later(outcome: Outcome) -> Stage | None:
+            at_risk = outcome.position.dead or self._moves.ticking(outcome.position)
+            return _stage("help" if at_risk else "nothing", outcome.position, stage.doses)
+
+        return regrouped(self._played(stage, LONG_WAIT), later) if self._time_passes else {}
+
+    def _carrying(self, stage: Stage) -> bytes:
+        """The helper, with the doses that are left."""
+        assert self._helper
         dose = self._helper.dose if stage.doses else None
         # On a plain clock every dose is as good as the last, so one play serves for all.
         dose = dose and dose.model_copy(update={"carried": 1 if self._is_short else stage.doses})
-        helper = to_json(self._helper.model_copy(update={"dose": dose}))
-        for action in self._rescues:
+        return to_json(self._helper.model_copy(update={"dose": dose}))
+
+    def _attempts(
+        self, stage: Stage, actions: Iterable[Action], helper: bytes | None, next: Next
+    ) -> Iterator[Chances]:
+        def later(outcome: Outcome) -> Stage | None:
+            """With no clock of turns, there is time to try again and again."""
+            position, doses = outcome.position, stage.doses - outcome.dose_spent
+            if position.dead or self._moves.ticking(position):
+                return _stage(next, position, doses)
+            return _stage("help", self._moves.next_turn(position), doses)
+
+        for action in actions:
             for values in product(*map(_settings, action.blanks)):
                 found = self._moves.after(stage.position, Act(action.name, values, helper))
                 if not isinstance(found, Refusal):
-                    yield _grouped(found, lambda each: self._after_attempt(each, stage.doses))
-
-    def _after_attempt(self, outcome: Outcome, doses: int) -> Stage | None:
-        """With no clock of turns, there is time to try again and again."""
-        position, doses = outcome.position, doses - outcome.dose_spent
-        if position.dead or self._moves.ticking(position):
-            return _stage("turn", position, doses)
-        return _stage("help", self._moves.next_turn(position), doses)
+                    yield regrouped(found, later)
 
 
-def _stage(next: Literal["blow", "help", "turn"], position: Position, doses: int) -> Stage | None:
+def _stage(next: Next, position: Position, doses: int) -> Stage | None:
     return None if position.dead else Stage(next, position, doses)
 
 
@@ -195,10 +233,3 @@ def _settings(blank: Blank) -> list[tuple[str, object]]:
     if blank.kind == "tick":
         return [(blank.name, False), (blank.name, True)]
     return [(blank.name, each.value) for each in blank.choices] or [(blank.name, blank.default)]
-
-
-def _grouped(found: Mapping[Outcome, Fraction], to: Callable[[Outcome], Stage | None]) -> Chances:
-    chances: Chances = defaultdict(Fraction)
-    for outcome, chance in found.items():
-        chances[to(outcome)] += chance
-    return chances

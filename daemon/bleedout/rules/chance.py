@@ -1,7 +1,8 @@
 """Exact chances: of dice totals, and of whatever a rule does with its dice."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from math import prod
@@ -9,8 +10,9 @@ from typing import TypeVar
 
 from bleedout.model.base import Value
 from bleedout.model.cards import Roll, Text
-from bleedout.model.dice import Source
-from bleedout.model.questions import Person
+from bleedout.model.dice import Change, Source
+from bleedout.model.questions import DECLINE, Person, Question, Unanswered
+from bleedout.rules.forks import Branches, Fork, regrouped
 
 T = TypeVar("T", bound=Hashable)
 
@@ -59,24 +61,63 @@ def outcomes(
     answers: Mapping[str, Value] | None = None,
     budget: Budget | None = None,
 ) -> dict[T, Fraction]:
-    """Each result that `play` can give, with its chance.
+    """Each result that `play` can give, with its chance, if no one takes up an offer.
 
     `play` is called once for each total of each roll, so it must start afresh each time, and
     must decide by totals and not by single faces. The `earlier` rolls keep their faces.
     Whatever it raises passes through, `Unanswered` too.
     """
-    budget, earlier = budget or Budget(), tuple(earlier)
     results: dict[T, Fraction] = defaultdict(Fraction)
-    paths: list[tuple[int, ...]] = [()]
-    while paths:
-        budget.spend()
-        source = Replay(paths.pop(), paths, budget, earlier, answers)
-        result = play(source)
+    for result, source in _plays(Replay, play, earlier, answers, budget):
         results[result] += prod(source.chances)
     return dict(results)
 
 
-class Replay(Source):
+def branches(
+    play: Callable[[Source], T],
+    earlier: Iterable[Roll] = (),
+    answers: Mapping[str, Value] | None = None,
+    budget: Budget | None = None,
+) -> Branches[T]:
+    """As `outcomes`, with a fork for each offer that neither `answers` nor a habit settles."""
+    first: Branches[T] = defaultdict(Fraction)
+    forks: dict[tuple[int, ...], Fork[T]] = {}
+    for result, source in _plays(_Choosing, play, earlier, answers, budget):
+        here, start = first, 0
+        for place, count in source.offers:
+            if (before := source.picks[:place]) not in forks:
+                forks[before] = Fork(tuple(defaultdict(Fraction) for _ in range(count)))
+                here[forks[before]] += prod(source.chances[start:place])
+            here, start = forks[before].answers[source.picks[place]], place + 1
+        here[result] += prod(source.chances[start:])
+    return regrouped(first, lambda result: result)
+
+
+def _plays(
+    kind: "type[Replay]",
+    play: Callable[[Source], T],
+    earlier: Iterable[Roll],
+    answers: Mapping[str, Value] | None,
+    budget: Budget | None,
+) -> "Iterator[tuple[T, Replay]]":
+    budget, earlier = budget or Budget(), tuple(earlier)
+    paths: list[tuple[int, ...]] = [()]
+    while paths:
+        budget.spend()
+        source = kind(paths.pop(), paths, budget, earlier, answers)
+        yield play(source), source
+
+
+class Declining(Source):
+    """For a trial, which mustn't count on what no one has paid for, even out of habit."""
+
+    def choose(self, offer: Question, usual: Value | None = None) -> Value:
+        [blank] = offer.blanks
+        least = blank.choices[0].value if blank.choices else blank.low
+        return super().choose(offer, DECLINE if blank.fits(DECLINE) else least)
+
+
+class Replay(Declining):
     """Makes the given picks, then the first of each. Those that it passes over go into `paths`."""
 
     def __init__(
@@ -89,15 +130,17 @@ class Replay(Source):
     ) -> None:
         super().__init__(lambda sides: 1, earlier, answers)
         self.chances: list[Fraction] = []
-        self._picks, self._paths, self._budget = given, paths, budget
+        # For each offer that was left open: its place in `picks`, and how many answers it has.
+        self.offers: list[tuple[int, int]] = []
+        self.picks, self._paths, self._budget = given, paths, budget
 
     def pick(self, chances: Sequence[Fraction]) -> int:
         """The index of one of several outcomes. It knows nothing of `unused` earlier rolls."""
         if self._is_new:
             self._budget.spend(1 + len(chances) // 200)
-            self._paths += [(*self._picks, index) for index in range(1, len(chances))]
-            self._picks += (0,)
-        index = self._picks[len(self.chances)]
+            self._paths += [(*self.picks, index) for index in range(1, len(chances))]
+            self.picks += (0,)
+        index = self.picks[len(self.chances)]
         self.chances.append(chances[index])
         return index
 
@@ -107,12 +150,17 @@ class Replay(Source):
         fails = self.pick([passes, 1 - passes]) if 0 < passes < 1 else not passes
         return Roll(label, sides, (sides if fails else 1,) * count)
 
+    @property
+    def may_pick(self) -> bool:
+        """Dice that are already fixed must be rolled, and so must those that someone changed."""
+        return not self.unused and not any(Change.of(self._answers, len(self.rolled))[:2])
+
     def work(self) -> None:
         self._budget.spend()
 
     @property
     def _is_new(self) -> bool:
-        return len(self.chances) == len(self._picks)
+        return len(self.chances) == len(self.picks)
 
     def _throw(
         self, count: int, sides: int, purpose: Text, by: Person
@@ -124,3 +172,18 @@ class Replay(Source):
             self._budget.spend((count * sides) ** 2 // 200)
         total = count + self.pick([*totals(count, sides).values()])
         return tuple((total + die) // count for die in range(count)), False
+
+
+class _Choosing(Replay):
+    """Picks among an open offer's answers, as it does among a die's faces."""
+
+    def choose(self, offer: Question, usual: Value | None = None) -> Value:
+        with suppress(Unanswered):
+            return Source.choose(self, offer, usual)
+        [blank] = offer.blanks
+        values = [each.value for each in blank.choices] or range(blank.low, blank.high + 1)
+        if len(values) > self._budget.left and self._is_new:
+            raise TooManyOutcomes
+        self.offers.append((len(self.chances), len(values)))
+        self.chosen[blank.name] = values[self.pick([Fraction(1)] * len(values))]
+        return self.chosen[blank.name]

@@ -1,4 +1,7 @@
-"""Trying a rule out when no one can be asked. A question gets an ordinary answer."""
+"""Trying a rule out when no one can be asked.
+
+A question gets an ordinary answer. An offer is declined, since no one has paid for it.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
