@@ -26,7 +26,9 @@ import {
   openWorld,
   refreshPaths,
 } from "./sheets/current.js";
-import { ADAPTERS } from "./systems/known.js";
+import { noteEdit } from "./actors/receipts.js";
+import { noteRemoval } from "./leader/tracks.js";
+import { ADAPTERS, TRAITS } from "./systems/known.js";
 import { rereadRollTables, watchTables } from "./tables/watch.js";
 import { forgetClock, keepClock, recoverClock } from "./turns/clock.js";
 import { registerBadges } from "./ui/badges.js";
@@ -109,7 +111,7 @@ function changed(actor) {
 }
 
 on("init", () => {
-  offerAdapter(ADAPTERS[game.system.id]);
+  offerAdapter(ADAPTERS[game.system.id], TRAITS[game.system.id]);
   registerSettings((name) => {
     if (!game.ready) return;
     WHEN_SETTING_CHANGES[name]?.();
@@ -129,6 +131,7 @@ on("setup", () => {
 });
 
 on("preUpdateActor", noteChange);
+on("preUpdateActor preUpdateItem", noteEdit);
 on("updateActor", noticeUpdate);
 on("preCreateActiveEffect", beforeEffectMade);
 on("preUpdateCombatant", beforeCombatantUpdated);
@@ -158,12 +161,8 @@ on("ready", () => {
   on("createCombatant", (combatant) => changed(combatant.actor));
   // An old leader's mark may have landed late.
   on("updateCombatant", (combatant) => changed(combatant.actor));
-  on("createActiveEffect", (effect, options) =>
-    connection.leader?.noticeEffect(effect, options, true),
-  );
-  on("deleteActiveEffect", (effect, options) =>
-    connection.leader?.noticeEffect(effect, options, false),
-  );
+  on("deleteActiveEffect", noteRemoval);
+  on("deleteActiveEffect", (effect, options) => connection.leader?.noticeRemoval(effect, options));
   on("createChatMessage", followDice);
   on("updateChatMessage", rememberNotes);
   on("createChatMessage deleteChatMessage", (message) => {

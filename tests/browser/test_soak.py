@@ -15,7 +15,7 @@ from tests.soak.setting import Setting
 
 pytestmark = pytest.mark.timeout(900)
 
-WRITES = ("commit", "dose", "prone", "effects", "card")
+WRITES = ("commit", "dose", "track", "prone", "effects", "card")
 WAY_OF_A_RESCUE = [
     points.SENT,
     points.JOURNALED,

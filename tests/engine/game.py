@@ -152,10 +152,11 @@ class Game:
     def _commit(self, result):
         self.result, self.state = result, result.state
         self.results.append(result)
-        if change := result.helper:
-            ally = self.allies[change.uuid]
-            ally.doses += change.doses
-            ally.prone = ally.prone if change.prone is None else change.prone
+        for change in result.changes:
+            if change.helper and change.item:
+                self.allies[change.helper].doses += change.by
+            elif change.helper:
+                self.allies[change.helper].prone = change.by > 0
         self.journal.mark_done(self.world, result.state.revision)
 
     def event(self, kind, /, **fields):

@@ -12,7 +12,7 @@ TWO_ROUNDS = "'fantasy-trip', 'useFTInitiative'"
 TRACKER_BUTTONS = (
     "startCombat", "nextTurn", "previousTurn", "nextRound", "previousRound", "endCombat",
 )  # fmt: skip
-IS_PRONE = "({ name, flags }) => name === 'Prone' && !flags.bleedout"
+IS_PRONE = "({ name, flags }) => name === 'Prone' && !flags.bleedout?.effect"
 BODY = f"(await import('{SCRIPTS}/actors/lookup.js')).figureAt(standin.actor(a.figure).uuid)"
 # Each makes one write, of the kind named, so a person can see whether it took.
 WRITES = {

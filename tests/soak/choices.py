@@ -1,7 +1,7 @@
 """Makes up a fight, one step at a time, from what the table would let people do."""
 
 from .acts import Step, act
-from .outcome import body_of, state_of
+from .outcome import body_of, ours, state_of
 from .setting import TOKEN, UUIDS
 
 TYPES = ["slashing", "piercing", "bludgeoning", "fire"]
@@ -64,7 +64,7 @@ class Chooser:
             yield 8, act("new encounter"), act("add combatants"), act("startCombat")
         for name in UUIDS:
             for effect in body_of(self.world, name)["effects"]:
-                if effect["name"] == "Prone" and "bleedout" not in effect.get("flags", {}):
+                if effect["name"] == "Prone" and "effect" not in ours(effect):
                     yield 3, act("stand up", self._owner(name), figure=name)
         yield from self._for_party()
 

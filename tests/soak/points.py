@@ -5,8 +5,8 @@ from .outcome import ours
 STRETCH, ENTRY = "several turns", "entry written"
 SENT, JOURNALED, ANSWERED, DONE = "request sent", "journaled", "answered", "before done"
 MODULE_WRITES = (
-    "turn", "commit", "dose", "prone", "score", "effects", "defeated", "strike", "retire", "card",
-    "verdict",
+    "turn", "commit", "dose", "track", "prone", "score", "effects", "defeated", "strike", "retire",
+    "card", "verdict",
 )  # fmt: skip
 BEFORE_WRITES = [f"before {kind}" for kind in MODULE_WRITES]
 POINTS = [
@@ -34,6 +34,8 @@ def kind_of(write):
             return "form"
         case "Actor" if marked and "state" in flags:
             return "commit"
+        case "Actor" if "receipts" in flags:
+            return "track"
         case "Actor" if "learned" in flags:
             return "score"
         case "Actor" if any(isinstance(entry, str) for entry in flags.get("inbox", {}).values()):
@@ -41,7 +43,7 @@ def kind_of(write):
         case "Item":
             return "dose"
         case "ActiveEffect" if marked:
-            return "prone" if "prone" in marked else "effects"
+            return "prone" if "track" in marked else "effects"
         case "ActiveEffect" if write.action == "delete":
             return "stand"
         case "Combatant" if flags:

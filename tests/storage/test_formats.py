@@ -72,7 +72,12 @@ def test_a_format_1_journal_is_read_whole_and_left_as_it_was(path):
     before = path.read_bytes()
     entries = history_in(path)
     assert len(entries) == 8
-    stored = [migrated_record(json.loads(record)) for (record,) in rows]
+    stored = [json.loads(record) for (record,) in rows]
+    for entry, record in zip(entries, stored, strict=True):
+        # What it spent is read as changes to tracks.
+        spent = record["result"].pop("helper") or {"doses": 0}
+        assert sum(x.by for x in entry.record.result.changes if x.item) == spent["doses"]
+    stored = [migrated_record(record) for record in stored]
     assert holds_all_of([to_data(e.record) for e in entries], stored)
     assert card_text(entries[0].record.result)[0] == "Grom is dying"
     assert entries[-1].at.isoformat() == "2026-01-01T20:00:00+00:00"

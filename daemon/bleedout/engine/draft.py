@@ -7,7 +7,7 @@ from functools import partial
 from bleedout.engine import events
 from bleedout.engine.kinship import is_kin
 from bleedout.engine.pending import Attempt, attempts
-from bleedout.engine.protocol import HelperChange, Problem, Request, TakenBack
+from bleedout.engine.protocol import Problem, Request, TakenBack
 from bleedout.engine.records import Before, Past, Record
 from bleedout.engine.state import State, halves
 from bleedout.engine.world_rules import WorldRules
@@ -16,6 +16,7 @@ from bleedout.model.cards import Line, Roll, Text, text
 from bleedout.model.dice import Roller, Source
 from bleedout.model.figure import Figure
 from bleedout.model.questions import Refusal
+from bleedout.model.tracks import TrackChange
 from bleedout.model.view import Action
 from bleedout.rules.ruleset import AnyRuleset, Moment
 
@@ -52,8 +53,10 @@ class Draft:
         # Why an answer came to nothing.
         self.dropped: Text | None = None
         self.taken_back: TakenBack | None = None
-        self.refund: HelperChange | None = None
-        self.start_from(self._with_counters(self._as_found(self._adopted_figure())))
+        # The changes of the event that is taken back.
+        self.undone: tuple[TrackChange, ...] = ()
+        found = self._as_found(self._adopted_figure())
+        self.start_from(self.with_counters(found, request.sheet.counters))
 
     def start_from(self, figure: Figure) -> None:
         self.before = Before(figure=figure, ruleset=self.ruleset, undo=self.undo)
@@ -155,11 +158,11 @@ class Draft:
         dead = event.marked == "dead"
         return self.taken_over(replace(figure, condition="dead")) if dead else figure
 
-    def _with_counters(self, figure: Figure) -> Figure:
-        if self.ruleset is None or not self.request.sheet.counters:
+    def with_counters(self, figure: Figure, counters: dict[str, int]) -> Figure:
+        if self.ruleset is None or not counters:
             return figure
         rules = self.rules_for(figure)
-        rules.adopt(self.request.sheet.counters)
+        rules.adopt(counters)
         return rules.settled()
 
     def _shifted(self, figure: Figure, hp: int) -> Figure:

@@ -56,11 +56,21 @@ def _one_chance_line(text: Data) -> None:
         text["key"] = "standing.unaided"
 
 
+def _helper_as_changes(record: Data) -> None:
+    if was := record["result"].pop("helper", None):
+        prone = {True: 1, False: -1, None: 0}[was["prone"]]
+        changes = [
+            {"track": "ally_dose", "by": was["doses"], "helper": was["uuid"], "item": was["item"]},
+            {"track": "ally_prone", "by": prone, "helper": was["uuid"]},
+        ]
+        record["result"]["changes"] = [change for change in changes if change["by"]]
+
+
 STATE_STEPS: list[Step] = [_played_to_its_clock]
 # For the figure in a state, and the one that an undo goes back to.
 FIGURE_STEPS: list[Step] = [_one_list_of_statuses]
 # For a journalled event, with its `result` and that result's `view` and `card`.
-RECORD_STEPS: list[Step] = [_aid_is_a_rescue]
+RECORD_STEPS: list[Step] = [_aid_is_a_rescue, _helper_as_changes]
 # For each `Text`, wherever it is.
 TEXT_STEPS: list[Step] = [_injury_words, _one_chance_line]
 

@@ -13,6 +13,7 @@ from bleedout.model.data import Frozen
 from bleedout.model.figure import Helper, Sheet
 from bleedout.model.questions import Blank
 from bleedout.model.table import Table
+from bleedout.model.tracks import Track, TrackChange
 from bleedout.model.view import Action, Score, View
 
 PROTOCOL = 3
@@ -143,7 +144,7 @@ class RulesetInfo(Validated):
     # For each `BLEEDOUT.<id>.<key>` that no language file has. `name` and `credit` are among them.
     words: dict[str, str]
     scores: tuple[Score, ...]
-    counters: tuple[str, ...]
+    tracks: tuple[Track, ...]
     downloadable: bool
 
 
@@ -163,14 +164,6 @@ class RulesSet(Asks):
     rulesets: tuple[RulesetInfo, ...] = ()
     # What an upload would refuse in the rule file that is in use.
     slips: tuple[str, ...] = ()
-
-
-class HelperChange(Frozen):
-    uuid: str
-    item: str | None
-    # -1 spends a dose and 1 gives it back.
-    doses: int
-    prone: bool | None
 
 
 class Learned(Frozen):
@@ -195,7 +188,7 @@ class Result(Frozen):
     card: Card | None = None
     # The inbox entry to remove.
     settles: str | None = None
-    helper: HelperChange | None = None
+    changes: tuple[TrackChange, ...] = ()
     learned: tuple[Learned, ...] = ()
     restore: SheetFields = field(default_factory=dict)
     # The revisions whose cards are to be struck through, and removed.

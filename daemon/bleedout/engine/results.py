@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from bleedout.engine import events
+from bleedout.engine.changes import only_follows_sheet, track_changes
 from bleedout.engine.draft import Draft
-from bleedout.engine.protocol import HelperChange, Learned, Result
+from bleedout.engine.protocol import Learned, Result
 from bleedout.engine.records import Record
 from bleedout.engine.state import State, Undoable, next_revision
 from bleedout.model.base import MAX_COUNT, Value
@@ -43,14 +44,14 @@ def _result(draft: Draft) -> Result:
     parent = draft.state.revision if draft.state else None
     if _healed_when_dead(draft):
         draft.note("healedWhenDead")
-    card = _card(draft)
+    card, view = _card(draft), _view(draft)
     return Result(
         parent=parent,
         state=_state(draft, parent, card),
-        view=_view(draft),
+        view=view,
         card=card,
         settles=draft.settles,
-        helper=draft.refund or _helper_change(draft),
+        changes=track_changes(draft, view),
         learned=_learned(draft),
         restore=draft.restore,
         strike=draft.strike,
@@ -116,7 +117,8 @@ def _state(draft: Draft, parent: str | None, card: Card | None) -> State:
 
 def _undoable(draft: Draft, revision: str) -> Undoable | None:
     """Undo steps over an event that changed nothing and rolled nothing."""
-    if draft.question or not (draft.source.rolled or draft.moment.figure != draft.before.figure):
+    changed = draft.moment.figure != draft.before.figure and not only_follows_sheet(draft)
+    if draft.question or not (draft.source.rolled or changed):
         return draft.undo
     played = draft.played
     return Undoable(
@@ -169,18 +171,6 @@ def _card(draft: Draft) -> Card | None:
         helper=helper.name if helper else None,
         lines=tuple(moment.lines),
         private=moment.private,
-    )
-
-
-def _helper_change(draft: Draft) -> HelperChange | None:
-    moment, helper = draft.moment, draft.request.helper
-    if helper is None or not (moment.dose_spent or moment.helper_prone):
-        return None
-    return HelperChange(
-        uuid=helper.uuid,
-        item=helper.dose.item if moment.dose_spent and helper.dose else None,
-        doses=-int(moment.dose_spent),
-        prone=True if moment.helper_prone and not helper.prone else None,
     )
 
 

@@ -1,10 +1,9 @@
 """Taking back a figure's last event, or playing it again with other numbers."""
 
-from dataclasses import replace
-
 from pydantic import ValidationError
 
 from bleedout.engine import events
+from bleedout.engine.changes import counters_seen
 from bleedout.engine.draft import Draft
 from bleedout.engine.permissions import must_be
 from bleedout.engine.play import play
@@ -13,6 +12,7 @@ from bleedout.engine.records import Record
 from bleedout.engine.results import true_amount
 from bleedout.model.base import MAX_AMOUNT
 from bleedout.model.cards import Line, Roll, text
+from bleedout.model.figure import Figure
 from bleedout.model.questions import BadAnswer, Refusal
 
 CORRECTABLE = frozenset({"amount", "type", "critical", "maximum", "magical"})
@@ -21,8 +21,6 @@ CORRECTABLE = frozenset({"amount", "type", "critical", "maximum", "magical"})
 def undo(draft: Draft, click: events.Undo) -> None:
     record = _take_back(draft, click)
     draft.restore = getattr(record.played, "restore", {})
-    if spent := record.result.helper:
-        draft.refund = replace(spent, doses=-spent.doses, prone=False if spent.prone else None)
     amount = true_amount(record.played, record.answers) or 0
     label = draft.label_of(record.played) if isinstance(record.played, events.Act) else ""
     draft.note(f"undone.{record.played.kind}", amount=amount, action=label)
@@ -109,9 +107,23 @@ def _take_back(draft: Draft, click: events.Click) -> Record:
     if record is None or record.result.state.undo != draft.undo:
         raise Refusal("refused.notInJournal")
     draft.go_ahead()
+    draft.undone = record.result.changes
     draft.undo, draft.strike = record.before.undo, record.result.state.revision
     if isinstance(record.played, events.Wound):
         draft.taken_back = TakenBack(record.played.id)
     figure, same_rules = record.before.figure, record.before.ruleset == draft.ruleset
-    draft.start_from(figure if same_rules else draft.taken_over(figure))
+    draft.start_from(_with_edits(draft, record) if same_rules else draft.taken_over(figure))
     return record
+
+
+def _with_edits(draft: Draft, record: Record) -> Figure:
+    """Only the event's own changes are reversed: what people have since done to a counter stays."""
+    figure, left = record.before.figure, record.result.view.counters
+    edits = {name: now - left.get(name, now) for name, now in counters_seen(draft).items()}
+    if not any(edits.values()):
+        return figure
+    before = draft.rules_for(figure).view().counters
+    counters = {name: max(0, before.get(name, 0) + by) for name, by in edits.items() if by}
+    edited = draft.with_counters(figure, counters)
+    # An undo must be able to take back a death that such an edit brought.
+    return edited if edited.condition == figure.condition else figure

@@ -118,6 +118,6 @@ def ruleset_info(ruleset: type[AnyRuleset]) -> RulesetInfo:
         ships_tables=ruleset.ships_tables,
         words=dict(ruleset.words),
         scores=ruleset.declared_scores(),
-        counters=ruleset.counters,
+        tracks=ruleset.tracks,
         downloadable=ruleset.source is not None,
     )

@@ -24,6 +24,7 @@ from bleedout.model.phrases import quoted
 from bleedout.model.questions import Blank, Choice, number, tick
 from bleedout.model.toml import TomlError, read_toml
 from bleedout.model.toml_lines import Lines, Place
+from bleedout.model.tracks import DOSE, Track
 from bleedout.model.validation import cause_of, nearest
 from bleedout.model.view import Action, Score
 from bleedout.rules.ruleset import COMMON_ACTIONS, override, rest_action
@@ -207,7 +208,7 @@ def _ruleset(file: RuleFile, source: str) -> type[FileRuleset]:
         "table_names": tuple(file.tables),
         "reads_tables": "number" if rows else "table_dice",
         "table_rule": text("ruleFile.rowRule") if rows else None,
-        "counters": tuple(file.counters),
+        "tracks": tuple(_tracks(file)),
         "actions": tuple(_actions(file, "rest" in used, clocked)),
         "hit_blanks": tuple(_hit_blanks(file, used)),
         "healing_blanks": (tick("magical"),) if "magical" in used else (),
@@ -273,6 +274,16 @@ def _actions(file: RuleFile, rests: bool, clocked: bool) -> Iterator[Action]:
             kind="override",
             blanks=(Blank(name="count", kind="number", label=label, high=counter.high),),
         )
+
+
+def _tracks(file: RuleFile) -> Iterator[Track]:
+    for name, counter in file.counters.items():
+        yield Track(name, own_text(file, counter.name), high=counter.high, during=counter.during)
+    for name, score in file.scores.items():
+        if score.pool:
+            yield Track(name, label_of(file, name), "pool")
+    if any(action.item for action in file.actions.values()):
+        yield DOSE
 
 
 def _hit_blanks(file: RuleFile, used: set[str]) -> Iterator[Blank]:

@@ -78,6 +78,8 @@ class Helper(Validated):
     dose: Dose | None = None
     adjacent: bool = True
     prone: bool = False
+    # The ruleset's counters that its own sheet keeps.
+    counters: Scores = Field(default_factory=dict)
     hp: Health | None = None
     max_hp: Health | None = None
     # The name of a status under which the game system says that it can't act.

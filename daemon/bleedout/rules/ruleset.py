@@ -15,6 +15,7 @@ from bleedout.model.dice import Source
 from bleedout.model.figure import Blow, Cure, Figure, Helper, ScoreLoss
 from bleedout.model.questions import Blank, Person, Question, Refusal, number
 from bleedout.model.table import SCORES, Table
+from bleedout.model.tracks import Track
 from bleedout.model.view import Action, Attempt, Button, Effect, Rescue, Score, View
 from bleedout.rules.chance import Replay
 from bleedout.rules.moment import Moment as Moment
@@ -73,8 +74,8 @@ class Ruleset(Generic[OptionsT, NotesT]):
     table_names: ClassVar[tuple[str, ...]] = ()
     # If not, `tables` holds only those that the GM has loaded.
     ships_tables: ClassVar[bool] = True
-    # The counters that a sheet may keep.
-    counters: ClassVar[tuple[str, ...]] = ()
+    # What a sheet may keep for it.
+    tracks: ClassVar[tuple[Track, ...]] = ()
     # The notes that mean nothing once the turn has ended. Naming them lets the odds find loops.
     turn_notes: ClassVar[tuple[str, ...] | None] = None
     # The text of its rule file, if it has one.

@@ -125,10 +125,11 @@ class Fight:
         result = figure.last = reply.result
         if asked := result.state.question:
             raise ScenarioError(self._lack(asked.question, figure, helper))
-        if result.helper:
-            spender = self._figures[result.helper.uuid]
-            spender.doses += result.helper.doses
-            self._report(spender)
+        for change in result.changes:
+            if change.helper:
+                spender = self._figures[change.helper]
+                spender.doses += change.by if change.item else 0
+                self._report(spender)
         self._report(figure)
         return result
 

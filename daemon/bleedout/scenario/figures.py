@@ -71,7 +71,7 @@ def read_figure(name: str, written: Mapping[str, Any], ruleset: type[AnyRuleset]
         written,
         {
             **scores,
-            **{counter: number(default=None) for counter in ruleset.counters},
+            **{counter: number(default=None) for counter in counter_names(ruleset)},
             "hp": number(),
             "max_hp": number(default=None),
             "talent": one_of(("physicker", "master"), None),
@@ -93,7 +93,7 @@ def read_figure(name: str, written: Mapping[str, Any], ruleset: type[AnyRuleset]
         hp=hp,
         max_hp=full,
         scores={key: known[key] for key in scores if key in known},
-        counters={key: known[key] for key in ruleset.counters if key in known},
+        counters={key: known[key] for key in counter_names(ruleset) if key in known},
         talent=given["talent"],
         doses=given["doses"],
     )
@@ -108,3 +108,7 @@ def _score_keys(ruleset: type[AnyRuleset]) -> dict[str, Key]:
         high = MAX_AMOUNT if score.name in names else score.high
         keys[score.name] = number(min(0, score.low), high, default)
     return keys
+
+
+def counter_names(ruleset: type[AnyRuleset]) -> list[str]:
+    return [track.name for track in ruleset.tracks if track.kind == "counter"]

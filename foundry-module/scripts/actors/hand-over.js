@@ -2,10 +2,10 @@
 import { actorAt, idOf, uuidsIn } from "../core/identity.js";
 import { ours } from "../core/module.js";
 import { removal } from "../core/versions.js";
-import { numberAt } from "../sheets/adapter.js";
 import { adapter } from "../sheets/current.js";
 import { covers } from "./coverage.js";
 import { inbox, kept } from "./state.js";
+import { countersCopied } from "./tracks.js";
 
 const [FORMS, FORM_OF] = ["flags.bleedout.forms", "flags.bleedout.formOf"];
 
@@ -35,10 +35,6 @@ function copied(from, to, id) {
     `flags.bleedout.inbox.${key}`,
     JSON.stringify(entry),
   ]);
-  const counters = Object.values(adapter().counterPaths).map((path) => [
-    path,
-    numberAt(from._source, path) ?? 0,
-  ]);
   const oldStates = kept(to).keys.filter((key) => state && key !== keys[0]);
   const played = inbox(to, id).entries.filter((old) => entries.every((each) => each.id !== old.id));
   return {
@@ -48,8 +44,8 @@ function copied(from, to, id) {
       ...played.map((old) => removal("flags.bleedout.inbox", old.id)),
     ),
     ...(state && { [`flags.bleedout.state.${keys[0]}`]: raw }),
-    ...Object.fromEntries([...waiting, ...counters]),
-    "flags.bleedout.countersHidden": Boolean(from.flags.bleedout?.countersHidden),
+    ...Object.fromEntries(waiting),
+    ...countersCopied(from, to),
     ...adapter().healthUpdate(to, adapter().health(from).hp),
   };
 }

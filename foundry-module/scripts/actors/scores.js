@@ -3,8 +3,8 @@ import { declaredScores } from "../core/ruleset.js";
 import { asNumber, SIX_SCORES } from "../sheets/adapter.js";
 import { adapter } from "../sheets/current.js";
 import { choices, covers } from "./coverage.js";
-import { poolsOf } from "./pools.js";
 import { kept } from "./state.js";
+import { bindingOf, placeFor, poolsOf } from "./tracks.js";
 
 /** @typedef {{ low: number, high: number }} Range */
 
@@ -18,6 +18,10 @@ const ANY_RANGE = { low: -99, high: 99 };
 export function presentScores(actor) {
   const ranges = new Map(declaredScores().map((score) => [score.name, score]));
   const onSheet = new Map(Object.entries(adapter().scores(actor)));
+  // A score is read where it wears down, which a GM may have bound elsewhere.
+  for (const name of poolsOf(actor))
+    if (bindingOf(name)?.at !== adapter().scorePaths[name])
+      onSheet.set(name, Number(placeFor(actor, name)?.value));
   const told = new Map(Object.entries(choices(actor).scores));
   const stored = covers(actor) ? (kept(actor).state?.figure.losses ?? []) : [];
   const losses = stored.filter((loss) => !loss?.on_sheet);

@@ -4,13 +4,12 @@ import { idOf } from "../core/identity.js";
 import { read } from "../core/settings.js";
 import { asNumber } from "../sheets/adapter.js";
 import { adapter } from "../sheets/current.js";
-import { sheetCounters } from "./counters.js";
 import { covers, inParty } from "./coverage.js";
-import { poolsOf } from "./pools.js";
 import { presentScores } from "./scores.js";
 import { stateOf } from "./state.js";
 import { hasStatus, registered } from "./statuses.js";
 import { adjacent, appearance, combatantsOf, sendable } from "./tokens.js";
+import { DOSE, placeFor, poolsOf, PRONE, sheetCounters } from "./tracks.js";
 
 const MAX_NUMBER = 1_000_000;
 const MOST_TALENTS = 20;
@@ -43,7 +42,7 @@ export function sheetOf(actor) {
     scores: numbers(presentScores(actor)),
     pools: poolsOf(actor),
     offstage: !inParty(actor) && !combatantsOf(actor).length,
-    counters: numbers(sheetCounters(actor)),
+    counters: numbers(covers(actor) ? sheetCounters(actor) : []),
   };
 }
 
@@ -62,7 +61,8 @@ export function helperOf(actor, patient) {
     talents: talents.slice(0, MOST_TALENTS).map(([talent]) => talent),
     dose: doseOf(actor, doseNames),
     adjacent: !patient || adjacent(actor, patient),
-    prone: hasStatus(actor, "prone"),
+    prone: Boolean(placeFor(actor, PRONE)?.value),
+    counters: numbers(sheetCounters(actor)),
     hindrance: hindranceOf(actor),
   };
 }
@@ -107,6 +107,14 @@ function hasTalent(actor, names) {
 
 /** @param {Figure} actor @param {string} names @returns {Wire.Dose | null} */
 function doseOf(actor, names) {
+  const bound = placeFor(actor, DOSE);
+  if (bound) {
+    const name =
+      bound.document?.documentName === "Item" ? bound.document.name : names.split(",")[0];
+    return bound.value > 0
+      ? { item: DOSE, name: sendable(name), carried: bounded(bound.value) }
+      : null;
+  }
   const wanted = listed(names);
   const quantity = (/** @type {Loose} */ item) => bounded(adapter().doses(item));
   /** @param {string[]} has */

@@ -26,8 +26,8 @@ export async function postCard(actor, result) {
   const live = question ? null : cardToAddTo(actor, state);
   const only = keptFor(result);
   const rolled = card.lines.some((line) => line.roll);
-  // A late write to a helper is told from a later one by this result's message.
-  const weighty = rolled || result.helper || (strike && game.messages.has(cardId(strike)));
+  const helped = result.changes.some(({ helper }) => helper);
+  const weighty = rolled || helped || (strike && game.messages.has(cardId(strike)));
   if (live && !weighty && !only)
     return live.update({ [`flags.bleedout.notes.${cardId(revision)}`]: asFlag(note) });
   const blow = state.undo?.revision === revision && state.undo.kind === "wound";
@@ -70,8 +70,8 @@ function cardToAddTo(actor, state) {
 }
 
 /** Who alone may read it, whatever the world's secrecy. @param {Wire.Result} result */
-function keptFor({ card, state, helper }) {
-  const helping = figureAt(helper?.uuid ?? state.question?.helper);
+function keptFor({ card, state, changes }) {
+  const helping = figureAt(changes.find(({ helper }) => helper)?.helper ?? state.question?.helper);
   if (state.question?.question.to === "gm" || (helping && appearance(helping).hidden)) return "gm";
   return card?.private ? "owner" : null;
 }

@@ -1,6 +1,7 @@
 // Brings what an earlier release stored up to today's shape, as it is read. Nothing else in the
 // module knows of earlier releases. Releases 1.0.0 to 1.2.0 all wrote format 1, so a step must leave
 // alone what is in today's shape already. It changes its part in place.
+import { parsed } from "./json.js";
 
 /** @typedef {(data: Loose) => void} Step */
 
@@ -23,11 +24,20 @@ function onlyBlowsAndTurnsHeld({ figures }) {
 
 /** @type {Step} */
 function booksToRulesets(setting) {
-  const lists = { offered_on: [], scores: [], counters: [] };
+  const lists = { offered_on: [], scores: [] };
   setting.rulesets ??= setting.books ?? [];
   delete setting.books;
   for (const info of setting.rulesets)
     fill(info, { ...lists, words: {}, ships_tables: true, downloadable: false });
+}
+
+/** Their limits and labels come when a leader next connects. @type {Step} */
+function countersAsTracks({ rulesets }) {
+  for (const info of rulesets)
+    info.tracks ??= (info.counters ?? []).map((/** @type {string} */ name) => {
+      const label = { key: "asTyped", values: { text: name } };
+      return { name, label, kind: "counter", high: 99, during: null };
+    });
 }
 
 /** Before rows could give items, a RollTable's links were only words, and so they stay. @type {Step} */
@@ -89,7 +99,7 @@ const STEPS = {
   state: [playedToItsClock, aidIsARescue],
   card: [closedToNotes],
   catchUp: [onlyBlowsAndTurnsHeld],
-  rulebooks: [booksToRulesets],
+  rulebooks: [booksToRulesets, countersAsTracks],
   rules: [rollTablesWithoutGifts],
   replaced: [
     ({ tables = [] }) =>
@@ -120,6 +130,16 @@ function textsIn(data) {
   return typeof data.key === "string" && data.values ? [data, ...inner] : inner;
 }
 
+/**
+ * An item's `doses` marks, as a receipt, so that a dose isn't spent again. An actor's `drained` only
+ * repeated its state, and is no longer read.
+ * @param {Loose} flags Ours, on a document that has no receipts.
+ */
+export function earlierReceipts({ doses }) {
+  const done = Object.values(doses ?? {}).map((mark) => `${parsed(mark)?.revision} ally_dose`);
+  return done.length ? { w0_doses: JSON.stringify({ done }) } : {};
+}
+
 // Releases 1.0.0 and 1.1.0 played by a guess at the sheet, and stored none of it. Their worlds keep
 // that guess until a GM confirms some paths, which is when `guesses` is stored.
 
@@ -131,13 +151,10 @@ export const playsByGuess = (stored) =>
 /**
  * A score that was never in the form is guessed. One that the GM left empty stays empty.
  * @param {Loose} saved @param {Record<string, string>} scores Where the party's sheets have them.
+ * @param {boolean} belowZero
  */
-export function guessedPaths(saved, scores) {
+export function guessedPaths(saved, scores, belowZero) {
   if (saved) return { ...saved, scores: { ...scores, ...saved.scores } };
   const bar = `system.${/** @type {Loose} */ (game.system).primaryTokenAttribute ?? "hp"}`;
-  const belowZero = game.system.id === "worldbuilding";
   return { hp: `${bar}.value`, max: `${bar}.max`, quantity: "system.quantity", belowZero, scores };
 }
-
-// These have always had an adapter, so paths that their worlds saved are only a fallback.
-export const ALWAYS_KNOWN = ["dnd5e", "fantasy-trip", "glog2d6", "ose", "ose-dev", "shadowdark"];

@@ -34,7 +34,7 @@ declare global {
       ships_tables: boolean;
       words: { [k: string]: string };
       scores: Score[];
-      counters: string[];
+      tracks: Track[];
       downloadable: boolean;
     }
     interface Action {
@@ -76,6 +76,13 @@ declare global {
       default: number | null;
       optional: boolean;
     }
+    interface Track {
+      name: string;
+      label: Text;
+      kind: "counter" | "pool" | "dose" | "prone";
+      high: number;
+      during: ("up" | "unconscious" | "dying" | "stable" | "dead") | null;
+    }
     interface RulesSet {
       ref: number;
       type: "rules_set";
@@ -100,7 +107,7 @@ declare global {
       view: View;
       card: Card | null;
       settles: string | null;
-      helper: HelperChange | null;
+      changes: TrackChange[];
       learned: Learned[];
       restore: { [k: string]: number };
       strike: string | null;
@@ -245,11 +252,11 @@ declare global {
       lines: Line[];
       private: boolean;
     }
-    interface HelperChange {
-      uuid: string;
+    interface TrackChange {
+      track: string;
+      by: number;
+      helper: string | null;
       item: string | null;
-      doses: number;
-      prone: boolean | null;
     }
     interface Learned {
       uuid: string;
@@ -349,6 +356,7 @@ declare global {
       dose: Dose | null;
       adjacent: boolean;
       prone: boolean;
+      counters: { [k: string]: number };
       hp: number | null;
       max_hp: number | null;
       hindrance: string | null;

@@ -23,6 +23,8 @@ export const ruleFiles = () => read("rules").files;
 
 export const declaredScores = () => rulesetInfo()?.scores ?? [];
 
+export const declaredTracks = () => rulesetInfo()?.tracks ?? [];
+
 let stamped = { rules: "", stamp: "" };
 
 /** A state with another stamp was drawn up in another format, or under other options or file text. */

@@ -61,7 +61,7 @@ export const DEFAULT_ADDRESS = "ws://127.0.0.1:30013";
  * @property {{ figures: { uuid: string, text: string }[] }} pending
  * @property {Clock} clock
  * @property {{ given: Verdict[] }} verdicts
- * @property {{ paths: import("../sheets/generic.js").Paths | null, guesses: false }} sheet
+ * @property {{ paths: import("../sheets/generic.js").Paths | null, tracks: Record<string, import("../sheets/bindings.js").Binding>, guesses: false }} sheet
  * @property {{ type: string }} answers The damage type that a GM last gave.
  * @property {{ advice: string[] }} told
  */
@@ -84,7 +84,7 @@ export const DEFAULTS = {
   replaced: { tables: [], options: [], downloaded: {} },
   pending: { figures: [] },
   verdicts: { given: [] },
-  sheet: { paths: null, guesses: false },
+  sheet: { paths: null, tracks: {}, guesses: false },
   answers: { type: "" },
   told: { advice: [] },
 };

@@ -1,24 +1,26 @@
 // One update removes the entry, stores the new state and sets health.
-import { countersUpdate } from "../actors/counters.js";
 import { covers } from "../actors/coverage.js";
-import { poolsUpdate } from "../actors/pools.js";
+import { withReceipt } from "../actors/receipts.js";
 import { inbox, kept, projected, stateOf } from "../actors/state.js";
+import { secretsUpdate } from "../actors/tracks.js";
 import { t } from "../core/i18n.js";
 import { ours } from "../core/module.js";
 import { removal } from "../core/versions.js";
 import { adapter } from "../sheets/current.js";
+import { committedFields } from "./tracks.js";
 
 /** Health is sent even if the sheet shows it already, since a late write may land first. */
 const writeOptions = () => ({ ...adapter().writeOptions, diff: false });
 
 /** @param {Figure} actor @param {Wire.Result} result */
-export async function commit(actor, { parent, state, view, card, settles, restore }) {
+export async function commit(actor, { state, view, card, settles, restore, changes }) {
   const was = kept(actor).state?.figure.condition ?? "up";
   const allowed = Object.entries(restore).filter(([path]) => adapter().restorable.includes(path));
+  const restored = state.ruleset && covers(actor) ? Object.fromEntries(allowed) : {};
+  const fields = { ...restored, ...committedFields(actor, changes), ...secretsUpdate(actor, view) };
   const update = {
-    ...tidied(actor, state, settles, Object.fromEntries(allowed)),
-    ...countersUpdate(actor, view),
-    ...poolsUpdate(actor, state, parent === null),
+    ...(Object.keys(fields).length > 0 && withReceipt(actor, fields)),
+    ...tidied(actor, state, settles, restored),
     [`flags.bleedout.state.r${state.count}`]: JSON.stringify({ ...state, view }),
   };
   const rolled = Boolean(card?.lines.some(({ roll }) => roll && !roll.physical));
@@ -56,8 +58,6 @@ export async function repair(actor) {
   // The state goes with it, so that this write too is found out if it lands late.
   const update = {
     ...tidied(actor, state, null, {}),
-    ...countersUpdate(actor, state.view),
-    ...poolsUpdate(actor, state),
     [`flags.bleedout.state.${keys[0]}`]: raw,
   };
   await actor.update(update, { ...writeOptions(), ...ours() });
@@ -84,5 +84,5 @@ function tidied(actor, state, settled, restore) {
   if (!state.ruleset || !covers(actor)) return update;
   const waiting = entries.filter(({ id }) => id !== settled).map(({ change }) => change);
   const hp = projected(state.figure.hp, waiting, adapter().health(actor));
-  return { ...update, ...restore, ...adapter().healthUpdate(actor, hp, restore) };
+  return { ...update, ...adapter().healthUpdate(actor, hp, restore) };
 }

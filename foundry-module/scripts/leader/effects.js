@@ -1,11 +1,11 @@
 // Makes a figure's effects and its defeated mark agree with its state, touching only our own.
 // Both wait for dice that are in the air: the figure is looked at again when they land.
-import { sheetKeeps } from "../actors/counters.js";
 import { diceInAir } from "../actors/dice-in-air.js";
 import { marksOf } from "../actors/secrecy.js";
 import { inbox, stateOf } from "../actors/state.js";
 import { iconPath, registered, statusId } from "../actors/statuses.js";
 import { combatantsOf } from "../actors/tokens.js";
+import { sheetKeeps } from "../actors/tracks.js";
 import { unenrichable } from "../cards/row-text.js";
 import { escaped, say, t } from "../core/i18n.js";
 import { fixedId } from "../core/ids.js";

@@ -13,7 +13,7 @@ import { commit } from "./commit.js";
 import { healthSeen, stillWaits } from "./next-event.js";
 import { keepPending, pendingOf } from "./pending.js";
 import { postCommit, stillOwed } from "./post-commit.js";
-import { Prone } from "./prone.js";
+import { hasLateWrites, putRight } from "./tracks.js";
 
 const TRIES = 4;
 
@@ -38,7 +38,6 @@ export function requestFor({ actor, event, helper, mode = "live", afresh = false
 }
 
 export class EventRunner {
-  prone = new Prone();
   #link;
   /** The figures whose result is being written. @type {Set<string>} */
   #owing = new Set();
@@ -62,6 +61,8 @@ export class EventRunner {
   /** @param {import("./next-event.js").Job} job @returns {Promise<Loose>} The daemon's reply. */
   async run(job) {
     const { actor } = job;
+    for (const each of [actor, job.helper])
+      if (each && hasLateWrites(each)) await this.persist(() => putRight(each));
     const { raw } = kept(actor);
     const reply = await this.#link.ask(requestFor(job));
     const keep = () => this.persist(() => keepPending(idOf(actor), reply.pending));
@@ -71,6 +72,7 @@ export class EventRunner {
       this.persist(async () => {
         // Another leader's late write, or a deletion, may have come while the daemon was thinking.
         const now = figureAt(actor.uuid);
+        if (now && hasLateWrites(now)) await putRight(now);
         if (now && kept(now).raw === raw) await commit(now, reply.result);
       }),
     );
@@ -96,7 +98,7 @@ export class EventRunner {
   /** @param {Wire.Result} result */
   async #finish(result) {
     const { uuid, revision } = result.state;
-    for (const step of postCommit(result, this.prone)) {
+    for (const step of postCommit(result)) {
       try {
         // Asked at every step: during a slow write, another leader may finish this and move on.
         await this.persist(async () => {

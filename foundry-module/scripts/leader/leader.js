@@ -16,7 +16,6 @@ import { CatchUpCard, entriesOnCard } from "./catch-up-card.js";
 import { CatchUp } from "./catch-up.js";
 import { checkShape, goesAhead, namesIn, Refusal } from "./click-events.js";
 import { hasDrifted, repair } from "./commit.js";
-import { lateDoses, repairDoses } from "./doses.js";
 import { isOurs, reconcileDefeated, reconcileEffects } from "./effects.js";
 import { EventRunner } from "./event-runner.js";
 import { repairCards } from "./late-cards.js";
@@ -24,6 +23,7 @@ import { nextEvent } from "./next-event.js";
 import { Roster } from "./roster.js";
 import { runClick } from "./run-click.js";
 import { isFiguresFault, Stuck } from "./stuck.js";
+import { hasLateWrites, putRight, undoLateRemoval } from "./tracks.js";
 import { dropSpentVerdicts } from "./verdicts.js";
 
 const STUCK_MS = 20_000;
@@ -99,17 +99,18 @@ export class Leader {
 
   /** @param {Figure} actor */
   lookAt(actor) {
-    if (!actor.flags.bleedout && !covers(actor) && !lateDoses(actor).length) return;
+    if (!actor.flags.bleedout && !covers(actor) && !hasLateWrites(actor)) return;
     this.#changed.add(actor.uuid);
     // A fireball's blows land one by one, and the rest needn't wait for the first to be played.
     if (!this.#clicks.length) this.#addToBatch(actor.uuid);
     this.wake();
   }
 
-  /** @param {Loose} effect @param {Loose} options @param {boolean} made */
-  noticeEffect(effect, options, made) {
-    if (effect.parent?.documentName !== "Actor" || !options.bleedout) return;
-    this.#runner.prone.notice(effect.parent, options, made);
+  /** @param {Loose} effect @param {Loose} options */
+  noticeRemoval(effect, options) {
+    if (!options.bleedout?.track) return;
+    const undo = () => this.#runner.persist(() => undoLateRemoval(effect, options));
+    this.#working = this.#working.then(async () => void (await this.#guarded(undo)));
     this.wake();
   }
 
@@ -157,7 +158,6 @@ export class Leader {
 
   async #work() {
     this.#wanted = false;
-    await this.#guarded(() => this.#runner.persist(() => this.#runner.prone.repair()));
     let served = "";
     while (!this.#link.closed && (this.#changed.size || this.#clicks.length)) {
       this.#busySince = performance.now();
@@ -207,7 +207,7 @@ export class Leader {
     if (actor && isVacant(actor)) return this.#settleVacant(actor);
     this.#track(uuid, actor);
     if (!actor) return;
-    if (lateDoses(actor).length) await this.#runner.persist(() => repairDoses(actor));
+    if (hasLateWrites(actor)) await this.#runner.persist(() => putRight(actor));
     if (await this.#stuck.stops(actor, this.#runner)) return;
     const { state, keys } = kept(actor);
     if (state && keys.length > 1) return this.#runner.persist(() => repair(actor));

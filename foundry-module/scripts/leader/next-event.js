@@ -1,11 +1,11 @@
 // Which event is next for one figure.
-import { countersDiffer } from "../actors/counters.js";
 import { covers } from "../actors/coverage.js";
 import { healthOf } from "../actors/sheet.js";
 import { viewIsStale } from "../actors/stale-view.js";
 import { atHome, ENTRY_KINDS, inbox, kept, stateOf } from "../actors/state.js";
 import { hasStatus } from "../actors/statuses.js";
 import { combatantsOf } from "../actors/tokens.js";
+import { countersDiffer } from "../actors/tracks.js";
 import { rulesetId, stamp } from "../core/ruleset.js";
 import { cutsFor, fromHalves, furthestTurn, halves, presentFor, timeOf } from "../turns/clock.js";
 

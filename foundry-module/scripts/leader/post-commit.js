@@ -5,8 +5,8 @@ import { kept } from "../actors/state.js";
 import { isTold } from "../cards/log.js";
 import { postCard, retireCard, strikeCard } from "../cards/post.js";
 import { adapter } from "../sheets/current.js";
-import { moveDose } from "./doses.js";
 import { reconcileDefeated, reconcileEffects } from "./effects.js";
+import { changeTrack } from "./tracks.js";
 
 /**
  * The figure, if this result is its newest and isn't finished. The card comes last, so if it is
@@ -20,14 +20,15 @@ export function stillOwed({ state: { uuid, revision } }) {
 }
 
 /**
- * @param {Wire.Result} result @param {import("./prone.js").Prone} prone
+ * @param {Wire.Result} result
  * @returns {((actor: Figure) => Promise<unknown>)[]}
  */
-export function postCommit(result, prone) {
-  const { helper, state, learned, strike, retire, taken_back: taken } = result;
+export function postCommit(result) {
+  const { changes, state, learned, strike, retire, taken_back: taken } = result;
   return [
-    async () => helper && moveDose(helper, state.revision),
-    async () => helper && prone.set(helper, state.revision),
+    ...changes.map(
+      (change) => (/** @type {Figure} */ actor) => changeTrack(actor, change, state.revision),
+    ),
     ...learned.map((score) => () => remember(score)),
     async (actor) => taken && adapter().takeBack(actor, taken.blow, taken.instead),
     reconcileEffects,

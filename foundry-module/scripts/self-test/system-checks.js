@@ -39,8 +39,12 @@ export const SYSTEM_CHECKS = {
 
   async paths() {
     skipIfIdle();
-    const { hpPath, maxPath, scorePaths, pools, counterPaths, restorable } = adapter();
-    const named = [scorePaths, pools, counterPaths].flatMap(Object.values);
+    const { hpPath, maxPath, scorePaths, tracks, restorable } = adapter();
+    const fields = Object.values(tracks).filter(({ kind }) => kind === "field");
+    const named = [
+      ...Object.values(scorePaths),
+      ...fields.flatMap(({ at, max }) => [at ?? [], max ?? []].flat()),
+    ];
     const lowered = Object.keys(scorePaths).flatMap((score) => adapter().effectKey(score) ?? []);
     const paths = new Set([hpPath, maxPath, ...named, ...lowered, ...restorable]);
     const actors = sheets();

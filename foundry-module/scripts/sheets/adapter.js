@@ -1,8 +1,11 @@
 import { markAftermath, redoAftermath } from "./aftermath.js";
+import { clickedCard, watchClicks } from "./clicked-card.js";
 import { withHint } from "./hints.js";
+import { weaponOn } from "./weapons.js";
 import { exists, wrap } from "./wrap.js";
 
 export const ACTOR = "CONFIG.Actor.documentClass.prototype";
+const APPLY_DAMAGE = `${ACTOR}.applyDamage`;
 const MOST_TYPED = 9999;
 
 /** @typedef {(actor: Figure | null | undefined) => boolean} Covers */
@@ -33,15 +36,14 @@ export const numberAt = (data, path) =>
 /** @param {number} by @returns {Change} */
 export const movedBy = (by) => ({ kind: by > 0 ? "healing" : "wound", amount: Math.abs(by) });
 
+/**
+ * What an `applyDamage(amount, multiplier)` does, before it clamps. The amount may be text.
+ * @param {unknown} amount @param {number} [multiplier]
+ */
+export const dealt = (amount, multiplier = 1) =>
+  movedBy(-Math.floor(Number.parseInt(String(amount), 10) * multiplier) || 0);
+
 export const SIX_SCORES = ["str", "dex", "con", "int", "wis", "cha"];
-
-/** The paths of the six scores. @param {(score: string) => string} pathOf */
-export const sixScores = (pathOf) =>
-  Object.fromEntries(SIX_SCORES.map((key) => [key, pathOf(key)]));
-
-/** The paths of their modifiers. @param {(score: string) => string} pathOf */
-export const sixModifiers = (pathOf) =>
-  Object.fromEntries(SIX_SCORES.map((key) => [`${key}_mod`, pathOf(key)]));
 
 /**
  * An update of a number. One that is stored as text stays text.
@@ -54,7 +56,11 @@ export function numberUpdate(document, path, value) {
 
 /** Where a game system keeps things. Each system overrides what differs. */
 export class Adapter {
+  /** Whether the paths that a GM saved are only a fallback, for when this adapter doesn't fit. */
+  static outranksPaths = false;
   id = "";
+  /** The versions and the files of the system that it was read from. */
+  read = "";
   /** The actor types that have health. Empty means any that has it. @type {string[]} */
   actorTypes = [];
   hpPath = "";
@@ -65,19 +71,25 @@ export class Adapter {
   exactZero = false;
   /** Whether the system's schema lifts health to 0, which may be before any hook sees it. */
   schemaClamps = false;
-  /** The token bar's attribute, if its edits should be read here. @type {string | null} */
-  bar = null;
+  /** The token bar's attribute, if it isn't that of `hpPath`. */
+  bar = "";
+  /** Whether its damage button awaits `actor.applyDamage(amount, multiplier)`. */
+  hasDamageButton = false;
   /** By the rules' names, such as con, con_mod and level. @type {Record<string, string>} */
   scorePaths = {};
   /** Whether a modifier follows its score when an Active Effect lowers the score. */
   derivesModifiers = false;
-  /** The scores that damage wears down, each with the path of its full value. @type {Record<string, string>} */
-  pools = {};
-  /** The rules' counters that the sheet has a place for, by name. @type {Record<string, string>} */
-  counterPaths = {};
-  /** Those of them that tell how near death is. @type {string[]} */
-  secretCounters = [];
+  /** Where the six scores are worked out, the field beside each that holds it. */
+  lowered = "";
+  /** Whether an Active Effect can lower a score that isn't stored. Most are worked out after effects. */
+  lowersDerived = false;
+  /** The place of each of the rules' tracks that the sheet keeps. @type {Record<string, import("./bindings.js").Binding>} */
+  tracks = {};
   quantityPath = "system.quantity";
+  /** Where an item has the `value` and `max` of the uses in each one. */
+  usesPath = "";
+  /** By path, each value that marks an item as not carried. @type {Record<string, unknown>} */
+  leftBehind = {};
   /** The item types that talents have. Empty means any. @type {string[]} */
   talentTypes = [];
   /** Paths besides health that undo may put back. @type {string[]} */
@@ -94,6 +106,8 @@ export class Adapter {
   ruleOptions = {};
   /** What `install` wraps and can't do without. @type {string[]} */
   needs = [];
+  /** Keys under `BLEEDOUT.advice`, for what the GM must do by hand. @type {string[]} */
+  byHand = [];
   /** Set before `install`. @type {SheetButtons} */
   buttons = { mayRest: () => true, deathSave: async () => {} };
 
@@ -141,12 +155,12 @@ export class Adapter {
 
   /**
    * The update that makes the sheet show `hp`, which is already clamped.
-   * @param {Figure} _actor @param {number} hp
+   * @param {Figure} actor @param {number} hp
    * @param {Record<string, number>} [_also] Restorable paths that the same update sets.
    * @returns {Record<string, unknown>}
    */
-  healthUpdate(_actor, hp, _also) {
-    return { [this.hpPath]: hp };
+  healthUpdate(actor, hp, _also) {
+    return numberUpdate(actor, this.hpPath, hp);
   }
 
   /**
@@ -213,15 +227,15 @@ export class Adapter {
 
   /**
    * The key of an Active Effect that lowers a score.
-   * @param {string} score @param {Figure} [_actor] @returns {string | undefined}
+   * @param {string} score @param {Figure} [actor] @returns {string | undefined}
    */
-  effectKey(score, _actor) {
-    return Object.hasOwn(this.scorePaths, score) ? this.scorePaths[score] : undefined;
-  }
-
-  /** One of `counterPaths`, as the system counts it. @param {Figure} actor @param {string} path */
-  counterAt(actor, path) {
-    return numberAt(actor._source, path);
+  effectKey(score, actor) {
+    const read = Object.hasOwn(this.scorePaths, score) ? this.scorePaths[score] : undefined;
+    const key =
+      this.lowered && SIX_SCORES.includes(score) ? read?.replace(/\w+$/, this.lowered) : read;
+    return !actor || this.lowersDerived || numberAt(actor._source, key) !== undefined
+      ? key
+      : undefined;
   }
 
   /** The names of its talents. @param {Figure} actor @returns {string[]} */
@@ -231,19 +245,52 @@ export class Adapter {
     return items.map((item) => item.name);
   }
 
-  /** @param {Loose} _item */
-  isCarried(_item) {
-    return true;
+  /** @param {Loose} item */
+  isCarried(item) {
+    const marks = Object.entries(this.leftBehind);
+    return !marks.some(([at, mark]) => foundry.utils.getProperty(item, at) === mark);
   }
 
-  /** How many doses an item holds. @param {Loose} item */
+  /** How many doses an item holds. Of a stack, all but one are unopened. @param {Loose} item */
   doses(item) {
-    return numberAt(item._source, this.quantityPath) ?? numberAt(item, this.quantityPath) ?? 0;
+    const quantity =
+      numberAt(item._source, this.quantityPath) ?? numberAt(item, this.quantityPath) ?? 0;
+    const each = this.#uses(item, "max");
+    return each > 0 && quantity > 0 ? (quantity - 1) * each + this.#uses(item, "value") : quantity;
   }
 
   /** The update that leaves an item with this many. @param {Loose} item @param {number} left */
   dosesUpdate(item, left) {
-    return numberUpdate(item, this.quantityPath, left);
+    const each = this.#uses(item, "max");
+    if (each <= 0) return numberUpdate(item, this.quantityPath, left);
+    const quantity = Math.max(1, Math.ceil(left / each));
+    const opened = { [`${this.usesPath}.value`]: left - (quantity - 1) * each };
+    return { ...numberUpdate(item, this.quantityPath, quantity), ...opened };
+  }
+
+  /** @param {Loose} item @param {"value" | "max"} part */
+  #uses(item, part) {
+    return numberAt(item, this.usesPath && `${this.usesPath}.${part}`) ?? 0;
+  }
+
+  /**
+   * Run the system's method of this name for a covered actor, with the true blow as its hint.
+   * @param {Figure} actor @param {Loose[]} args @param {() => unknown} route
+   */
+  applyDamage(actor, args, route) {
+    return withHint(actor, { change: this.changeAskedFor(args) }, route);
+  }
+
+  /** @param {Loose[]} args @returns {Change} */
+  changeAskedFor([amount, multiplier]) {
+    const change = dealt(amount, multiplier);
+    const card = change.kind === "wound" && clickedCard(amount);
+    return card ? { ...change, ...this.readCard(card) } : change;
+  }
+
+  /** What a card tells of its blow. @param {{ message: Loose, html: HTMLElement }} card @returns {Partial<Change>} */
+  readCard({ message }) {
+    return weaponOn(message);
   }
 
   /**
@@ -275,19 +322,26 @@ export class Adapter {
    */
   install(covers) {
     // Checked first, so that an adapter that is given up leaves nothing wrapped.
-    const missing = this.needs.find((target) => !exists(target));
+    const needs = [...this.needs, ...(this.hasDamageButton ? [APPLY_DAMAGE] : [])];
+    const missing = needs.find((target) => !exists(target));
     if (missing) throw new Error(`Bleedout can't find ${missing}.`);
     markAftermath(this);
     if (this.schemaClamps) this.#keepUnclamped(covers);
     wrap(`${ACTOR}.modifyTokenAttribute`, (actor, wrapped, ...args) => {
       const [attribute, typed, isDelta] = args;
       const value = asNumber(typed);
-      const ours = this.bar && [this.bar, `${this.bar}.value`].includes(attribute);
+      const bar = this.bar || this.hpPath.replace(/^system\./, "").replace(/\.value$/, "");
+      const ours = bar && [bar, `${bar}.value`].includes(attribute);
       if (!ours || value === undefined || !covers(actor)) return wrapped(...args);
       // Core clamps a bar to 0 before any hook sees it.
       const change = this.barChange(actor, value, isDelta);
       return withHint(actor, { change, setsHealth: true }, () => wrapped(...args));
     });
+    if (!this.hasDamageButton) return;
+    watchClicks();
+    wrap(APPLY_DAMAGE, (actor, wrapped, ...args) =>
+      covers(actor) ? this.applyDamage(actor, args, () => wrapped(...args)) : wrapped(...args),
+    );
   }
 
   /** @param {Covers} covers */
@@ -301,6 +355,17 @@ export class Adapter {
 
   /** Text keys of things that the GM must switch off by hand. Each is told once. @returns {string[]} */
   advice() {
-    return [];
+    return this.byHand;
   }
+}
+
+/**
+ * For a system that counts anyone at 0 HP as defeated, and overlooks the defeated status.
+ * @param {Covers} covers
+ */
+export function keepInFight(covers) {
+  wrap("CONFIG.Combatant.documentClass.prototype.isDefeated", (combatant, wrapped) => {
+    if (!covers(combatant.actor)) return wrapped();
+    return combatant.defeated || combatant.actor.statuses.has(CONFIG.specialStatusEffects.DEFEATED);
+  });
 }

@@ -1,6 +1,6 @@
 // Which adapter the world plays by.
 import { t } from "../core/i18n.js";
-import { ALWAYS_KNOWN, guessedPaths, playsByGuess } from "../core/migrations.js";
+import { guessedPaths, playsByGuess } from "../core/migrations.js";
 import { causeOf, notify, warnOnce } from "../core/notices.js";
 import { rulesetId } from "../core/ruleset.js";
 import { fromNewerVersion, read, write } from "../core/settings.js";
@@ -11,12 +11,17 @@ import { missingTargets } from "./wrap.js";
 
 /** @import { Adapter, Covers, SheetButtons } from "./adapter.js" */
 
-// It has full dying rules, and refuses every Active Effect but Dead.
-const UNWORKABLE = ["pf2e"];
+/**
+ * @typedef {object} Traits
+ * @property {boolean} [unworkable]
+ * @property {boolean} [bare] It has no damage button and no automation, and its sheet goes below 0.
+ */
 
+/** @type {Traits} */
+let traits = {};
 /** @type {Adapter | undefined} */
 let current;
-/** The one that was written for this game system. @type {(new () => Adapter) | undefined} */
+/** The one that was written for this game system. @type {typeof import("./adapter.js").Adapter | undefined} */
 let SystemAdapter;
 /** Why the system's own adapter can't be used. @type {string | undefined} */
 let misfit;
@@ -30,15 +35,20 @@ export function adapter() {
 
 export const whyMisfit = () => misfit;
 
-/** @param {typeof SystemAdapter} own */
-export const offerAdapter = (own) => void (SystemAdapter = own);
+/** @param {typeof import("./adapter.js").Adapter | undefined} own @param {Traits} [known] */
+export function offerAdapter(own, known = {}) {
+  [SystemAdapter, traits] = [own, known];
+}
+
+/** Whether the system may act on a blow in ways that nothing here holds back. */
+const mayAutomate = () => current instanceof Generic && Boolean(current.hpPath) && !traits.bare;
 
 export const hasAdapter = () => current !== undefined;
 
 /** The paths that the world plays by, if it has any. */
 export function paths() {
   const saved = read("sheet").paths;
-  return playsByGuess(stored) ? guessedPaths(saved, partyScores()) : saved;
+  return playsByGuess(stored) ? guessedPaths(saved, partyScores(), Boolean(traits.bare)) : saved;
 }
 
 /** The system's own adapter, if it has one that fits. */
@@ -46,10 +56,10 @@ export const ownAdapter = () => (misfit ? undefined : SystemAdapter);
 
 /** A world keeps its paths when its system gains an adapter, until its GM gives them up. */
 export const playsByPaths = () =>
-  !ownAdapter() || (!ALWAYS_KNOWN.includes(game.system.id) && Boolean(paths()));
+  !ownAdapter() || (!SystemAdapter?.outranksPaths && Boolean(paths()));
 
 export const refusal = () =>
-  UNWORKABLE.includes(game.system.id) ? t("paths.refused", { system: game.system.title }) : "";
+  traits.unworkable ? t("paths.refused", { system: game.system.title }) : "";
 
 /** Why the rules can cover no one in this world, or nothing. */
 export const whyIdle = () =>
@@ -75,7 +85,7 @@ export function chooseAdapter(covers, buttons) {
   install(generic);
   // A button that stops at 0 writes nothing there, so this is the last chance to tell of it.
   Hooks.on("updateActor", (/** @type {Loose} */ actor) => {
-    if (game.user.isGM && generic.mayAutomate && covers(actor) && generic.health(actor).hp <= 0)
+    if (game.user.isGM && mayAutomate() && covers(actor) && generic.health(actor).hp <= 0)
       advise(["atZero"]).catch((error) => warnOnce(causeOf(error)));
   });
 }
@@ -116,7 +126,8 @@ export async function adviseGM() {
     warnOnce(t("notice.systemChanged", { system: game.system.title }));
   const unchecked = playsByGuess(stored) && !read("sheet").paths && !refusal();
   const aboutPaths = ownAdapter() ? ["newAdapter"] : unchecked ? ["oldGuess"] : [];
-  await advise([...adapter().advice(), ...(playsByPaths() ? aboutPaths : [])]);
+  const aboutSystem = mayAutomate() ? ["generic"] : adapter().advice();
+  await advise([...aboutSystem, ...(playsByPaths() ? aboutPaths : [])]);
 }
 
 /** Each is told once in the life of a world. @param {string[]} keys */

@@ -3,7 +3,7 @@ import { declaredScores } from "../core/ruleset.js";
 import { read } from "../core/settings.js";
 import { numberAt, SIX_SCORES } from "./adapter.js";
 
-/** @import { Entry } from "./mapped.js" */
+/** @import { Paths } from "./generic.js" */
 
 /** What sheets call each score, besides its own name. @type {Record<string, string[]>} */
 const OTHER_NAMES = {
@@ -21,11 +21,15 @@ const QUANTITY_NAMES = ["quantity", "qty", "count", "amount"];
 // A party's scores average about 10 where they run from 3 to 18, and its bonuses about 1.
 const LOWEST_MEAN_SCORE = 5;
 
+/** @param {Loose} document @returns {[string, unknown][]} */
+export const storedFields = (document) =>
+  Object.entries(foundry.utils.flattenObject({ system: document._source.system }));
+
 /** The paths at which a document stores a number. @param {Loose} document */
 export const numberPaths = (document) =>
-  Object.keys(foundry.utils.flattenObject(document._source.system))
-    .map((key) => `system.${key}`)
-    .filter((path) => numberAt(document, path) !== undefined);
+  storedFields(document).flatMap(([path]) =>
+    numberAt(document, path) === undefined ? [] : [path],
+  );
 
 /** The players' actors or, before they have any, the GM's. @returns {Figure[]} */
 export function sampleActors() {
@@ -34,7 +38,7 @@ export function sampleActors() {
   return party.length ? party : actors;
 }
 
-/** For the GM to check. @returns {Entry} */
+/** For the GM to check. @returns {Paths} */
 export function guessPaths() {
   const actors = sampleActors();
   const paths = actors.flatMap(numberPaths);

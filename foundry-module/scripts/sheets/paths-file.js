@@ -1,13 +1,21 @@
-// A world's sheet paths as a file that GMs pass around. It is an entry of the table of systems.
+// A world's sheet paths as a file that GMs pass around.
 import { t } from "../core/i18n.js";
 import { causeOf } from "../core/notices.js";
 import { boolean, mapOf, record, string } from "../core/guards.js";
+import { KINDS } from "./bindings.js";
 
-/** @import { Entry } from "./mapped.js" */
+/** @import { Paths } from "./generic.js" */
+/** @typedef {{ paths: Paths | null, tracks: Record<string, import("./bindings.js").Binding> }} Shared */
 
 const FORMAT = 1;
 const text = string(200);
 const SCORE_NAME = /^[a-z][a-z\d_]{0,63}$/;
+
+/** @param {Loose} value */
+const isBinding = (value) =>
+  mapOf(text)(value) &&
+  Object.keys(value).every((key) => ["kind", "at", "max"].includes(key)) &&
+  (value.kind === "none" || (Object.hasOwn(KINDS, value.kind) && Boolean(value.at)));
 
 /** What each key may hold, with the words for that. @type {Record<string, [(value: Loose) => boolean, string]>} */
 const KEYS = {
@@ -23,29 +31,42 @@ const KEYS = {
     (value) => mapOf(text)(value) && Object.keys(value).every((name) => SCORE_NAME.test(name)),
     "scores",
   ],
+  tracks: [
+    (value) => mapOf(isBinding)(value) && Object.keys(value).every((name) => SCORE_NAME.test(name)),
+    "tracks",
+  ],
 };
-const NEEDED = ["format", "system", "hp", "max", "scores"];
+const NEEDED = ["format", "system"];
+const PATHS = ["hp", "max", "scores"];
 
-/** @param {Entry} paths @param {{ id: string, version: string }} system */
-export function pathsFile({ hp, max, quantity, belowZero, bonuses, scores }, { id, version }) {
-  const found = Object.fromEntries(Object.entries(scores).filter(([, path]) => path));
-  const entry = { hp, max, quantity, belowZero, bonuses, scores: found };
-  return `${JSON.stringify({ format: FORMAT, system: id, read: version, ...entry }, null, 2)}\n`;
+/** @param {Shared} shared @param {{ id: string, version: string }} system */
+export function pathsFile({ paths, tracks }, { id, version }) {
+  const scores = Object.entries(paths?.scores ?? {}).filter(([, path]) => path);
+  const file = {
+    format: FORMAT,
+    system: id,
+    read: version,
+    ...(paths && { ...paths, scores: Object.fromEntries(scores) }),
+    ...(Object.keys(tracks).length > 0 && { tracks }),
+  };
+  return `${JSON.stringify(file, null, 2)}\n`;
 }
 
-/** @param {string} source @param {string} systemId The world's. @returns {Entry} */
+/** A file from a system that has an adapter holds only tracks. @param {string} source @param {string} systemId The world's. @returns {Shared} */
 export function pathsIn(source, systemId) {
   const file = asObject(source);
   if (file.format > FORMAT) throw fault("newer");
-  for (const key of [...NEEDED, ...Object.keys(file)]) {
+  const hasPaths = !file.tracks || PATHS.some((key) => key in file);
+  for (const key of [...NEEDED, ...(hasPaths ? PATHS : []), ...Object.keys(file)]) {
     if (!Object.hasOwn(file, key)) throw fault("missing", { key });
     if (!Object.hasOwn(KEYS, key)) throw fault("unknown", { key });
     const [fits, words] = KEYS[key];
     if (!fits(file[key])) throw fault(words, { key });
   }
-  const { format: _format, read: _read, system, ...paths } = file;
+  const { format: _format, read: _read, system, tracks = {}, ...paths } = file;
   if (system !== systemId) throw fault("otherSystem", { theirs: system, ours: systemId });
-  return { quantity: "system.quantity", belowZero: false, bonuses: false, ...paths };
+  const usual = { quantity: "system.quantity", belowZero: false, bonuses: false };
+  return { paths: hasPaths ? { ...usual, ...paths } : null, tracks };
 }
 
 /** @param {string} source @returns {Loose} */

@@ -12,7 +12,7 @@ const MOST_LETTERS = 64;
 const memoryOf = (item) => Object(foundry.utils.getProperty(item, `${TYPES}.${rulesetId()}`));
 
 /** What a blow of this item is known to be. @param {Loose} item @returns {Partial<Change>} */
-function weaponUsed(item) {
+export function weaponUsed(item) {
   // The world's actor has the weapon for all of its tokens.
   const shared = /** @type {Loose} */ (game.actors.get(item?.parent?.id))?.items.get(item.id);
   const weapon = shared ?? item;
@@ -24,13 +24,10 @@ function weaponUsed(item) {
 
 /** The same, for the item that a chat card names. @param {Loose} message */
 export function weaponOn(message) {
-  const named = message.flags.shadowdark?.rollConfig?.itemUuid;
-  // A scroll's spell may be in a compendium, where nothing can be remembered.
-  if (named) return /^(Actor|Scene)\./.test(named) ? weaponUsed(fromUuidSync(named)) : {};
   const card = new DOMParser().parseFromString(message.content, "text/html");
   const idOf = (/** @type {string} */ what) =>
     card.querySelector(`[data-${what}-id]`)?.getAttribute(`data-${what}-id`);
-  // Dungeon Crawl Classics keeps these in the message, and others in its HTML.
+  // Some systems keep these in the message, and others in its HTML.
   const { actorId = idOf("actor"), weaponId = idOf("item") } = message.system ?? {};
   const attacker = /** @type {Loose} */ (game.actors.get(actorId || message.speaker.actor));
   return weaponUsed(attacker?.items.get(weaponId));

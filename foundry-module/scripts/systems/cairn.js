@@ -1,7 +1,7 @@
+import { Adapter, asNumber, numberAt } from "../sheets/adapter.js";
+import { named } from "../sheets/score-paths.js";
 import { escaped, t } from "../core/i18n.js";
-import { asNumber, numberAt } from "../sheets/adapter.js";
 import { withHint } from "../sheets/hints.js";
-import { Mapped } from "../sheets/mapped.js";
 
 /** @import { Covers } from "../sheets/adapter.js" */
 
@@ -11,7 +11,18 @@ const HP = "system.hp.value";
 const isMasked = ({ type, system }) =>
   type === "character" && Boolean(system.encumbered || (system.usePanic && system.panicked));
 
-export class Cairn extends Mapped {
+export class Cairn extends Adapter {
+  id = "cairn";
+  read = "0.23: template.json, module/damage.js, module/actor/actor.js";
+  actorTypes = ["character", "npc"];
+  hpPath = "system.hp.value";
+  maxPath = "system.hp.max";
+  scorePaths = named("system.abilities.*.value", { str: "STR", dex: "DEX", wis: "WIL" });
+  tracks = {
+    str: { kind: "field", at: "system.abilities.STR.value", max: "system.abilities.STR.max" },
+  };
+  usesPath = "system.uses";
+
   // A blow uses up the HP that is masked, and undo gives it back.
   restorable = [HP];
 

@@ -1,11 +1,28 @@
-import { Mapped } from "../sheets/mapped.js";
+import { Adapter } from "../sheets/adapter.js";
+import { named } from "../sheets/score-paths.js";
 
+const NAMES = { str: "str", dex: "agl", con: "sta", int: "int", cha: "per" };
 // The one listener that runs both its death clock and its marking of NPCs as dead.
 const DEATH_LISTENER = "onUpdateActorComposed";
 const DEATH_SETTINGS = ["enableDeathClock", "autoApplyDeadStatus"];
 
 /** Dungeon Crawl Classics. */
-export class Dcc extends Mapped {
+export class Dcc extends Adapter {
+  id = "dcc";
+  read = "0.70.46: module/data/actor/base-actor.mjs, module/actor.js, module/death-clock.mjs";
+  actorTypes = ["Player", "NPC"];
+  hpPath = "system.attributes.hp.value";
+  maxPath = "system.attributes.hp.max";
+  floor = null;
+  hasDamageButton = true;
+  scorePaths = {
+    ...named("system.abilities.*.value", { ...NAMES, luck: "lck" }),
+    ...named("system.abilities.*.mod", NAMES, "_mod"),
+    level: "system.details.level.value",
+  };
+  derivesModifiers = true;
+  talentTypes = ["skill"];
+
   #heldBack = false;
 
   /** @param {import("../sheets/adapter.js").Covers} covers */

@@ -1,13 +1,28 @@
-import { numberAt } from "../sheets/adapter.js";
+import { Adapter, numberAt } from "../sheets/adapter.js";
+import { named, sixScores } from "../sheets/score-paths.js";
 import { justStruck } from "../sheets/aftermath.js";
-import { Mapped } from "../sheets/mapped.js";
 
 const FAILURES = "system.deathRolls.failures";
 
-export class Dragonbane extends Mapped {
+export class Dragonbane extends Adapter {
+  id = "dragonbane";
+  read = "3.2: modules/data/actors/characterData.js, modules/actor.js, modules/chat.js";
+  actorTypes = ["character", "npc", "monster"];
+  hpPath = "system.hitPoints.value";
+  maxPath = "system.hitPoints.max";
+  schemaClamps = true;
+  hasDamageButton = true;
+  scorePaths = named("system.attributes.*.value", {
+    ...sixScores((key) => key),
+    dex: "agl",
+    wis: "wil",
+  });
+  leftBehind = { "system.storage": true };
+  talentTypes = ["ability"];
+  byHand = ["dragonbane"];
   aftermath = [{ status: "prone", overlay: false }];
 
-  /** At 0 its method makes no update, so one is made for the blow. @type {Mapped["applyDamage"]} */
+  /** At 0 its method makes no update, so one is made for the blow. @type {Adapter["applyDamage"]} */
   applyDamage(actor, args, route) {
     if (this.health(actor).hp > 0 || !(args[0] > 0)) return super.applyDamage(actor, args, route);
     return super.applyDamage(actor, args, async () => {

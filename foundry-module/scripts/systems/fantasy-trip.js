@@ -13,6 +13,7 @@ const VERDICTS = ["isDead", "isDown"].map(
 
 /** ST isn't stored: it is the maximum, less damage and fatigue. */
 export class FantasyTrip extends Adapter {
+  static outranksPaths = true;
   id = "fantasy-trip";
   actorTypes = ["character", "npc"];
   hpPath = DAMAGE;
@@ -20,6 +21,7 @@ export class FantasyTrip extends Adapter {
   floor = null;
   bar = "st";
   scorePaths = { dex: "system.dx.value", int: "system.iq.value" };
+  lowersDerived = true;
   quantityPath = "system.qty";
   talentTypes = ["talent"];
   restorable = [FATIGUE, MAX, MOD];

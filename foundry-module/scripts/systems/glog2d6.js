@@ -1,6 +1,6 @@
-import { ACTOR, asNumber, numberAt, SIX_SCORES } from "../sheets/adapter.js";
+import { ACTOR, Adapter, asNumber, numberAt, SIX_SCORES } from "../sheets/adapter.js";
+import { six } from "../sheets/score-paths.js";
 import { withHint } from "../sheets/hints.js";
-import { Mapped } from "../sheets/mapped.js";
 import { wrapIfPresent } from "../sheets/wrap.js";
 
 /** @import { Covers } from "../sheets/adapter.js" */
@@ -12,7 +12,20 @@ const NIGHT_HOURS = 8;
 const SCALE = 1.5;
 
 /** GLOG 2d6. Its early builds have no damage button. */
-export class Glog2d6 extends Mapped {
+export class Glog2d6 extends Adapter {
+  static outranksPaths = true;
+  id = "glog2d6";
+  read = "1.0.24: template.json, module/actor/systems/actor-attribute-system.mjs";
+  actorTypes = ["character", "npc", "hireling"];
+  hpPath = "system.hp.value";
+  maxPath = "system.hp.max";
+  scorePaths = {
+    ...six("attributes", "effectiveValue", "effectiveMod"),
+    level: "system.details.level",
+  };
+  lowered = "value";
+  talentTypes = ["feature"];
+
   /** Actors whose rest has yet to be seen in an update. @type {WeakSet<Figure>} */
   #resting = new WeakSet();
 

@@ -1,42 +1,44 @@
+import { BasicFantasy } from "./basicfantasyrpg.js";
 import { Cairn } from "./cairn.js";
 import { Dcc } from "./dcc.js";
 import { Dnd5e } from "./dnd5e/dnd5e.js";
 import { Dragonbane } from "./dragonbane.js";
 import { FantasyTrip } from "./fantasy-trip.js";
 import { Glog2d6 } from "./glog2d6.js";
+import { Gurps } from "./gurps.js";
 import { Knave2e } from "./knave2e.js";
-import { Mapped } from "../sheets/mapped.js";
+import { Mausritter } from "./mausritter.js";
+import { MorkBorg } from "./morkborg.js";
 import { Ose } from "./ose.js";
 import { Shadowdark } from "./shadowdark.js";
 import { Swnr } from "./swnr.js";
-import { TABLE } from "./table.js";
+import { SwordsWizardry } from "./swords-wizardry.js";
 import { Wwn } from "./wwn.js";
 
-/** The systems in the table that need more than data. @type {Record<string, typeof Mapped>} */
-const WITH_CODE = {
+/** By system id. @type {Record<string, typeof import("../sheets/adapter.js").Adapter>} */
+export const ADAPTERS = {
+  basicfantasyrpg: BasicFantasy,
   cairn: Cairn,
   dcc: Dcc,
+  dnd5e: Dnd5e,
   dragonbane: Dragonbane,
+  "fantasy-trip": FantasyTrip,
   glog2d6: Glog2d6,
+  gurps: Gurps,
   knave2e: Knave2e,
+  mausritter: Mausritter,
+  morkborg: MorkBorg,
   ose: Ose,
+  "ose-dev": Ose,
   shadowdark: Shadowdark,
   swnr: Swnr,
+  "swords-wizardry": SwordsWizardry,
   wwn: Wwn,
 };
 
-/** @param {string} id */
-const fromTable = (id) =>
-  class extends (WITH_CODE[id] ?? Mapped) {
-    constructor() {
-      super(TABLE[id], id);
-    }
-  };
-
-/** The systems that have an adapter of their own, by system id. @type {Record<string, new () => import("../sheets/adapter.js").Adapter>} */
-export const ADAPTERS = {
-  ...Object.fromEntries(Object.keys(TABLE).map((id) => [id, fromTable(id)])),
-  dnd5e: Dnd5e,
-  "fantasy-trip": FantasyTrip,
-  "ose-dev": fromTable("ose"),
+/** What is known of systems that have no adapter. @type {Record<string, import("../sheets/current.js").Traits>} */
+export const TRAITS = {
+  // It has full dying rules, and refuses every Active Effect but Dead.
+  pf2e: { unworkable: true },
+  worldbuilding: { bare: true },
 };

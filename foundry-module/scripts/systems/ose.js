@@ -1,9 +1,22 @@
+import { Adapter, keepInFight } from "../sheets/adapter.js";
+import { six } from "../sheets/score-paths.js";
 import { isMaximum } from "../sheets/blows.js";
-import { keepInFight, Mapped } from "../sheets/mapped.js";
 
 /** Old-School Essentials. */
-export class Ose extends Mapped {
-  /** The damage is a card's last roll. @type {Mapped["readCard"]} */
+export class Ose extends Adapter {
+  static outranksPaths = true;
+  id = "ose";
+  read = "2.2.2: actor/data-model-character.js, actor/entity.js, combat/combatant.ts";
+  actorTypes = ["character", "monster"];
+  hpPath = "system.hp.value";
+  maxPath = "system.hp.max";
+  hasDamageButton = true;
+  scorePaths = { ...six("scores"), level: "system.details.level" };
+  derivesModifiers = true;
+  quantityPath = "system.quantity.value";
+  talentTypes = ["ability"];
+
+  /** The damage is a card's last roll. @type {Adapter["readCard"]} */
   readCard(card) {
     const { message, html } = card;
     const total = [...html.querySelectorAll(".dice-total")].at(-1);

@@ -1,14 +1,25 @@
-import { ACTOR } from "../sheets/adapter.js";
-import { dealt, isMaximum } from "../sheets/blows.js";
+import { ACTOR, Adapter, dealt } from "../sheets/adapter.js";
+import { six } from "../sheets/score-paths.js";
+import { isMaximum } from "../sheets/blows.js";
 import { leaveHint } from "../sheets/hints.js";
-import { Mapped } from "../sheets/mapped.js";
-import { weaponOn } from "../sheets/weapons.js";
+import { weaponOn, weaponUsed } from "../sheets/weapons.js";
 import { wrap, wrapIfPresent } from "../sheets/wrap.js";
 
 const APPLY_CARD = "CONFIG.ChatMessage.documentClass.prototype._onApplyDamage";
 
 /** Shadowdark RPG. */
-export class Shadowdark extends Mapped {
+export class Shadowdark extends Adapter {
+  static outranksPaths = true;
+  id = "shadowdark";
+  read = "4.0.4: models/_ActorBaseSD.mjs, models/PlayerSD.mjs, documents/ActorSD.mjs";
+  actorTypes = ["Player", "NPC"];
+  hpPath = "system.attributes.hp.value";
+  maxPath = "system.attributes.hp.max";
+  schemaClamps = true;
+  scorePaths = { ...six("abilities"), level: "system.level.value" };
+  derivesModifiers = true;
+  leftBehind = { "system.stashed": true };
+  talentTypes = ["Talent", "Class Ability", "NPC Feature"];
   needs = [`${ACTOR}.applyDamage`, `${ACTOR}._setDefeated`];
 
   /** @param {import("../sheets/adapter.js").Covers} covers */
@@ -50,6 +61,14 @@ function watchCards() {
     if (amount < 0) return { magical: true };
     const roll = card.getRoll("damage");
     const critical = Boolean(roll.options.criticalHit);
-    return { critical, maximum: isMaximum([roll]), ...weaponOn(card) };
+    return { critical, maximum: isMaximum([roll]), ...weaponOf(card) };
   };
+}
+
+/** @param {Loose} card */
+function weaponOf(card) {
+  const uuid = card.flags.shadowdark?.rollConfig?.itemUuid;
+  if (!uuid) return weaponOn(card);
+  // A scroll's spell may be in a compendium, where nothing can be remembered.
+  return /^(Actor|Scene)\./.test(uuid) ? weaponUsed(fromUuidSync(uuid)) : {};
 }

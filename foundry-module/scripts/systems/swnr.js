@@ -1,11 +1,23 @@
-import { ACTOR } from "../sheets/adapter.js";
+import { ACTOR, Adapter } from "../sheets/adapter.js";
+import { six } from "../sheets/score-paths.js";
 import { justStruck } from "../sheets/aftermath.js";
 import { withHint } from "../sheets/hints.js";
-import { Mapped } from "../sheets/mapped.js";
 import { wrap } from "../sheets/wrap.js";
 
 /** Stars Without Number. Its damage button can't be wrapped, and is known by what it writes. */
-export class Swnr extends Mapped {
+export class Swnr extends Adapter {
+  id = "swnr";
+  read = "2.3.0: module/data/actors/actor-character.mjs, module/helpers/chat.mjs";
+  actorTypes = ["character", "npc"];
+  // The sheet can go to -20, but the damage button would lift it back to 0.
+  hpPath = "system.health.value";
+  maxPath = "system.health.max";
+  scorePaths = { ...six("stats", "total"), level: "system.level.value" };
+  lowered = "base";
+  derivesModifiers = true;
+  leftBehind = { "system.location": "other" };
+  talentTypes = ["feature"];
+
   /** @param {import("../sheets/adapter.js").Covers} covers */
   install(covers) {
     super.install(covers);

@@ -1,7 +1,6 @@
-import { ACTOR, movedBy, numberAt } from "../sheets/adapter.js";
+import { ACTOR, Adapter, keepInFight, movedBy, numberAt } from "../sheets/adapter.js";
+import { six } from "../sheets/score-paths.js";
 import { withHint } from "../sheets/hints.js";
-import { keepInFight, Mapped } from "../sheets/mapped.js";
-import { six } from "./table.js";
 import { wrapIfPresent } from "../sheets/wrap.js";
 
 const isEarly = () => Number.parseInt(game.system.version, 10) < 2;
@@ -18,11 +17,18 @@ const diesHard = ({ system, items }) =>
   );
 
 /** Worlds Without Number. */
-export class Wwn extends Mapped {
-  /** @param {import("../sheets/mapped.js").Entry} entry */
-  use(entry) {
-    super.use(isEarly() ? { ...entry, scores: { ...entry.scores, ...six("scores") } } : entry);
-  }
+export class Wwn extends Adapter {
+  id = "wwn";
+  read =
+    "2.0.0-alpha2: module/data/actor/pc.mjs, module/documents/actor.mjs; 1.6.1: module/actor/entity.js";
+  actorTypes = ["character", "pc", "monster", "npc"];
+  hpPath = "system.hp.value";
+  maxPath = "system.hp.max";
+  hasDamageButton = true;
+  scorePaths = { ...six(isEarly() ? "scores" : "abilities"), level: "system.details.level" };
+  derivesModifiers = true;
+  usesPath = "system.charges";
+  talentTypes = ["focus", "art", "power", "ability"];
 
   /** @param {Figure} actor */
   scores(actor) {

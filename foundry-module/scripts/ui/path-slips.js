@@ -5,7 +5,7 @@ import { numberPaths, sampleActors } from "../sheets/guess.js";
 
 /** @typedef {{ why: string, fix?: string }} Slip */
 
-/** By the field's name. @param {import("../sheets/mapped.js").Entry} paths @returns {Record<string, Slip>} */
+/** By the field's name. @param {import("../sheets/generic.js").Paths} paths @returns {Record<string, Slip>} */
 export function slipsIn({ hp, max, bonuses, scores }) {
   const sheets = sampleActors();
   const alwaysZero = (/** @type {string} */ path) => holds([path], (value) => value === 0);

@@ -1,7 +1,8 @@
-// The window in which a GM checks, on a real actor, where the generic adapter will look.
+// The window in which a GM checks, on a real actor, where Bleedout will look on a sheet.
 import { covers, everyFigure } from "../actors/coverage.js";
 import { figureAt } from "../actors/lookup.js";
 import { stateOf } from "../actors/state.js";
+import { bindingOf } from "../actors/tracks.js";
 import { isSecondClick, listenForPresses } from "../cards/presses.js";
 import { hasWords, say, t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
@@ -14,13 +15,16 @@ import { namesOf } from "../forms/names.js";
 import { replaceHtml } from "../forms/redraw.js";
 import { showWindow, windowCalled } from "../forms/window.js";
 import { numberAt, SIX_SCORES } from "../sheets/adapter.js";
+import { placeOf } from "../sheets/bindings.js";
 import * as world from "../sheets/current.js";
 import { Generic } from "../sheets/generic.js";
 import { guessPaths, numberPaths, sampleActors } from "../sheets/guess.js";
 import { pathsFile, pathsIn } from "../sheets/paths-file.js";
 import { slipsIn } from "./path-slips.js";
+import { checkTracks, previewTracks, trackRows, typedTracks } from "./track-rows.js";
 
-/** @import { Entry } from "../sheets/mapped.js" */
+/** @import { Paths } from "../sheets/generic.js" */
+/** @import { Shared } from "../sheets/paths-file.js" */
 
 const NEEDED = ["hp", "max"];
 const TICKS = ["belowZero", "bonuses"];
@@ -36,26 +40,38 @@ export function askForPaths() {
 }
 
 export class PathsWindow extends windowCalled("paths", 600) {
-  /** A file's paths or a fresh guess, in place of the world's. @type {Entry | null} */
+  /** A file's paths or a fresh guess, in place of the world's. @type {Partial<Shared> | null} */
   #offered = null;
+
+  get #tracks() {
+    return { ...read("sheet").tracks, ...this.#offered?.tracks };
+  }
 
   async _prepareContext() {
     await loadTemplates();
     const system = game.system.title;
-    const nothing = world.playsByPaths() ? world.refusal() : t("paths.ownAdapter", { system });
+    const [own, tracks] = [!world.playsByPaths(), trackRows(this.#tracks)];
+    const nothing = own ? !tracks.length && t("paths.ownAdapter", { system }) : world.refusal();
     if (nothing) return { nothing };
     const guessed = guessPaths();
-    const { scores, ...paths } = this.#offered ?? world.paths() ?? guessed;
+    const { scores, ...paths } = this.#offered?.paths ?? world.paths() ?? guessed;
     // A ruleset that is new to the world may need scores that were never in the form.
-    const shown = { ...(this.#offered ? {} : guessed.scores), ...scores };
+    const shown = { ...(this.#offered?.paths ? {} : guessed.scores), ...scores };
     const rank = (/** @type {Loose} */ actor) =>
       2 * Number(actor.hasPlayerOwner) + Number(Boolean(numberAt(actor, paths.max)));
     const actors = game.actors.contents.sort((a, b) => rank(b) - rank(a));
+    const common = { tracks, actors: actors.map(({ uuid, name }) => ({ uuid, name })) };
+    if (own)
+      return {
+        ...common,
+        own: t("paths.onlyTracks", { system }),
+        exportable: Object.keys(read("sheet").tracks).length > 0,
+      };
     return {
+      ...common,
       warning: world.whyIdle(),
       known: world.ownAdapter() && t("paths.nowKnown", { system }),
       exportable: Boolean(read("sheet").paths),
-      actors: actors.map(({ uuid, name }) => ({ uuid, name })),
       rows: [
         .../** @type {const} */ (["hp", "max", "belowZero", "quantity", "bonuses"]).map((name) => ({
           name,
@@ -99,8 +115,8 @@ export class PathsWindow extends windowCalled("paths", 600) {
         form.elements[place.dataset.slip].value = value;
         preview(form);
       });
-    form.onsubmit = handler(async () => (await save(form)) && this.close());
-    guess.onclick = handler(() => this.#offer(form, guessPaths()));
+    form.onsubmit = handler(async () => (await save(form, this.#tracks)) && this.close());
+    if (guess) guess.onclick = handler(() => this.#offer(form, { paths: guessPaths() }));
     upload.onclick = handler(() => file.click());
     file.onchange = handler(async () => this.#offer(form, await imported(file)));
     if (download) download.onclick = handler(() => exportPaths(form));
@@ -108,16 +124,17 @@ export class PathsWindow extends windowCalled("paths", 600) {
     preview(form);
   }
 
-  /** @param {HTMLFormElement} form @param {Entry} paths */
-  async #offer(form, paths) {
-    this.#offered = paths;
-    fieldsOfPaths(form).forEach(forgetEdits);
+  /** @param {HTMLFormElement} form @param {Partial<Shared>} offered */
+  async #offer(form, offered) {
+    this.#offered = { ...this.#offered, ...offered };
+    const rows = offered.tracks ? form.querySelectorAll("[data-track]") : [];
+    [...fieldsOfPaths(form), ...rows].forEach(forgetEdits);
     await this.render();
     notify("info", t("paths.offered"));
   }
 }
 
-/** The ruleset's scores, and every other that has a path, so that none is confirmed unseen. @param {Entry["scores"]} scores */
+/** The ruleset's scores, and every other that has a path, so that none is confirmed unseen. @param {Paths["scores"]} scores */
 function scoresToShow(scores) {
   const declared = declaredScores().map(({ name }) => name);
   const others = Object.keys(scores).filter((name) => scores[name]);
@@ -133,9 +150,11 @@ function scoreLabel(name) {
 
 /** @param {HTMLFormElement} form */
 const fieldsOfPaths = (form) =>
-  fieldsIn(form).filter(({ type }) => ["text", "checkbox"].includes(type));
+  fieldsIn(form).filter(
+    ({ type, name }) => ["text", "checkbox"].includes(type) && !name.startsWith("track."),
+  );
 
-/** @param {HTMLFormElement} form @returns {Entry} */
+/** @param {HTMLFormElement} form @returns {Paths} */
 function typedIn(form) {
   const values = fieldsOfPaths(form).map(({ name, type, checked, value }) => [
     name.replace("score.", "scores."),
@@ -144,9 +163,13 @@ function typedIn(form) {
   return /** @type {Loose} */ (foundry.utils.expandObject(Object.fromEntries(values)));
 }
 
-/** @param {Loose} form @returns {Promise<boolean>} False if the GM thought better of it. */
-async function save(form) {
+/** @param {Loose} form @param {Shared["tracks"]} others @returns {Promise<boolean>} False if the GM thought better of it. */
+async function save(form, others) {
   if (!game.actors.size) throw new Error(t("paths.noActors"));
+  checkTracks(form);
+  const tracks = typedTracks(form, others);
+  if (!(await sparesTheirCounts(tracks))) return false;
+  if (!world.playsByPaths()) return write("sheet", { tracks }).then(() => true);
   for (const field of fieldsOfPaths(form))
     if (NEEDED.includes(field.name) || (field.type === "text" && isEdited(field))) checkPath(field);
   const typed = typedIn(form);
@@ -160,10 +183,29 @@ async function save(form) {
   // A score that the GM once left empty stays so, also under rules that don't show it.
   const emptied = Object.keys(read("sheet").paths?.scores ?? {}).map((name) => [name, ""]);
   const scores = { ...Object.fromEntries(emptied), ...typed.scores };
-  await write("sheet", { paths: { ...typed, scores }, guesses: false });
+  await write("sheet", { paths: { ...typed, scores }, tracks, guesses: false });
   await world.adviseGM();
   return true;
 }
+
+/** The rules take a new place's count as true, so ask first if anyone in danger would get another. @param {Shared["tracks"]} tracks */
+async function sparesTheirCounts(tracks) {
+  const moved = inDanger().filter((actor) =>
+    Object.entries(stateOf(actor)?.view.counters ?? {}).some(([name, count]) => {
+      const [was, now] = [bindingOf(name), bindingOf(name, tracks)];
+      return (
+        JSON.stringify(was) !== JSON.stringify(now) &&
+        (placeOf(actor, now)?.value ?? count) !== count
+      );
+    }),
+  );
+  return (
+    !moved.length || confirmed(t("paths.tracks"), t("paths.movesCounts", { names: namesOf(moved) }))
+  );
+}
+
+const inDanger = () =>
+  everyFigure().filter((actor) => covers(actor) && stateOf(actor)?.view.in_danger);
 
 async function useOwnAdapter() {
   const [Own, system] = [world.ownAdapter(), game.system.title];
@@ -178,7 +220,7 @@ async function useOwnAdapter() {
  * @param {import("../sheets/adapter.js").Adapter} next @param {(lost: Figure) => Element | null} blame
  */
 async function sparesTheFallen(next, blame) {
-  const watched = everyFigure().filter((actor) => covers(actor) && stateOf(actor)?.view.in_danger);
+  const watched = inDanger();
   const lost = watched.filter((actor) => !next.hasHealth(actor));
   if (lost.length) throw new FieldError(t("paths.loses", { names: namesOf(lost) }), blame(lost[0]));
   const now = world.adapter();
@@ -187,7 +229,7 @@ async function sparesTheFallen(next, blame) {
   return !moved.length || confirmed(t("paths.movesTitle"), warning);
 }
 
-/** @param {Loose} input @returns {Promise<Entry>} */
+/** @param {Loose} input @returns {Promise<Shared>} */
 async function imported(input) {
   const [file] = input.files;
   // Or the same file, once mended, couldn't be chosen again.
@@ -203,7 +245,10 @@ async function imported(input) {
 
 /** Only what the world plays by is passed on. @param {HTMLFormElement} form */
 function exportPaths(form) {
-  const file = pathsFile(/** @type {Entry} */ (world.paths()), game.system);
+  const file = pathsFile(
+    { paths: world.playsByPaths() ? world.paths() : null, tracks: read("sheet").tracks },
+    game.system,
+  );
   foundry.utils.saveDataToFile(file, "application/json", `bleedout-paths-${game.system.id}.json`);
   if (fieldsOfPaths(form).some(isEdited)) notify("info", t("paths.exportedSaved"));
 }
@@ -221,10 +266,12 @@ function checkPath(field) {
 /** @param {Loose} form */
 function preview(form) {
   const actor = figureAt(form.elements.actor.value);
+  previewTracks(form, actor);
+  if (!form.elements.hp) return;
   const suggestions = (actor ? numberPaths(actor) : []).map((path) => new Option(path));
-  form.querySelector("datalist").replaceChildren(...suggestions);
+  form.querySelector("#bleedout-known-paths").replaceChildren(...suggestions);
   const slips = slipsIn(typedIn(form));
-  for (const output of form.querySelectorAll("output")) {
+  for (const output of form.querySelectorAll("output[data-for]")) {
     const name = output.dataset.for;
     const { words, good } = found(actor, name, form.elements[name].value.trim());
     output.textContent = words;

@@ -36,7 +36,7 @@ SHAPES = {
     "wwn 1.6.1": Shape("hp", {"con": 12, "con_mod": 0, "level": 1}),
     "wwn 2.0.0-alpha2": Shape("hp", {"con": 12, "con_mod": 0, "level": 1}),
 }
-ENTRY = f"import('{SCRIPTS}/sheets/current.js').then(({{ adapter }}) => adapter().entry)"
+READ = f"import('{SCRIPTS}/sheets/current.js').then(({{ adapter }}) => adapter().read)"
 # Lowers STR by 2 with an effect, as an injury would, and gives what the sheet then makes of it.
 WEAKENED = f"""async () => {{
   const adapter = (await import("{SCRIPTS}/sheets/current.js")).adapter();
@@ -54,7 +54,7 @@ async def test_a_fall_a_blow_at_0_a_healing_and_an_undo(play, name):
     (system, version), shape = name.split(), SHAPES[name]
     options = {**DEEP, "st_score": "max_hp"}
     game = await play(options=options, system=system, system_version=version)
-    assert f"{version}: " in (await game.gm.eval(ENTRY))["read"]
+    assert f"{version}: " in await game.gm.eval(READ)
     if shape.advice:
         await game.told(game.gm, shape.advice)
     scores = (await as_sent(game, "Grom"))["scores"]

@@ -7,6 +7,7 @@ from bleedout.model.base import MAX_AMOUNT, MAX_DAYS, Count
 from bleedout.model.cards import Line, Roll, percent, public, text
 from bleedout.model.figure import Blow, Cure
 from bleedout.model.questions import Person, Refusal, number, tick
+from bleedout.model.tracks import DOSE, PRONE
 from bleedout.model.view import Action, Button, Rescue, View, clock, in_panel
 from bleedout.rules.ruleset import COMMON_ACTIONS
 from bleedout.rules.statuses import HoldsStatuses, InjuryNotes
@@ -28,6 +29,7 @@ class NewDeathAndDying(HoldsStatuses[Options, Notes]):
     options_type = Options
     notes_type = Notes
     turn_notes = ("became_dying", "attempted")
+    tracks = (DOSE, PRONE)
     home_systems = ("fantasy-trip",)
     score_names: ClassVar[Mapping[str, str]] = {"int": "iq", "str": "st", "dex": "dx"}
     actions = (

@@ -1,19 +1,12 @@
-import { rulesetInfo } from "../../core/ruleset.js";
-import {
-  ACTOR,
-  Adapter,
-  asNumber,
-  movedBy,
-  numberAt,
-  sixModifiers,
-  sixScores,
-} from "../../sheets/adapter.js";
+import { declaredTracks } from "../../core/ruleset.js";
+import { ACTOR, Adapter, asNumber, movedBy, numberAt } from "../../sheets/adapter.js";
 import { isVersion5, relyOnBonuses, rollBonuses } from "./bonuses.js";
 import { watchDamage } from "./damage.js";
 import { isLeftToSystem, isReturning, isSpare, watchForms } from "./forms.js";
 import { EXHAUSTION, exhaustionOf, watchExhaustion } from "./exhaustion.js";
 import { leaveHint } from "../../sheets/hints.js";
 import { on } from "../../sheets/hooks.js";
+import { six } from "../../sheets/score-paths.js";
 import { wrap, wrapIfPresent } from "../../sheets/wrap.js";
 
 /** @import { Covers } from "../../sheets/adapter.js" */
@@ -32,6 +25,7 @@ const RIDERS = [
 
 /** D&D 5e, versions 5 and 6. */
 export class Dnd5e extends Adapter {
+  static outranksPaths = true;
   id = "dnd5e";
   actorTypes = ["character", "npc"];
   hpPath = VALUE;
@@ -39,17 +33,15 @@ export class Dnd5e extends Adapter {
   schemaClamps = true;
   // The usual bar, `attributes.hp`, goes through `applyDamage` and is read there.
   bar = "attributes.hp.value";
-  scorePaths = {
-    ...sixScores((key) => `system.abilities.${key}.value`),
-    ...sixModifiers((key) => `system.abilities.${key}.mod`),
-  };
+  scorePaths = six("abilities");
   derivesModifiers = true;
-  counterPaths = {
-    successes: `${DEATH}.success`,
-    failures: `${DEATH}.failure`,
-    exhaustion: EXHAUSTION,
+  lowersDerived = true;
+  /** @type {Adapter["tracks"]} */
+  tracks = {
+    successes: { kind: "field", at: `${DEATH}.success`, secret: true },
+    failures: { kind: "field", at: `${DEATH}.failure`, secret: true },
+    exhaustion: { kind: "field", at: EXHAUSTION, read: exhaustionOf },
   };
-  secretCounters = ["successes", "failures"];
   talentTypes = ["feat"];
   restorable = [TEMP];
   statusIds = { dazed: "stunned", mute: "silenced" };
@@ -85,11 +77,6 @@ export class Dnd5e extends Adapter {
   scores(actor) {
     const level = numberAt(actor, "system.details.level");
     return { ...super.scores(actor), ...(level ? { level } : {}), ...rollBonuses(actor) };
-  }
-
-  /** @param {Figure} actor @param {string} path */
-  counterAt(actor, path) {
-    return path === EXHAUSTION ? exhaustionOf(actor) : super.counterAt(actor, path);
   }
 
   /** Each use of a kit is a dose. Only the top one of a stack is partly used. @param {Loose} item */
@@ -210,7 +197,8 @@ function holdBack(covers, buttons) {
     const marks = () => /** @type {Loose} */ (foundry.utils.getProperty(changed, DEATH));
     const sent = { ...marks() };
     const allowed = await wrapped(changed, options, ...rest);
-    const death = covers(actor) && rulesetInfo()?.counters?.includes("failures") && marks();
+    const death =
+      covers(actor) && declaredTracks().some(({ name }) => name === "failures") && marks();
     for (const mark of death ? ["success", "failure"] : []) {
       if (mark in sent) death[mark] = sent[mark];
       else delete death[mark];
