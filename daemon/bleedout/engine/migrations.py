@@ -38,7 +38,7 @@ def _aid_is_a_rescue(record: Data) -> None:
                 {
                     "explain": {"key": aid["explain"], "values": {"dice": dice}},
                     "bonus": [[aid["score"]]],
-                    "odds": dict(enumerate(aid["odds"][str(dice)])),
+                    "odds": {str(n): odds for n, odds in enumerate(aid["odds"][str(dice)])},
                     "dose": dose,
                     "carrying": dose or None,
                     "talent": talent,
