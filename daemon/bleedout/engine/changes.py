@@ -1,12 +1,11 @@
 """The changes that bring the sheets' tracks to where an event has left them."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bleedout.engine.draft import Draft
 from bleedout.engine.events import Refresh
-from bleedout.model.figure import Dose, Helper
 from bleedout.model.tracks import DOSE, PRONE, Track, TrackChange
 from bleedout.model.view import View
 
@@ -17,20 +16,6 @@ def track_changes(draft: Draft, view: View) -> tuple[TrackChange, ...]:
     for change in (*_counters(draft, view), *_pools(draft), *_helpers(draft)):
         net[replace(change, by=0)] += change.by
     return tuple(replace(change, by=by) for change, by in net.items() if by)
-
-
-def refunded(helper: Helper, undone: Iterable[TrackChange]) -> Helper:
-    """As they will be when they have got back what the undone event cost them."""
-    dose, prone, counters = helper.dose, helper.prone, dict(helper.counters)
-    for change in (each for each in undone if each.helper == helper.uuid):
-        if change.item:
-            carried = (dose.carried if dose else 0) - change.by
-            dose = Dose(item=change.item, name=change.item_name, carried=max(0, carried))
-        elif change.track == PRONE.name:
-            prone = False
-        else:
-            counters[change.track] = counters.get(change.track, 0) - change.by
-    return helper.model_copy(update={"dose": dose, "prone": prone, "counters": counters})
 
 
 def counters_seen(draft: Draft) -> dict[str, int]:

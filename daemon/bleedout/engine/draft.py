@@ -16,7 +16,7 @@ from bleedout.model.cards import Line, Roll, Text, text
 from bleedout.model.dice import Roller, Source
 from bleedout.model.figure import Figure
 from bleedout.model.questions import Refusal
-from bleedout.model.tracks import TrackChange
+from bleedout.model.tracks import TrackChange, refunded
 from bleedout.model.view import Action
 from bleedout.rules.ruleset import AnyRuleset, Moment
 
@@ -64,7 +64,8 @@ class Draft:
 
     def moment_for(self, figure: Figure) -> Moment:
         request = self.request
-        moment = Moment(figure, request.sheet, self.turn, self.source, request.helper)
+        helper = request.helper and refunded(request.helper, self.undone)
+        moment = Moment(figure, request.sheet, self.turn, self.source, helper)
         moment.had_turn = self.had_turn
         moment.shown_losses = self.state.figure.losses if self.state else ()
         return moment

@@ -5,7 +5,7 @@ import re
 from pydantic import ValidationError
 
 from bleedout.engine import events
-from bleedout.engine.changes import counters_seen, refunded
+from bleedout.engine.changes import counters_seen
 from bleedout.engine.draft import Draft
 from bleedout.engine.permissions import must_be
 from bleedout.engine.play import change_in, play
@@ -82,8 +82,6 @@ def _play_again(
         event = event.model_copy(update={"turn": draft.turn})
     elif isinstance(event, events.Wound):
         draft.taken_back = TakenBack(record.played.id, event)
-    if helper := draft.moment.helper:
-        draft.moment.helper = refunded(helper, draft.undone)
     draft.answers = answers
     play(draft, event, dice)
 
