@@ -51,7 +51,7 @@ def _route(draft: Draft, event: events.Event) -> None:
             undo.correct(draft, event)
         case events.Act():
             allow(draft, event)
-            play(draft, event)
+            (undo.replay_fall if draft.action(event).replays else play)(draft, event)
         case _:
             questions.resume(draft, event)
             play(draft, event)

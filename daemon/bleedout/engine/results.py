@@ -71,6 +71,9 @@ def _view(draft: Draft) -> View:
     if draft.question and isinstance(draft.question.event, events.Found):
         # The sheet's marks stay as they are until the GM has said what they mean.
         view = replace(view, counters={})
+    if draft.question or not ((undo := _undoable(draft, "")) and undo.felled):
+        late = [action.name for action in rules.actions if action.replays]
+        view = replace(view, offers=tuple(x for x in view.offers if x.action not in late))
     if _healed_when_dead(draft):
         view = replace(view, offers=(Button(action="revive"), *view.offers))
     basis = {**rules.scores, "max_hp": draft.request.sheet.max_hp}
@@ -131,9 +134,16 @@ def _undoable(draft: Draft, revision: str) -> Undoable | None:
         reroll=reroll_from(draft.moment.lines) if isinstance(played, events.Wound) else None,
         typed=_health_typed(draft),
         roll=draft.source.latest,
+        felled=_felled(draft),
         helper=draft.request.helper.uuid if draft.request.helper else None,
         answered=any(name in draft.answers for name in draft.source.chosen),
     )
+
+
+def _felled(draft: Draft) -> bool:
+    blow, was, now = draft.played, draft.before.figure.condition, draft.moment.figure.condition
+    fell = was in ("up", "unconscious") and now not in ("up", was)
+    return fell and isinstance(blow, events.Wound) and not blow.instead
 
 
 def _health_typed(draft: Draft) -> int | None:

@@ -51,6 +51,8 @@ class Undoable(Frozen):
     helper: Id | None = None
     # Undo then takes back only the last answer to an offer, and makes the offer again.
     answered: bool = False
+    # It was the blow that felled the figure, which the GM may play again another way.
+    felled: bool = False
 
 
 class State(Frozen, kw_only=True):

@@ -62,6 +62,16 @@ def change_roll(draft: Draft, click: events.Correct) -> None:
         draft.moment.lines.insert(0, Line(text("changed.again", who=click.by.name), style="rule"))
 
 
+def replay_fall(draft: Draft, click: events.Act) -> None:
+    """The blow that has just felled the figure is played again, with the action for its fall."""
+    if not (draft.undo and draft.undo.felled):
+        raise Refusal("refused.noFall")
+    record = _take_back(draft, click.model_copy(update={"revision": draft.undo.revision}))
+    blow = record.played.model_copy(update={"instead": click.action})
+    facts = {name: value for name, value in record.answers.items() if name in CORRECTABLE}
+    _play_again(draft, replace(record, played=blow), click, record.dice, facts)
+
+
 def _stands(answer: str, roll: int) -> bool:
     made = re.match(r"(dice|offer)(\d+)", answer)
     return answer != "thrown" and (not made or int(made[2]) < roll + (made[1] == "offer"))

@@ -39,8 +39,8 @@ class Changes(Role):
         lost = {score: number(formula) for score, formula in step.lose.items()}
         minutes = self._minutes(step) if step.gain and step.timed else None
         rounds = number(step.rounds) if step.rounds else None
-        if step.become:
-            self.conditions.become(step.become)
+        if step.become and not self.conditions.become(step.become):
+            return
         can_run_out = self.conditions.can_run_out(step)
         for name, amount in added.items():
             if name in values or name != "rounds_left" or self.notes.rounds_left:
@@ -83,7 +83,8 @@ class Changes(Role):
 
     def _fatal_level(self, name: str) -> int | None:
         kept = name in self.moment.sheet.counters and name in self.file.counters
-        return FATAL_ON_SHEET.get(name) if kept else None
+        own = self.file.counters[name].kills_at if name in self.file.counters else None
+        return own or (FATAL_ON_SHEET.get(name) if kept else None)
 
     def set_to(self, name: str, value: int) -> None:
         if name == "hp":

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from bleedout.language.format import Step
 from bleedout.language.role import Role
+from bleedout.language.values import options_hold
 from bleedout.model.base import Condition
 from bleedout.model.formulas import Formula
 
@@ -11,17 +12,44 @@ from bleedout.model.formulas import Formula
 class Conditions(Role):
     # The condition in which a step set the clock to 0. A later step may yet save the figure.
     zeroed_while: Condition | None = None
+    # How often it has died in this event, or would have. Either stops the steps that led there.
+    deaths = 0
+    # While the `before_death` steps run: whether one of them has said what it is instead.
+    _spared: bool | None = None
 
     def __init__(self, of: Role, trigger: Callable[[str], None]) -> None:
         super().__init__(of.ruleset, of.file)
         self.trigger = trigger
 
-    def become(self, condition: Condition) -> None:
-        """Call `enter` once the rest of the change is made."""
+    def become(self, condition: Condition) -> bool:
+        """Call `enter` once the rest of the change is made. False if a death was turned aside."""
+        if self._spared is not None:
+            self._spared = condition != "dead"
+        if condition == "dead" != self.figure.condition:
+            spared = self._is_spared()
+            self.deaths += 1
+            if spared:
+                return False
         if condition != self.figure.condition:
             self.figure.condition = condition
             self.fit_notes()
             self.notes.entering = True
+        return True
+
+    def _is_spared(self) -> bool:
+        if self._spared is not None or "before_death" not in self.file.on:
+            return False
+        self._spared = False
+        try:
+            self.trigger("before_death")
+            return self._spared
+        finally:
+            self._spared = None
+
+    def is_kept(self, name: str) -> bool:
+        """Whether a counter outlasts its `while`."""
+        counter = self.file.counters.get(name)
+        return bool(counter and counter.kept_if and options_hold(self.options, counter.kept_if))
 
     def fit_notes(self) -> None:
         """Drop what belonged to the last condition."""
@@ -29,8 +57,12 @@ class Conditions(Role):
         # The dead keep the counters that killed them, until they are raised.
         lasting = (None,) if notes.condition == "dead" else (None, now)
         if now != "dead":
-            counters = notes.counters.items()
-            notes.counters = {name: n for name, n in counters if self.file.during(name) in lasting}
+            notes.counters = {
+                name: n
+                for name, n in notes.counters.items()
+                if self.file.during(name) in lasting
+                or (notes.condition != "dead" and self.is_kept(name))
+            }
         ended = {x.name for x in notes.declared if self.file.during(x.name) not in (None, now)}
         ended.update(self.file.dangers if now == "dead" else ())
         self.ruleset.drop(lambda each: each.declared and each.name in ended)

@@ -1,6 +1,7 @@
 """The format of a rule file. Worlds store these, so keys may be added but never changed."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Annotated, Literal, cast
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator
@@ -18,6 +19,9 @@ MOST = 30
 MINUTES_IN = {"minutes": 1, "hours": 60, "days": 24 * 60}
 # The keys that say how long a status lasts.
 LENGTHS = ("rounds", *MINUTES_IN)
+# A step's keys for the die of its roll. The first can read what it shows.
+AFTER_THE_DIE = ("counts_as", "always_passes", "always_fails")
+OF_THE_DIE = ("advantage", "disadvantage", "reroll_ones", *AFTER_THE_DIE)
 
 
 def _formula(written: object) -> Formula:
@@ -40,12 +44,14 @@ Sum = Annotated[Formula, PlainValidator(_formula)]
 Note = Annotated[Words, PlainValidator(read_words)]
 Said = Annotated[Note, AfterValidator(_not_empty)]
 Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
+ChoiceKey = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_]{0,39}$")]
 Keys = Annotated[list[Key], BeforeValidator(_listed)]
 Number = Annotated[int, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 Steps = Annotated[list["Step"], BeforeValidator(_listed)]
 Trigger = Literal[
     "fall", "hit_while_down", "blow", "healing", "own_turn", "round_end", "clock_out", "time",
-    "always", "up", "unconscious", "dying", "stable", "dead",
+    "always", "up", "unconscious", "dying", "stable", "dead", "before_fall", "before_death",
+    "ruled_dead", "drained", "rested",
 ]  # fmt: skip
 
 
@@ -53,12 +59,38 @@ class Part(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
 
 
-class Step(Part):
+class Asks(Part):
+    when: Sum | None = Field(None, alias="if")
+    ask: Said | None = None
+    to: Person | None = None
+    offer: Keys = []
+    must: bool = False
+
+
+class SecondChance(Asks):
+    """An offer that is made when a test has failed, before that counts."""
+
+    offer: Annotated[Keys, Field(min_length=1)]
+    gives: Literal["reroll", "new_die", "pass"] = "reroll"
+    repeats: bool = False
+
+
+class Step(Asks):
     """Its parts happen in this order. `changes.py` carries out those that change the figure."""
 
-    when: Sum | None = Field(None, alias="if")
+    at_least: Sum | None = None
+    at_most: Sum | None = None
+    declined: Steps = []
     roll: Sum | None = None
     test: Sum | None = None
+    best: Literal["high", "low"] | None = None
+    advantage: Sum | None = None
+    disadvantage: Sum | None = None
+    reroll_ones: Sum | None = None
+    counts_as: Sum | None = None
+    always_passes: Sum | None = None
+    always_fails: Sum | None = None
+    second_chance: Annotated[list[SecondChance], BeforeValidator(_listed)] = []
     why: Said | None = None
     keep_as: Key | None = Field(None, alias="as")
     detail: Said | None = None
@@ -88,21 +120,42 @@ class Step(Part):
     def timed(self) -> bool:
         return bool(self.minutes or self.hours or self.days)
 
+    @cached_property
+    def of_the_die(self) -> dict[str, Formula]:
+        return {key: formula for key in OF_THE_DIE if (formula := getattr(self, key))}
+
 
 # A key of a step, and the keys of which it needs one beside it.
 NEEDS = {
     **dict.fromkeys(("passed", "failed"), ("test",)),
-    "keep_as": ("roll", "test"),
+    **dict.fromkeys(("always_passes", "always_fails", "second_chance"), ("test",)),
+    **dict.fromkeys(("advantage", "disadvantage", "reroll_ones", "counts_as"), ("roll", "test")),
+    **dict.fromkeys(("ask", "to"), ("offer", "at_most")),
+    **dict.fromkeys(("must", "declined"), ("offer",)),
+    "at_least": ("at_most",),
+    "at_most": ("keep_as",),
+    "best": ("roll",),
+    "keep_as": ("roll", "test", "offer", "at_most"),
     "row": ("table",),
     **dict.fromkeys(LENGTHS, ("gain",)),
 }
 
 
-class FileAction(Step):
-    """A step that a person sets off, while its `if` holds."""
+class Named(Step):
+    """A step that a person may choose, while its `if` holds and it can be paid for."""
 
     name: Said
+    hint: Said | None = None
+    cost: dict[Key, Sum] = {}
+    kills: bool = False
+
+
+class FileAction(Named):
     by: Person = "helper"
+    per_round: Annotated[int, Field(ge=1, le=MOST)] | None = None
+    replays: bool = False
+    needs: Key | None = None
+    attempt: bool = True
     allies: Annotated[int, Field(ge=1, le=MOST)] | None = None
     item: Key | None = None
     item_is: Literal["offered", "needed", "carried"] = "offered"
@@ -114,7 +167,7 @@ class Option(Part):
     default: bool | int | str
     low: Number = 0
     high: Number = MAX_SCORE
-    choices: Annotated[dict[Key, Said], Field(max_length=MOST)] = {}
+    choices: Annotated[dict[ChoiceKey, Said], Field(max_length=MOST)] = {}
     kind: Literal["formula", "roll", "test", "status"] | None = None
     suggest: Annotated[dict[str, Said], Field(max_length=MOST)] = {}
     needs: Key | None = None
@@ -147,6 +200,9 @@ class Counter(Part):
     high: Annotated[int, Field(ge=1, le=MAX_COUNTER)] = 99
     during: Condition | None = Field(None, alias="while")
     reminder: Said | None = None
+    kept_if: Sum | None = None
+    shown_if: Sum | None = None
+    kills_at: Annotated[int, Field(ge=1, le=MAX_COUNTER)] | None = None
 
 
 class Status(Part):
@@ -156,6 +212,7 @@ class Status(Part):
     during: Condition | None = Field(None, alias="while")
     stacks: bool = False
     danger: bool = False
+    fleeting: bool = False
     then: Steps = []
 
 
@@ -189,6 +246,7 @@ class RuleFile(Part):
     modifier: Sum = parse("(score - 10) / 2")
     options: Annotated[dict[Key, Option], Field(max_length=MOST)] = {}
     scores: Annotated[dict[Key, FileScore], Field(max_length=MOST)] = {}
+    dice: Annotated[Keys, Field(max_length=10)] = []
     counters: Annotated[dict[Key, Counter], Field(max_length=MOST)] = {}
     statuses: Annotated[dict[Key, Status], Field(max_length=MOST)] = {}
     formulas: Annotated[dict[Key, Sum], Field(max_length=MOST)] = {}
@@ -197,6 +255,18 @@ class RuleFile(Part):
     on: dict[Trigger, Steps] = {}
     steps: Annotated[dict[Key, Steps], Field(max_length=MOST)] = {}
     actions: Annotated[dict[Key, FileAction], Field(max_length=10)] = {}
+    offers: Annotated[dict[Key, Named], Field(max_length=MOST)] = {}
+
+    @cached_property
+    def own_names(self) -> frozenset[str]:
+        """They go before the `names.UNRESERVED`."""
+        sections = (self.options, self.scores, self.counters, self.statuses, self.formulas)
+        kept = (step.keep_as for step in steps_in(self) if step.keep_as)
+        return frozenset(kept).union(self.dice, *sections)
+
+    @cached_property
+    def roll_names(self) -> tuple[str, ...]:
+        return tuple(name for name in ("roll", "natural", "margin") if name not in self.own_names)
 
     def steps_of(self, name: str) -> Sequence[Step]:
         """An event's, or a list of the file's own."""

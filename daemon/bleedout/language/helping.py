@@ -1,14 +1,19 @@
 """Turns an action's test into lookups, so that a player's client can show each helper's odds."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
 from functools import lru_cache
+from itertools import product
+from math import prod
 
 from bleedout.language import names
 from bleedout.language.format import FileAction
-from bleedout.language.rolls import cost_of_chance, pass_chance
+from bleedout.language.rolls import plan_of
 from bleedout.language.situation import Situation
+from bleedout.language.spreads import pass_chance
 from bleedout.model.cards import percent, text
-from bleedout.model.formulas import Name, Op, Tree, fill, has_dice, leaves
+from bleedout.model.formulas import Dice, Name, Op, Tree, fill, has_dice, leaves
 from bleedout.model.questions import Unanswered
 from bleedout.model.view import Attempt, Derived, Rescue
 
@@ -25,6 +30,8 @@ WAYS: dict[str | None, list[tuple[bool, bool | None, bool]]] = {
     "needed": [(True, True, True)],
     "carried": [(False, False, False), (False, True, True)],
 }
+MOST_KINDS = 6
+OfTheDie = tuple[tuple[str, Tree], ...]
 Bonus = tuple[tuple[str, ...], ...]
 
 
@@ -33,26 +40,67 @@ def help_for(rules: Situation, action: FileAction) -> Rescue:
     for dose, carrying, used in WAYS[action.item_is if rules.uses_item(action) else None]:
         rules.values.facts["dose"] = used
         try:
-            test = rules.values.filled(action.test, allies=False) if action.test else None
+            ways += list(_ways(rules, action, dose, carrying))
         except Unanswered:
             ways.append(Attempt(rules.voice.said(action.name), (), {}, dose, carrying))
-        else:
-            rules.values.work.spend(WORK_A_ROLL * _cost(test))
-            ways.append(_way(test, bool(action.roll), dose, carrying))
     rules.values.facts["dose"] = False
     scores = {score for way in ways for part in way.bonus for score in part}
+    scores |= {name for way in ways for name in way.fits} - {*rules.file.dice}
     derived = {name: each for score in sorted(scores) for name, each in _derived(rules, score)}
-    return Rescue(tuple(ways), derived, rules.tried)
+    return Rescue(tuple(ways), derived, rules.tried if action.attempt else (), needs=action.needs)
 
 
-def _cost(test: Tree | None) -> int:
+def _ways(
+    rules: Situation, action: FileAction, dose: bool, carrying: bool | None
+) -> Iterator[Attempt]:
+    """One for each kind of helper, if the helper's features change the die. The usual is first."""
+    values, rolls = rules.values, bool(action.roll)
+    test = values.filled(action.test, allies=False) if action.test else None
+    if test is None or isinstance(test, int):
+        yield _way(test, rolls, dose, carrying, ())
+        return
+    keys = values.of_the_die(action, allies=False)
+    dice = {name: 0 for name in _scores_in(test) if name in rules.file.dice}
+    test = _given(test, dice)
+    values.work.spend(WORK_A_ROLL * _cost(test))
+    features = {x: _usual(rules, x) for tree in keys.values() for x in _scores_in(tree)}
+    few = prod(map(len, features.values())) <= MOST_KINDS
+    for kind in product(*(each if few else each[:1] for each in features.values())):
+        fits = dict(zip(features, kind, strict=True))
+        way = _way(
+            test, rolls, dose, carrying, tuple((k, _given(x, fits)) for k, x in keys.items())
+        )
+        yield replace(way, fits=fits | dice)
+    if features or dice:
+        yield replace(way, odds={})
+
+
+def _usual(rules: Situation, name: str) -> list[int]:
+    """The values of a score for which odds are worked out."""
+    score = rules.file.scores.get(name)
+    few = score and score.high - score.low < 3
+    return sorted(range(score.low, score.high + 1), key=abs) if score and few else [0]
+
+
+def _given(tree: Tree, scores: dict[str, int]) -> Tree:
+    def value_of(leaf: Name | Dice) -> Tree:
+        allys = isinstance(leaf, Name) and leaf.name.startswith(names.ALLY)
+        return scores.get(_scores_in(leaf)[0], leaf) if allys else leaf
+
+    return fill(tree, value_of)
+
+
+def _cost(test: Tree) -> int:
     """0 for a test that gets no lookup."""
-    cost = 0 if test is None else cost_of_chance(test) or 0
+    dice = [leaf for leaf in leaves(test) if isinstance(leaf, Dice)]
+    cost = len(dice) * prod(each.number * each.sides for each in dice)
     return cost if cost <= MOST_ROLLS else 0
 
 
 @lru_cache(maxsize=256)
-def _way(test: Tree | None, rolls: bool, dose: bool, carrying: bool | None) -> Attempt:
+def _way(
+    test: Tree | None, rolls: bool, dose: bool, carrying: bool | None, keys: OfTheDie
+) -> Attempt:
     if test is None and rolls:
         return Attempt(text("ruleFile.aRoll"), (), {}, dose, carrying)
     if test is None or isinstance(test, int):
@@ -61,7 +109,11 @@ def _way(test: Tree | None, rolls: bool, dose: bool, carrying: bool | None) -> A
     bonus, described = _bonus(test), names.printed_formula(test)
     odds: dict[int, str] = {}
     for total in () if bonus is None or (has_dice(test) and not _cost(test)) else _totals(bonus):
-        if (found := pass_chance(_with_bonus(test, bonus or (), total))) is None:
+        tree = _with_bonus(test, bonus or (), total)
+        found = (
+            pass_chance(plan_of(tree).given(dict(keys))) if has_dice(tree) else Fraction(bool(tree))
+        )
+        if found is None:
             break
         odds[total] = percent(found)
     explain = text("ruleFile.way", test=described) if bonus else text("asTyped", text=described)
@@ -84,7 +136,8 @@ def _with_bonus(test: Tree, bonus: Bonus, total: int) -> Tree:
 
 
 def _scores_in(tree: Tree) -> list[str]:
-    return [leaf.name.removeprefix(names.ALLY) for leaf in leaves(tree) if isinstance(leaf, Name)]
+    used = (leaf.name for leaf in leaves(tree) if isinstance(leaf, Name))
+    return [name.removeprefix(names.ALLY) for name in used if name.startswith(names.ALLY)]
 
 
 def _bonus(test: Tree) -> Bonus | None:

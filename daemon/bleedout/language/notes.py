@@ -23,6 +23,8 @@ class Notes(InjuryNotes):
     fell_in: Count | None = None
     tried_in: Count | None = None
     tried_by: tuple[Id, ...] = ()
+    # The actions with a limit for each round that were taken in that turn.
+    used: tuple[Id, ...] = ()
 
     @property
     def declared(self) -> list[HeldStatus]:

@@ -6,20 +6,22 @@ from functools import lru_cache
 from typing import Any, ClassVar, Self
 
 from bleedout.language.acting import Acting
-from bleedout.language.format import RuleFile
+from bleedout.language.format import FileAction, RuleFile
 from bleedout.language.notes import Notes
+from bleedout.language.probes import probes_of
 from bleedout.language.secrets import Secrets
 from bleedout.language.situation import Situation
+from bleedout.language.spreads import Probes
 from bleedout.language.steps import Runner
 from bleedout.language.timing import Timing
-from bleedout.language.values import Values, option_holds
+from bleedout.language.values import Values, options_hold
 from bleedout.language.view import counter_id, view_of
 from bleedout.language.voice import Voice, label_of, option_in_words
 from bleedout.model.base import Validated
 from bleedout.model.cards import Line, Text, text
 from bleedout.model.data import from_data
 from bleedout.model.figure import Blow, Cure
-from bleedout.model.formulas import Name, fill
+from bleedout.model.formulas import Formula
 from bleedout.model.questions import Refusal
 from bleedout.model.table import Table
 from bleedout.model.view import Score, View
@@ -33,7 +35,7 @@ class FileRuleset(HoldsStatuses[Validated, Notes]):
     file: ClassVar[RuleFile]
     notes_type = Notes
     ships_tables = False
-    turn_notes = ("fell_in", "tried_in", "tried_by")
+    turn_notes = ("fell_in", "tried_in", "tried_by", "used")
     file_scores: ClassVar[tuple[Score, ...]]
     # The scores that its steps can lower, and the names that it reads when no blow is being struck.
     losable: ClassVar[frozenset[str]]
@@ -45,9 +47,10 @@ class FileRuleset(HoldsStatuses[Validated, Notes]):
 
     def _cast_roles(self) -> None:
         ruleset: type = type(self)
+        secrets, probes = _studied(ruleset)
         self.values = Values(self, self.file, self.read_later)
-        self.voice = Voice(self.values, _secrets_of(ruleset))
-        self.situation, self.runner = Situation(self.voice), Runner(self.voice)
+        self.voice = Voice(self.values, secrets)
+        self.situation, self.runner = Situation(self.voice), Runner(self.voice, probes)
         self.conditions, self.changes = self.runner.conditions, self.runner.changes
 
     def copy(self) -> Self:
@@ -72,11 +75,28 @@ class FileRuleset(HoldsStatuses[Validated, Notes]):
         if was in ("dying", "stable"):
             self.runner.while_alive("hit_while_down")
         elif figure.hp <= 0:
-            self.runner.while_alive("fall")
+            self._fall(self.file.actions.get(blow.instead or ""))
         self.runner.while_alive("blow", "always")
         self._say_nothing_of_a_scratch(was)
 
+    def _fall(self, instead: FileAction | None) -> None:
+        if instead and instead.replays:
+            self.runner.offering.pay(instead)
+            self.runner.take(instead)
+            return
+        deaths = self.conditions.deaths
+        self.runner.if_written("before_fall")
+        if self.figure.hp <= 0 and self.conditions.deaths == deaths:
+            self.runner.while_alive("fall")
+
     def heal(self, cure: Cure) -> None:
+        self._regain(cure)
+        if cure.hours is not None and self.figure.condition not in ("dying", "dead"):
+            if "rest_hours" not in self.file.own_names:
+                self.values.facts["rest_hours"] = cure.hours
+            self.runner.if_written("rested")
+
+    def _regain(self, cure: Cure) -> None:
         figure, values, was = self.figure, self.values, self.figure.condition
         if cure.amount == 0:
             return
@@ -132,14 +152,15 @@ class FileRuleset(HoldsStatuses[Validated, Notes]):
     def act(self, action: str, values: Mapping[str, Any]) -> None:
         if action in self.file.actions:
             acting = Acting(self.situation, self.runner)
-            acting.carry_out(self.file.actions[action], values.get("dose", False))
+            acting.carry_out(action, values.get("dose", False))
         elif action.startswith("set_counter_"):
             self._set_counter(action.removeprefix("set_counter_"), values["count"])
         else:
             super().act(action, values)
 
     def _set_counter(self, name: str, count: int) -> None:
-        if self.file.during(name) not in (None, self.figure.condition):
+        kept = self.conditions.is_kept(name)
+        if self.file.during(name) not in (None, self.figure.condition) and not kept:
             raise Refusal("ruleFile.refused.notNow")
         self.changes.set_to(name, count)
         self.changes.worn_out({name: count})
@@ -160,13 +181,21 @@ class FileRuleset(HoldsStatuses[Validated, Notes]):
     def adopt(self, counters: Mapping[str, int]) -> None:
         before, now = self.notes.counters, self.figure.condition
         for name, count in counters.items():
-            if name in self.file.counters and self.file.during(name) in (None, now):
+            # A game system wipes its marks as it heals, whatever these rules keep.
+            wiped = self.conditions.is_kept(name) and self.moment.sheet.hp > 0
+            if name in self.file.counters and self.file.during(name) in (None, now) and not wiped:
                 self.changes.set_to(name, count)
         if self.notes.counters != before:
             # A level that is seen for the first time may be one that the figure was revived with.
             raised = {name: n for name, n in counters.items() if 0 < before.get(name, 0) < n}
             self.runner.if_it_can(lambda: self.changes.worn_out(raised), may_kill=True)
             self.runner.if_it_can(lambda: self.runner.while_alive("always"), may_kill=True)
+        if self.moment.sheet.max_hp <= 0 and self.figure.condition != "dead":
+            self.runner.if_it_can(lambda: self.runner.if_written("drained"), may_kill=True)
+
+    def kill(self) -> None:
+        super().kill()
+        self.runner.if_it_can(lambda: self.runner.if_written("ruled_dead"))
 
     def die(self) -> None:
         self.conditions.go("dead")
@@ -212,7 +241,7 @@ class FileRuleset(HoldsStatuses[Validated, Notes]):
 
     def take_over(self) -> None:
         notes, condition = self.notes, self.figure.condition
-        notes.tried_in, notes.tried_by = None, ()
+        notes.tried_in, notes.tried_by, notes.used = None, (), ()
         if notes.condition != condition:
             # Only the stable are sure to have a way back up.
             if condition == "unconscious" and not (condition in self.file.on or self.can_stand()):
@@ -230,10 +259,11 @@ class FileRuleset(HoldsStatuses[Validated, Notes]):
         return view_of(self.situation)
 
     def vitals(self, doses: int) -> dict[str, int | None]:
+        counters = (name for name, x in self.file.counters.items() if x.shown_if != Formula(0))
         return {
             "doses": doses,
             "rounds_left": self.notes.rounds_left,
-            **{x: self.values.value(x) for x in (*self.file.counters, *self.file.statuses)},
+            **{x: self.values.value(x) for x in (*counters, *self.file.statuses)},
             **{name: self.scores[name] for name in self.scores if name in self.losable},
         }
 
@@ -262,20 +292,16 @@ class FileRuleset(HoldsStatuses[Validated, Notes]):
 
     @classmethod
     def summary(cls, options: Validated) -> tuple[Text, ...]:
-        def chosen(leaf: object) -> int:
-            assert isinstance(leaf, Name)
-            return option_holds(options, leaf)
-
         return tuple(
             Text(
                 f"{cls.id}.{each.say.key}",
                 {blank: option_in_words(cls.file, options, blank) for blank in each.say.blanks},
             )
             for each in cls.file.summary
-            if each.when is None or fill(each.when.tree, chosen)
+            if each.when is None or options_hold(options, each.when)
         )
 
 
 @lru_cache(maxsize=64)
-def _secrets_of(ruleset: type[FileRuleset]) -> Secrets:
-    return Secrets(ruleset.file)
+def _studied(ruleset: type[FileRuleset]) -> tuple[Secrets, dict[int, Probes]]:
+    return Secrets(ruleset.file), probes_of(ruleset.file)

@@ -17,7 +17,7 @@ from bleedout.language.playing import FileRuleset
 from bleedout.language.voice import label_of, own_text
 from bleedout.language.words import Words
 from bleedout.model.base import MAX_DAYS, MAX_SCORE, Validated
-from bleedout.model.cards import text
+from bleedout.model.cards import Text, text
 from bleedout.model.decoding import NotText, decoded
 from bleedout.model.formulas import Formula
 from bleedout.model.phrases import quoted
@@ -31,7 +31,7 @@ from bleedout.rules.ruleset import COMMON_ACTIONS, override, rest_action
 
 MAX_BYTES = 40 * 1024
 MOST_SLIPS = 20
-NOT_STEPS = ("summary", "standing", "systems", "end")
+NOT_STEPS = ("summary", "standing", "systems", "end", "offer", "dice", "second_chance")
 # Plainer words for some of pydantic's faults.
 SHOULD_BE = {
     "model_type": "keys in { }, or under a [heading]",
@@ -42,6 +42,7 @@ SHOULD_BE = {
     "string_type": "text, in quotation marks",
 }
 DURING_A_BLOW = [("on", each) for each in ("fall", "hit_while_down", "blow", "healing")]
+DURING_A_BLOW += [("on", "before_fall")]
 WAIT = Action(
     name="wait",
     label=text("action.wait"),
@@ -140,10 +141,12 @@ def _keys_beside(place: Place) -> set[str]:
         "counters": format.Counter,
         "statuses": format.Status,
         "actions": format.FileAction,
+        "offers": format.Named,
         "summary": format.Sentence,
         "standing": format.Sentence,
     }
     part = RuleFile if len(place) == 1 else sections.get(place[0] if len(place) == 3 else "", Step)
+    part = format.SecondChance if "second_chance" in place[:-1] else part
     return {field.alias or name for name, field in part.model_fields.items()}
 
 
@@ -210,6 +213,7 @@ def _ruleset(file: RuleFile, source: str) -> type[FileRuleset]:
         "table_rule": text("ruleFile.rowRule") if rows else None,
         "tracks": tuple(_tracks(file)),
         "actions": tuple(_actions(file, "rest" in used, clocked)),
+        "offers": tuple(_offers(file, parts)),
         "hit_blanks": tuple(_hit_blanks(file, used)),
         "healing_blanks": (tick("magical"),) if "magical" in used else (),
         "file_scores": tuple(_scores(file, used | lost)),
@@ -253,6 +257,19 @@ def _words(file: RuleFile, parts: list[tuple[Place, object]]) -> dict[str, str]:
     return {key: str(each) for key, each in words.items()} | PARTY_WORDS
 
 
+def _fixed(file: RuleFile, words: Words | None) -> Text | None:
+    return own_text(file, words) if words and not words.blanks else None
+
+
+def _offers(file: RuleFile, parts: list[tuple[Place, object]]) -> Iterator[Choice]:
+    """Those that the owner is free to decline."""
+    asking = (x for _, x in parts if isinstance(x, format.Asks) and x.to in (None, "owner"))
+    for name in dict.fromkeys(name for each in asking if not each.must for name in each.offer):
+        offer = file.offers[name]
+        label, hint = own_text(file, offer.name), _fixed(file, offer.hint)
+        yield Choice(value=name, label=label, hint=hint, kills=offer.kills)
+
+
 def _actions(file: RuleFile, rests: bool, clocked: bool) -> Iterator[Action]:
     for name, action in file.actions.items():
         yield Action(
@@ -260,7 +277,10 @@ def _actions(file: RuleFile, rests: bool, clocked: bool) -> Iterator[Action]:
             label=own_text(file, action.name),
             by=action.by,
             blanks=(tick("dose"),) if action.item else (),
-            once_a_turn=action.by == "helper",
+            once_a_turn=(action.by == "helper" and action.attempt) or action.per_round == 1,
+            hint=_fixed(file, action.hint),
+            kills=action.kills,
+            replays=action.replays,
         )
     yield from (WAIT, *([REST] if rests else []), *COMMON_ACTIONS)
     if clocked:

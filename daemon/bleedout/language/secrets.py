@@ -23,6 +23,7 @@ class Secrets:
         # What is worked out from a secret is one too, such as the STR that a blow's excess costs.
         flows = [pair for step in steps for pair in _changes(step)]
         flows += [(x.keep_as, f) for x in steps if x.keep_as and (f := x.roll or x.test)]
+        flows += [(x.keep_as, x.at_most) for x in steps if x.keep_as and x.at_most]
         while more := {n for n, f in flows if n not in self.names and self.tells([f])}:
             self.names |= more
         self.rolls = {id(step) for step in self._telling_rolls(steps)}
@@ -68,7 +69,7 @@ class Secrets:
         lengths = (step.rounds, step.minutes, step.hours, step.days)
         own = {use.name for use in self._uses([*(f for _, f in _changes(step)), *lengths])}
         before = {use.name for use in self._uses([step.when, step.roll, step.test])}
-        return before | (own - {"roll"} if step.roll or step.test else own)
+        return before | (own - {*self._file.roll_names} if step.roll or step.test else own)
 
     def _telling_rolls(self, steps: list[Step]) -> Iterator[Step]:
         decisive = {name for step in steps for name in self._decided_by(step)}
@@ -82,13 +83,18 @@ class Secrets:
         # `roll` lasts as far as the next roll, which may be in another list.
         file = self._file
         lists = (*file.steps.values(), *file.on.values())
-        for root in (*lists, *file.actions.values(), *file.statuses.values()):
+        for root in (
+            *lists,
+            *file.actions.values(),
+            *file.offers.values(),
+            *file.statuses.values(),
+        ):
             reached = steps_in(root)
             called: set[str] = set()
             while fresh := {step.do for step in reached if step.do} - called:
                 called |= fresh
                 reached += steps_in([file.steps_of(name) for name in fresh])
-            if any("roll" in self._decided_by(step) for step in reached):
+            if any(self._decided_by(step) & {*file.roll_names} for step in reached):
                 yield from reached
 
     def _telling_sayings(self, steps: list[Step]) -> Iterator[Step]:

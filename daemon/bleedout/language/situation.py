@@ -32,6 +32,14 @@ class Situation(Role):
         return self.notes.tried_by if self.notes.tried_in == self.moment.turn else ()
 
     @property
+    def used(self) -> tuple[str, ...]:
+        return self.notes.used if self.notes.tried_in == self.moment.turn else ()
+
+    def is_used_up(self, name: str) -> bool:
+        limit = self.file.actions[name].per_round
+        return bool(limit and self.used.count(name) >= limit)
+
+    @property
     def timers(self) -> list[HeldStatus]:
         return [x for x in self.notes.statuses if x.minutes is not None and self.ages(x)]
 
@@ -45,9 +53,13 @@ class Situation(Role):
         return any(map(self.values.held, self.file.dangers))
 
     def is_open(self, action: FileAction) -> bool:
+        if not self.values.can_pay(action):
+            return False
         if action.when:
             return self.values.holds(action.when)
         condition = self.figure.condition
+        if action.replays:
+            return condition != "up"
         return condition == "dying" if action.by == "helper" else condition != "dead"
 
     def uses_item(self, action: FileAction) -> bool:

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from bleedout.language.changes import Changes
 from bleedout.language.conditions import Conditions
-from bleedout.language.format import Step
+from bleedout.language.format import Step, Trigger
+from bleedout.language.offering import Offering
 from bleedout.language.role import Role
 from bleedout.language.rolling import Rolling
+from bleedout.language.spreads import Probes
 from bleedout.language.voice import Voice
 from bleedout.language.work import STEP_WORK
 from bleedout.model.dice import Source
@@ -17,16 +19,22 @@ MOST_NESTED = 30
 
 
 class Runner(Role):
-    def __init__(self, voice: Voice) -> None:
+    def __init__(self, voice: Voice, probes: dict[int, Probes]) -> None:
         super().__init__(voice.ruleset, voice.file)
         self.values, self.voice, self._nested = voice.values, voice, 0
-        self.rolling, self.conditions = Rolling(voice), Conditions(self, self.trigger)
+        self.conditions = Conditions(self, self.trigger)
         self.changes = Changes(voice, self.conditions, self.run)
+        self.offering = Offering(voice, self.take, self.changes.set_to)
+        self.rolling = Rolling(self.offering, probes)
 
     def trigger(self, name: str) -> None:
         if name == "fall":
             self.values.note_the_fall()
         self.run(self.file.steps_of(name))
+
+    def if_written(self, event: Trigger) -> None:
+        """For an event whose name a file may have given to a list of its own."""
+        self.run(self.file.on.get(event, ()))
 
     def while_alive(self, *triggers: str) -> None:
         for name in triggers:
@@ -35,11 +43,11 @@ class Runner(Role):
 
     def run(self, steps: Sequence[Step]) -> bool:
         """Whether one of them said to stop. Death stops them too."""
-        alive, stopped = self.figure.condition != "dead", False
+        deaths, stopped = self.conditions.deaths, False
         for step in steps:
             self.values.work.spend(STEP_WORK)
             stopped = self.values.holds(step.when) and self.take(step)
-            if stopped := stopped or (alive and self.figure.condition == "dead"):
+            if stopped := stopped or self.conditions.deaths > deaths:
                 break
         if not self._nested:
             self.conditions.check_clock()
@@ -50,28 +58,39 @@ class Runner(Role):
         if self._nested > MOST_NESTED:
             raise Refusal("ruleFile.endless")
         self._nested += 1
-        alive = self.figure.condition != "dead"
+        stopped = self._offer(step) or self._carry_out(step)
+        self._nested -= 1
+        return stopped or step.stop
+
+    def _offer(self, step: Step) -> bool:
+        if not (step.offer or step.at_most):
+            return False
+        deaths = self.conditions.deaths
+        taken, stopped = self.offering.ask(step, self.rolling.roller)
+        return stopped or self.conditions.deaths > deaths or (not taken and self.run(step.declined))
+
+    def _carry_out(self, step: Step) -> bool:
+        deaths = self.conditions.deaths
         passed = self.rolling.passes(step)
         self.voice.speak(step)
         self.changes.make(step)
         stopped = (
-            (alive and self.figure.condition == "dead")
+            self.conditions.deaths > deaths
             or self.run(step.passed if passed else step.failed)
             or self._take_first(step.rows)
             or self.run(step.then)
         )
         if step.do and not stopped:
             self.trigger(step.do)
-        self._nested -= 1
-        return stopped or step.stop
+        return stopped
 
     def _take_first(self, rows: Sequence[Step]) -> bool:
-        alive = self.figure.condition != "dead"
+        deaths = self.conditions.deaths
         for row in rows:
             self.values.work.spend(1)
             if self.values.holds(row.when):
                 self.values.work.spend(STEP_WORK)
-                return self.take(row) or (alive and self.figure.condition == "dead")
+                return self.take(row) or self.conditions.deaths > deaths
         return False
 
     def if_it_can(self, play: Callable[[], object], may_kill: bool = False) -> None:

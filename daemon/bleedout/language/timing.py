@@ -43,13 +43,16 @@ class Timing(Role):
         self.voice.counting_down = False
 
     def wait(self, minutes: int, hours: int, days: int) -> None:
+        whole = minutes + hours * MINUTES_IN["hours"] + days * MINUTES_IN["days"]
+        if whole:
+            fleeting = [name for name, each in self.file.statuses.items() if each.fleeting]
+            self.ruleset.drop(lambda each: each.declared and each.name in fleeting)
         if self._counts_rounds:
             raise Refusal("ruleFile.refused.rounds")
-        whole = minutes + hours * MINUTES_IN["hours"] + days * MINUTES_IN["days"]
         if whole == 0:
             return
         start = len(self.moment.lines)
-        self.notes.tried_in, self.notes.tried_by = None, ()
+        self.notes.tried_in, self.notes.tried_by, self.notes.used = None, (), ()
         self.ruleset.outlast_rounds()
         self.runner.conditions.enter()
         self.runner.while_alive("time")

@@ -1,17 +1,20 @@
 """The evaluator: what a rule file's names and formulas come to."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from bleedout.language import names
-from bleedout.language.format import RuleFile
+from bleedout.language.format import AFTER_THE_DIE, Named, RuleFile, Step
 from bleedout.language.notes import Notes
 from bleedout.language.role import Role
+from bleedout.language.rolls import Plan, plan_of
 from bleedout.language.work import Work
 from bleedout.model.base import MAX_AMOUNT, Validated
 from bleedout.model.cards import text
 from bleedout.model.figure import Blow, Cure, Helper
 from bleedout.model.formulas import Dice, Formula, Name, Tree, fill, parse
-from bleedout.model.questions import number, tick
+from bleedout.model.questions import Refusal, number, tick
+from bleedout.model.validation import Explained
 from bleedout.rules.statuses import HeldStatus, HoldsStatuses
 
 PARTS_A_UNIT = 8
@@ -28,6 +31,8 @@ class Values(Role):
         self.cure: Cure | None = None
         # The event's own numbers: its rolls, whether a dose is used, and so on.
         self.facts: dict[str, int] = {}
+        # The names that must wait for a roll that is being planned.
+        self._unrolled: tuple[str, ...] = ()
 
     def filled(self, formula: Formula, allies: bool = True) -> Tree:
         """With only its dice left, and the ally's scores if `allies` is false."""
@@ -41,12 +46,47 @@ class Values(Role):
     def holds(self, formula: Formula | None) -> bool:
         return formula is None or bool(self.number(formula))
 
+    def plan(self, step: Step, tree: Tree) -> Plan:
+        """How the step's roll, which has come to `tree`, is made."""
+        plan = plan_of(tree, step.best == "low")
+        return plan.given(self.of_the_die(step)) if step.of_the_die else plan
+
+    def of_the_die(self, step: Step, allies: bool = True) -> dict[str, Tree]:
+        try:
+            keys = {}
+            for key, formula in step.of_the_die.items():
+                self._unrolled = self.file.roll_names if key in AFTER_THE_DIE else ()
+                keys[key] = self.filled(formula, allies)
+            return keys
+        finally:
+            self._unrolled = ()
+
+    def cost(self, named: Named) -> dict[str, int]:
+        amounts = {name: self.number(formula) for name, formula in named.cost.items()}
+        return {name: amount for name, amount in amounts.items() if amount > 0}
+
+    def can_pay(self, named: Named) -> bool:
+        return all(self.value(name) >= amount for name, amount in self.cost(named).items())
+
+    def _sheets_dice(self, name: str) -> Tree:
+        of = self.moment.helper if name.startswith(names.ALLY) else self.moment.sheet
+        written = of.dice.get(name.removeprefix(names.ALLY), "").strip() if of else ""
+        with suppress(Explained):
+            formula = parse(written or "0")
+            if not formula.names:
+                return formula.tree
+        raise Refusal("ruleFile.refused.sheetDice", dice=written)
+
     def _filled(self, formula: Formula, allies: bool, in_option: bool) -> Tree:
         def value_of(leaf: Name | Dice) -> Tree:
             if isinstance(leaf, Dice) or (leaf.name.startswith(names.ALLY) and not allies):
                 return leaf
             if leaf.asks != "value":
                 return self._asked(leaf)
+            if leaf.name in self._unrolled:
+                return leaf
+            if leaf.name.removeprefix(names.ALLY) in self.file.dice:
+                return self._sheets_dice(leaf.name)
             if leaf.name in self.file.formulas:
                 return self._filled(self.file.formulas[leaf.name], allies, in_option)
             if option := self.file.options.get(leaf.name):
@@ -172,6 +212,13 @@ class Values(Role):
             return (self.blow.type or "").lower() if self.blow else ""
         blanks = [blank for blank in self.ruleset.hit_blanks if blank.name == "type"]
         return str(self.ruleset.ask(text("ruleFile.ask.type"), *blanks).get("type", ""))
+
+
+def options_hold(options: Validated, formula: Formula) -> bool:
+    """For a formula that can use only options."""
+    return bool(
+        fill(formula.tree, lambda x: option_holds(options, x) if isinstance(x, Name) else x)
+    )
 
 
 def option_holds(options: Validated, use: Name) -> int:

@@ -1,13 +1,15 @@
 """What a figure looks like under a rule file: its standing, its effects and its buttons."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import partial
 from typing import TypeVar
 
 from bleedout.language.format import FileAction, Sentence, Trigger
 from bleedout.language.helping import help_for
-from bleedout.language.rolls import pass_chance
+from bleedout.language.offering import price
 from bleedout.language.situation import Situation
+from bleedout.language.spreads import pass_chance
 from bleedout.language.voice import own_text
 from bleedout.language.words import Words
 from bleedout.model.cards import PUBLIC, Line, Text, percent, public, text
@@ -25,6 +27,7 @@ def view_of(rules: Situation) -> View:
     # The end of the turn gives a helper who has tried another try.
     tried = rules.tried and any(_is_open(rules, each) for _, each in actions if each.by == "helper")
     ticking = counting or rules.lasts_rounds or rules.ruleset.has_timed_status or bool(tried)
+    ticking = ticking or bool(rules.used)
     if isinstance(rules.moment.source, Replay):
         return View(ticking=ticking)
     in_peril = counting or rules.has_danger or rules.figure.condition == "dying"
@@ -97,7 +100,10 @@ def _standing(rules: Situation) -> Iterator[Line]:
     health = text("standing.hp", hp=figure.hp, max=rules.moment.sheet.max_hp)
     yield Line(health, countdown=True)
     for name, counter in rules.file.counters.items():
-        if counter.during == figure.condition or (rules.values.value(name) and not counter.during):
+        if _is_shown(rules, name) and (
+            counter.during == figure.condition
+            or (rules.values.value(name) and (not counter.during or figure.condition != "dead"))
+        ):
             yield Line(_count(rules, name), countdown=name in rules.voice.secrets.names)
     if countdown := _clock(rules):
         yield Line(countdown.text, countdown=True)
@@ -123,6 +129,10 @@ def _standing(rules: Situation) -> Iterator[Line]:
             meaning = _known(partial(rules.voice.said, status.reminder), None)
             if meaning and PUBLIC not in meaning.values:
                 yield Line(meaning, countdown=True)
+
+
+def _is_shown(rules: Situation, counter: str) -> bool:
+    return _known(lambda: rules.values.holds(rules.file.counters[counter].shown_if), True)
 
 
 def _count(rules: Situation, name: str) -> Text:
@@ -191,15 +201,15 @@ def _offers(rules: Situation, counting: bool) -> Iterator[Button]:
         if not _is_open(rules, action):
             continue
         secret = rules.voice.is_secret(action.test)
+        blocked = text("ruleFile.usedUp") if rules.is_used_up(name) else None
         if action.by == "helper":
             full = action.allies and len(rules.tried) >= action.allies
-            blocked = text("ruleFile.crowded") if full else None
+            blocked = text("ruleFile.crowded") if full else blocked
             helping = _known(partial(help_for, rules, action), None)
             yield Button(name, blocked=blocked, help=helping, countdown=secret)
         else:
-            yield Button(
-                name, note=_known(partial(_odds_of, rules, action), None), countdown=secret
-            )
+            note = _known(partial(_note, rules, action), None)
+            yield Button(name, note=note, blocked=blocked, countdown=secret)
     if not counting and (rules.timers or condition not in ("up", "dead")):
         yield in_panel("wait")
     built_in = {action.name for action in rules.ruleset.actions}
@@ -207,10 +217,17 @@ def _offers(rules: Situation, counting: bool) -> Iterator[Button]:
         yield in_panel("rest")
     if "set_clock" in built_in:
         yield in_panel("set_clock", rounds=rules.notes.rounds_left or 1)
-    for name in rules.file.counters:
+    for name in filter(partial(_is_shown, rules), rules.file.counters):
         yield in_panel(f"set_counter_{name}", count=rules.values.value(name))
 
 
-def _odds_of(rules: Situation, action: FileAction) -> Text | None:
-    chance = pass_chance(rules.values.filled(action.test)) if action.test else None
-    return None if chance is None else text("ruleFile.toPass", odds=percent(chance))
+def _note(rules: Situation, action: FileAction) -> Text | None:
+    """Its chance of passing, and its cost."""
+    chance, test = None, rules.values.filled(action.test) if action.test else None
+    if isinstance(test, int):
+        chance = Fraction(bool(test))
+    elif test:
+        chance = pass_chance(rules.values.plan(action, test))
+    odds = None if chance is None else text("ruleFile.toPass", odds=percent(chance))
+    cost = price(rules.voice, action)
+    return text("ruleFile.costs", cost=cost, odds=odds or "") if cost else odds

@@ -29,6 +29,10 @@ class Voice(Role):
         if step.title:
             self.moment.title = self.said(step.title)
 
+    def note(self, name: str, value: int, secret: bool) -> None:
+        self.values.facts[name] = value
+        (self.secret_facts.add if secret else self.secret_facts.discard)(name)
+
     def said(self, words: Words) -> Text:
         values: dict[str, int | str | Text] = {}
         for blank in words.blanks:

@@ -81,12 +81,16 @@ class Source:
     def work(self) -> None:
         """Rules that can be slow call this as they go, so that a count of odds can give up."""
 
+    def change(self) -> Change:
+        """What a person has added to the roll that comes next."""
+        return Change.of(self._answers, len(self.rolled))
+
     @contextmanager
     def one_roll(self) -> Iterator[Change]:
         """All the dice inside are one roll to the table: one press throws them."""
         self.latest, self._in_roll = len(self.rolled), True
         try:
-            yield Change.of(self._answers, self.latest)
+            yield self.change()
         finally:
             self._in_roll = False
 

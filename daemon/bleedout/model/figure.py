@@ -105,6 +105,8 @@ class Blow(Validated):
     type: Name | None = None
     critical: bool | None = None
     maximum: bool | None = None
+    # The GM's action whose steps take the place of the fall.
+    instead: Id | None = None
 
 
 class Cure(Validated):

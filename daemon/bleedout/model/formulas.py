@@ -262,6 +262,10 @@ def describe(tree: Tree, label: Callable[[str], str], least: int = 0) -> str:
             return f"{tree.sign}({', '.join(map(part, args))})"
         case "+" | "-", (first, 0):
             return describe(first, label, least)
+        case "+", (0, second):
+            return describe(second, label, least)
+        case "+", (first, Op("+" | "-" as sign, (left, right))):
+            return describe(Op(sign, (Op("+", (first, left)), right)), label, least)
         case "if", (test, then, otherwise):
             words = f"{part(then)} if {part(test)} else {part(otherwise)}"
         case "not", (only,):

@@ -49,6 +49,11 @@ class Action(Validated):
     span: str | None = None
     # Its blanks are minutes, hours and days, so it can be offered when the world's time moves.
     passes_time: bool = False
+    hint: Text | None = None
+    # Whoever presses it is asked again first.
+    kills: bool = False
+    # It takes back the blow that has just felled the figure, and plays it again another way.
+    replays: bool = False
 
 
 class Score(Validated):
@@ -80,6 +85,9 @@ class Attempt(Frozen):
     talent: str | None = None
     # Whether a bonus beyond `odds` reads its nearest end. If not, it is shown no odds.
     levels_off: bool = False
+    # The scores that a helper must have for these odds to be theirs. A name of a sheet's dice is 0
+    # for one who has none. Of the attempts with the same `dose`, the first that fits is used.
+    fits: dict[str, int] = field(default_factory=dict)
 
 
 class Derived(Frozen):
@@ -98,6 +106,8 @@ class Rescue(Frozen):
     tried: tuple[str, ...] = ()
     # Whether a helper must be beside the figure, or is only reminded to be.
     reach: Literal["require", "remind"] | None = None
+    # The score without which a helper gets no button, such as a spell's.
+    needs: str | None = None
 
 
 class Button(Frozen):

@@ -32,18 +32,18 @@ def throw(
     return replace(kept, dropped=rest[0].faces if rest else (), added=added)
 
 
-def added_by(moment: Moment, change: Change, label: str, by: Person) -> int:
+def added_by(moment: Moment, change: Change, label: str, by: Person, secret: bool = False) -> int:
     """Say what was changed, and roll the bonus."""
     if change.edge:
         key = "changed.advantage" if change.edge > 0 else "changed.disadvantage"
-        moment.lines.append(Line(text(key, who=change.by), style="rule"))
+        moment.lines.append(Line(text(key, who=change.by), style="rule", countdown=secret))
     total, words = 0, public(text("changed.bonus", who=change.by, bonus=change.bonus))
     terms = re.findall(f"([+-]){_TERM}", change.bonus)
     for sign, count, sides, flat in terms:
         if sides:
             roll = moment.source.roll(f"{label} bonus", int(count or 1), int(sides), words, by)
-            moment.lines.append(Line(words, roll))
+            moment.lines.append(Line(words, roll, countdown=secret))
         total += int(f"{sign}{roll.total if sides else flat}")
     if terms and "d" not in change.bonus:
-        moment.lines.append(Line(words, style="rule"))
+        moment.lines.append(Line(words, style="rule", countdown=secret))
     return total

@@ -1,14 +1,25 @@
 """Finds the mistakes in a rule file that its format alone can't, before any fight does."""
 
 import keyword
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from bleedout.language import names
-from bleedout.language.format import NEEDS, FileAction, Option, RuleFile, Step, steps_in, walk
+from bleedout.language.format import (
+    NEEDS,
+    Asks,
+    FileAction,
+    Named,
+    Option,
+    RuleFile,
+    Step,
+    steps_in,
+    walk,
+)
 from bleedout.language.words import Words
 from bleedout.model.base import Validated
 from bleedout.model.formulas import DICE, Formula, Name, Op, has_dice
+from bleedout.model.questions import DECLINE
 from bleedout.model.toml_lines import Place
 from bleedout.model.validation import nearest
 
@@ -18,9 +29,9 @@ RESERVED = {
 }  # fmt: skip
 BUILT_IN_ACTIONS = ("wait", "rest", "stabilise", "kill", "revive", "clear", "record")
 # Under these keys the file chooses the names, which may be those of a step's keys.
-BY_NAME = ("formulas", "set", "add", "lose")
+BY_NAME = ("formulas", "set", "add", "lose", "cost")
 # The keys whose words may have blanks.
-SENTENCES = ("say", "why", "title", "injury", "reminder")
+SENTENCES = ("say", "why", "title", "injury", "reminder", "ask")
 
 
 class Mistake(Exception):
@@ -42,6 +53,8 @@ def check(file: RuleFile) -> None:
             checker.option(place, part)
         elif isinstance(part, Step):
             checker.step(place, part)
+        if isinstance(part, Asks):
+            checker.asks(place, part)
     for name, action in file.actions.items():
         checker.action(("actions", name), action)
     for name, score in file.scores.items():
@@ -57,6 +70,10 @@ def _one_of(place: Place, name: str | None, known: Collection[str], what: str) -
         raise Mistake(place, f"there is no {what} called {name}.{nearest(name, sorted(known))}")
 
 
+def _only_options(place: Place) -> bool:
+    return place[0] == "summary" or (place[0], place[-1]) == ("counters", "kept_if")
+
+
 class _Checker:
     def __init__(self, file: RuleFile) -> None:
         self.file = file
@@ -68,10 +85,15 @@ class _Checker:
             for name in getattr(file, section):
                 if not (section == "scores" and name in names.SHEET_SCORES):
                     self._declare((section, name), name)
+        for index, name in enumerate(file.dice):
+            self._declare(("dice", index), name)
+        self.dice = {*file.dice, *(names.ALLY + name for name in file.dice)}
+        self.allies |= self.dice - {*file.dice}
         kept = {step.keep_as: at for at, step in walk(file) if isinstance(step, Step)}
         for name, place in kept.items():
             if name:
                 self._declare((*place, "as"), name)
+        self.known |= {*names.UNRESERVED, *self.dice}
 
     def _declare(self, place: Place, name: str) -> None:
         if name in self.known or name in RESERVED or name.startswith(names.ALLY):
@@ -89,7 +111,7 @@ class _Checker:
             derived = {name for name, each in self.file.scores.items() if each.otherwise}
             derived |= {name for name, score in names.MODIFIERS.items() if score in derived}
             return self.scores - derived
-        if place[0] == "summary":
+        if _only_options(place):
             return options
         if place[0] == "formulas":
             later = list(self.file.formulas)
@@ -103,7 +125,8 @@ class _Checker:
         helped = place[0] == "actions" and self.file.actions[str(place[1])].by == "helper"
         option = self.file.options.get(name)
         if (name in self.allies or (option and option.ally)) and not (
-            place[0] in ("steps", "formulas", "summary") or (helped and place[2] != "if")
+            place[0] in ("steps", "formulas", "summary", "offers")
+            or (helped and place[2] not in ("if", "cost"))
         ):
             raise Mistake(place, f"no ally takes part in this, so it can't use {name}.")
 
@@ -129,15 +152,18 @@ class _Checker:
                 _one_of(place, use.text, option.choices, f"choice of {name}")
         elif name in self.texts:
             raise Mistake(place, f"{name} is text. Write has({name}) or {name} == 'something'.")
-        elif option and option.is_formula and place[0] == "summary":
+        elif option and option.is_formula and _only_options(place):
             raise Mistake(place, f"{name} has no value here. Write has({name}).")
-        elif option and option.kind in ("roll", "test") and not rolled:
+        elif (name in self.dice or (option and option.kind in ("roll", "test"))) and not rolled:
             raise Mistake(place, f"{name} may have dice, so only roll and test can use its value.")
 
     def words(self, place: Place, words: Words) -> None:
-        if words.blanks and (place[-1] not in SENTENCES or place[-2] in ("choices", "tables")):
+        filled = place[-1] in SENTENCES or (place[0], place[-1]) == ("offers", "hint")
+        if words.blanks and (not filled or place[-2] in ("choices", "tables")):
             raise Mistake(place, "nothing is filled in here, so take out the curly brackets.")
         for blank in words.blanks:
+            if blank in self.dice:
+                raise Mistake(place, f"{blank} is dice, so only roll and test can use it.")
             self._name(place, blank, () if place[0] == "summary" else names.IN_WORDS)
 
     def option(self, place: Place, option: Option) -> None:
@@ -153,12 +179,27 @@ class _Checker:
             raise Mistake((*place, "default"), "with a kind, this must be in quotation marks.")
         _one_of((*place, "needs"), option.needs, self.file.options, "option")
 
+    def asks(self, place: Place, asks: Asks) -> None:
+        for index, name in enumerate(asks.offer):
+            _one_of((*place, "offer", index), name, self.file.offers, "offer")
+        if len({*asks.offer}) < len(asks.offer):
+            raise Mistake((*place, "offer"), "an option is listed twice.")
+        if place == ("offers", DECLINE):
+            raise Mistake(place, f"the name {DECLINE} is taken. Choose another.")
+        for name in asks.cost if isinstance(asks, Named) else ():
+            _one_of((*place, "cost", name), name, self.file.counters, "counter")
+
     def step(self, place: Place, step: Step) -> None:
         file = self.file
         if step.roll and step.test:
             raise Mistake(
                 (*place, "test"), "a step has a roll or a test, not both. Make two steps."
             )
+        if (step.offer or step.at_most) and (
+            step.roll or step.test or (step.offer and step.at_most)
+        ):
+            cause = "a step has one offer, number, roll or test. Make two steps."
+            raise Mistake((*place, "offer" if step.offer else "at_most"), cause)
         tree = step.test.tree if step.test and not step.test.is_test else 0
         if has_dice(tree) and not (isinstance(tree, Op) and tree.sign == "if"):
             raise Mistake((*place, "test"), "a test compares two things. Write it like 1d20 >= 12.")
@@ -168,7 +209,8 @@ class _Checker:
         for key, partners in NEEDS.items():
             if getattr(step, key) and not any(getattr(step, each) for each in partners):
                 written = Step.model_fields[key].alias or key
-                raise Mistake((*place, written), f"this needs {' or '.join(partners)} beside it.")
+                beside = " or ".join(Step.model_fields[x].alias or x for x in partners)
+                raise Mistake((*place, written), f"this needs {beside} beside it.")
         for key in ("set", "add"):
             for name in getattr(step, key):
                 _one_of((*place, key, name), name, [*names.SETTABLE, *file.counters], "counter")
@@ -189,21 +231,34 @@ class _Checker:
         if action.by != "helper" and (action.item or action.allies):
             cause = 'item and allies are only for an action with by = "helper".'
             raise Mistake((*place, "item" if action.item else "allies"), cause)
+        if action.by != "helper" and (action.needs or not action.attempt):
+            cause = 'needs and attempt are only for an action with by = "helper".'
+            raise Mistake((*place, "needs" if action.needs else "attempt"), cause)
+        if action.replays and action.by != "gm":
+            raise Mistake((*place, "replays"), 'this is only for an action with by = "gm".')
+        _one_of((*place, "needs"), action.needs, self.scores, "score")
         _one_of((*place, "item"), action.item, self.texts - {"type"}, "option with text")
         if len({each.item for each in self.file.actions.values() if each.item}) > 1:
             raise Mistake((*place, "item"), "all actions must use the same item.")
 
 
+def called_by(steps: object) -> Iterator[str]:
+    for _, part in walk(steps):
+        if isinstance(part, Asks):
+            yield from (f"offers.{name}" for name in part.offer)
+        if isinstance(part, Step) and part.do:
+            yield part.do
+
+
 def _no_circles(file: RuleFile) -> None:
     if shared := file.steps.keys() & file.on.keys():
         raise Mistake(("steps", min(shared)), f"on.{min(shared)} has this name. Choose another.")
-    calls = {
-        name: {step.do for step in steps_in(steps) if step.do}
-        for name, steps in [*file.steps.items(), *file.on.items()]
-    }
+    lists = {**file.steps, **file.on, **{f"offers.{n}": [x] for n, x in file.offers.items()}}
+    calls = {name: set(called_by(steps)) for name, steps in lists.items()}
     try:
         TopologicalSorter(calls).prepare()
     except CycleError as error:
         circle = error.args[1][::-1]
         place = ("steps" if circle[0] in file.steps else "on", circle[0])
+        place = ("offers", circle[0].partition(".")[2]) if "." in circle[0] else place
         raise Mistake(place, f"these would never end: {' does '.join(circle)}.") from None

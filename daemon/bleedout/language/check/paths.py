@@ -1,6 +1,7 @@
 """Follows every way through a rule file's steps, in the order that the runner takes them."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 
 from bleedout.language import names
 from bleedout.language.check.possible import OPPOSITE, Aim, Case, Findings, Supposing
@@ -18,7 +19,7 @@ from bleedout.language.check.spans import (
     where,
     worked,
 )
-from bleedout.language.format import LENGTHS, FileAction, RuleFile, Sentence, Step, steps_in
+from bleedout.language.format import LENGTHS, Asks, FileAction, RuleFile, Sentence, Step, steps_in
 from bleedout.language.words import Words
 from bleedout.model.formulas import COMPARISONS, Formula, Name, Op, has_dice
 from bleedout.model.toml_lines import Place
@@ -43,6 +44,7 @@ def trace(
 ) -> Findings:
     """An `unclear` formula may go either way. The limits at the `lifted` places don't hold."""
     kept = {step.keep_as for step in steps_in(file) if step.keep_as}
+    kept |= {*names.UNRESERVED} - file.own_names
     return _Tracer(Supposing(file, {*FACTS, *kept}, ordinary, work), unclear, lifted).trace()
 
 
@@ -104,6 +106,14 @@ class _Tracer:
         felled = [case.changed({"hp": where(case.known["hp"], "<=", 0)}) for case in standing]
         struck = self._event(self._start("dying", "stable", **BLOW), "hit_while_down")
         scratched = [case.changed({"hp": between(1)}) for case in standing]
+        for name, action in file.actions.items():
+            for case in felled if action.replays else ():
+                struck += chain(*self._take(("actions", name), action, case))
+        if "before_fall" in file.on:
+            warded = self._event(felled, "before_fall")
+            struck += [case for case in warded if not _lives(case) or case.known["hp"][-1][1] > 0]
+            lows = ((case, where(case.known["hp"], "<=", 0)) for case in filter(_lives, warded))
+            felled = [case.changed({"hp": hp}) for case, hp in lows if hp]
         struck += self._event(felled, "fall") + scratched
         yield from self._event(struck, "blow", "always")
         healed = self._allowed("can_heal", self._start(*living, **HEALING))
@@ -113,13 +123,22 @@ class _Tracer:
                 self._allowed("rounds_matter", self._start(*living)), tick, "always"
             )
         yield from self._event(self._start(*living), "time")
+        rested = self._start("up", "unconscious", "stable", **HEALING, rest_hours=between(0))
+        for event, cases in (
+            ("rested", rested),
+            ("drained", self._start(*living)),
+            ("ruled_dead", self._start("dead")),
+            ("before_death", self._start(*living)),
+        ):
+            yield from self._event(cases, event, alive=False) if event in file.on else ()
         yield from self._event(self._start(*living), "always")
         for name, status in file.statuses.items():
             holders = [case for case in self._start() if case.known[name] != ZERO]
             ended = (self._call(("statuses", name, "then"), status.then, each) for each in holders)
             yield from self._event([case for each in ended for case in each], "always")
         for name, action in file.actions.items():
-            yield from self._event(self._act(("actions", name), action), "always")
+            if not action.replays:
+                yield from self._event(self._act(("actions", name), action), "always")
         for index, note in enumerate(file.standing):
             for case in self._sort(("standing", index), note, self._start())[0]:
                 self._read(("standing", index, "say"), note.say, case)
@@ -203,7 +222,7 @@ class _Tracer:
             cases = self.suppose.merged(cases)
         return self.suppose.merged(cases + done), self.suppose.merged(stopped)
 
-    def _sort(self, place: Place, step: Step | Sentence, cases: list[Case]) -> Ways:
+    def _sort(self, place: Place, step: Asks | Sentence, cases: list[Case]) -> Ways:
         """Those for which its `if` is true, and the rest."""
         at, merged = (*place, "if"), self.suppose.merged
         if step.when is None or at in self.unclear:
@@ -213,6 +232,34 @@ class _Tracer:
         return merged(yes for yes, _ in ways), merged(no for _, no in ways)
 
     def _take(self, place: Place, step: Step, case: Case) -> Ways:
+        if step.at_most:
+            self._read((*place, "ask"), step.ask, case)
+            case = case.changed({str(step.keep_as): ANY})
+        if not step.offer:
+            return self._carry_out(place, step, case)
+        going, stopped = self._offer(place, step, case, step.keep_as)
+        # Even one that must be taken may have no option left.
+        declined = case.changed({step.keep_as: ZERO}) if step.keep_as else case
+        more, ended = self._run((*place, "declined"), step.declined, [declined])
+        ways = [self._carry_out(place, step, each) for each in self.suppose.merged(going + more)]
+        return [x for on, _ in ways for x in on], stopped + ended + [x for _, e in ways for x in e]
+
+    def _offer(self, place: Place, asks: Asks, case: Case, kept: str | None = None) -> Ways:
+        """Those who take one of its options."""
+        self._read((*place, "ask"), asks.ask, case)
+        going: list[Case] = []
+        stopped: list[Case] = []
+        for number, name in enumerate(asks.offer, 1):
+            at, option = ("offers", name), self.file.offers[name]
+            for each in self._sort(at, option, [case])[0]:
+                self._read((*at, "hint"), option.hint, each)
+                paid = {x: between(0, each.known[x][-1][1]) for x in option.cost}
+                on, ended = self._take(at, option, each.changed(paid))
+                going += (x.changed({kept: only(number)}) if kept else x for x in on)
+                stopped += ended
+        return going, stopped
+
+    def _carry_out(self, place: Place, step: Step, case: Case) -> Ways:
         self.suppose.work.spend(3)
         self._read((*place, "why"), step.why, case)
         going: list[Case] = []
@@ -222,7 +269,19 @@ class _Tracer:
             stopped.extend(ways[1] + [x for x in ways[0] if _lives(case) and not _lives(x)])
             return [each for each in ways[0] if _lives(each) or not _lives(case)]
 
-        results = zip(self._roll(place, step, case), ("pass", "fail"), strict=True)
+        passed, failed = self._roll(place, step, case)
+        for index, chance in enumerate(step.second_chance):
+            at = (*place, "second_chance", index)
+            self.found.note(Aim(at, "reached"), failed)
+            for each in self._sort(at, chance, [failed])[0] if failed else ():
+                for after in chain(*self._offer(at, chance, each)):
+                    again = self._roll(place, step, after)
+                    again = (after, None) if chance.gives == "pass" else again
+                    passed, failed = (
+                        next(iter(self.suppose.merged(both)), None)
+                        for both in zip((passed, failed), again, strict=True)
+                    )
+        results = zip((passed, failed), ("pass", "fail"), strict=True)
         for (rolled, key), steps in zip(results, (step.passed, step.failed), strict=True):
             changed = sift((self._change(place, step, rolled), [])) if rolled else []
             going += sift(self._run((*place, key), steps, changed))
@@ -246,7 +305,9 @@ class _Tracer:
         tree, suppose = formula.tree, self.suppose
         ways = suppose.split(tree, case, at, meant=True) if step.test else (case, None)
         totals = [ANY, ANY]
-        if isinstance(tree, Op) and tree.sign in COMPARISONS and has_dice(tree.args[0]):
+        if step.counts_as or step.always_passes or step.always_fails:
+            ways = case, case if step.test else None
+        elif isinstance(tree, Op) and tree.sign in COMPARISONS and has_dice(tree.args[0]):
             total, target = (suppose.value(side, case, at) for side in tree.args)
             self.found.saw(at, "the roll", total)
             totals = [total, total]
@@ -254,8 +315,10 @@ class _Tracer:
                 totals = [where(total, s, target[0][0]) for s in (tree.sign, OPPOSITE[tree.sign])]
         elif step.roll and not formula.is_test:
             totals[0] = suppose.value(tree, case, at)
+        facts = dict.fromkeys(self.file.roll_names, ANY)
         yes, no = (
-            way and way.changed(dict.fromkeys(("roll", step.keep_as or "roll"), total or ANY))
+            way
+            and way.changed(facts | dict.fromkeys(("roll", step.keep_as or "roll"), total or ANY))
             for way, total in zip((case, case) if at in self.unclear else ways, totals, strict=True)
         )
         return yes, no
@@ -356,7 +419,8 @@ class _Tracer:
         lost = [CLOCK]
         lost += (n for n, x in self.file.statuses.items() if x.during not in (None, condition))
         if condition != "dead":
-            lost += (n for n, x in self.file.counters.items() if x.during not in (None, condition))
+            counters = ((n, x) for n, x in self.file.counters.items() if not x.kept_if)
+            lost += (n for n, x in counters if x.during not in (None, condition))
         kept = (name for name in lost if (name,) not in self.lifted)
         return Case(condition, case.changed(dict.fromkeys(kept, ZERO)).known)
 

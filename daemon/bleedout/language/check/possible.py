@@ -251,7 +251,7 @@ class Supposing:
     def _varies(self, tree: Tree) -> bool:
         """Whether it may have dice."""
         for leaf in leaves(tree):
-            if isinstance(leaf, Dice):
+            if isinstance(leaf, Dice) or leaf.name.removeprefix(names.ALLY) in self.file.dice:
                 return True
             option = self.file.options.get(leaf.name)
             if option and leaf.asks == "value" and option.kind in ("roll", "test"):

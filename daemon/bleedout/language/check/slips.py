@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from bleedout.language import names
 from bleedout.language.check.mistakes import Mistake
 from bleedout.language.check.unreached import unreached
-from bleedout.language.format import FileAction, RuleFile, Step, walk
+from bleedout.language.format import OF_THE_DIE, Asks, FileAction, RuleFile, Step, walk
 from bleedout.model.formulas import (
     COMPARISONS,
     Formula,
@@ -32,7 +32,7 @@ DAMAGE_TYPES = (
 )  # fmt: skip
 TRUE_OR_FALSE = ("if", "test", "below_zero", "can_heal", "rounds_matter")
 # Any other key of a step changes something.
-IDLE = {"when", "roll", "test", "why", "detail", "say", "title", "stop"}
+IDLE = {"when", "roll", "test", "why", "detail", "say", "title", "stop", *OF_THE_DIE}
 AT_ZERO = ("rounds_left == 0", "rounds_left <= 0", "rounds_left < 1", "not rounds_left")
 Steps = list[tuple[Place, Step]]
 
@@ -114,7 +114,8 @@ def _idle_tests(steps: Steps) -> Iterator[Mistake]:
         compares = step.test or (step.roll and step.roll.is_test)
         if not compares or step.passed or step.failed or step.keep_as:
             continue
-        reads = any(isinstance(x, Formula) and Name("roll") in x.names for _, x in walk(step))
+        used = {use.name for _, x in walk(step) if isinstance(x, Formula) for use in x.names}
+        reads = used & {"roll", "natural", "margin"}
         if not reads and any(getattr(step, key) for key in Step.model_fields.keys() - IDLE):
             yield Mistake(
                 (*place, "test" if step.test else "roll"),
@@ -159,6 +160,10 @@ def _never_begun(file: RuleFile, steps: Steps) -> Iterator[Mistake]:
     for name in file.steps.keys() - {step.do for _, step in steps}:
         fix = f'Add do = "{name}" to a step, or take them out.'
         yield Mistake(("steps", name), f"nothing runs these steps. {fix}")
+    offered = {name for _, x in walk(file) if isinstance(x, Asks) for name in x.offer}
+    for name in file.offers.keys() - offered:
+        fix = f'Add offer = "{name}" to a step, or take it out.'
+        yield Mistake(("offers", name), f"no step offers this. {fix}")
     if not any(step.become == "dying" or step.table for _, step in steps):
         for place in _for_the_dying(file, steps):
             fix = 'Add become = "dying" under [[on.fall]].'

@@ -56,6 +56,7 @@ class _Walk:
     def tables(self) -> set[str]:
         file = self.file
         starts: list[Sequence[Step]] = [*file.on.values(), *([x] for x in file.actions.values())]
+        starts += ([x] for x in file.offers.values())
         starts += [status.then for status in file.statuses.values()]
         found = set()
         while starts:
@@ -75,6 +76,7 @@ class _Walk:
                 yield from self._taken(step.passed if passes is not False else ())
                 yield from self._taken(step.failed if passes is not True else ())
                 yield from self._taken(step.rows, first_only=True)
+                yield from self._taken(step.declined)
                 yield from self._taken(step.then)
             if holds and (step.stop or first_only):
                 return
