@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from bleedout.engine import events
+from bleedout.engine.changes import only_follows_sheet, track_changes
 from bleedout.engine.draft import Draft
-from bleedout.engine.protocol import HelperChange, Learned, Result
+from bleedout.engine.protocol import Learned, Result
 from bleedout.engine.records import Record
 from bleedout.engine.state import State, Undoable, next_revision
 from bleedout.model.base import MAX_COUNT, Value
@@ -43,14 +44,14 @@ def _result(draft: Draft) -> Result:
     parent = draft.state.revision if draft.state else None
     if _healed_when_dead(draft):
         draft.note("healedWhenDead")
-    card = _card(draft)
+    card, view = _card(draft), _view(draft)
     return Result(
         parent=parent,
         state=_state(draft, parent, card),
-        view=_view(draft),
+        view=view,
         card=card,
         settles=draft.settles,
-        helper=draft.refund or _helper_change(draft),
+        changes=track_changes(draft, view),
         learned=_learned(draft),
         restore=draft.restore,
         strike=draft.strike,
@@ -70,6 +71,9 @@ def _view(draft: Draft) -> View:
     if draft.question and isinstance(draft.question.event, events.Found):
         # The sheet's marks stay as they are until the GM has said what they mean.
         view = replace(view, counters={})
+    if draft.question or not ((undo := _undoable(draft, "")) and undo.felled):
+        late = [action.name for action in rules.actions if action.replays]
+        view = replace(view, offers=tuple(x for x in view.offers if x.action not in late))
     if _healed_when_dead(draft):
         view = replace(view, offers=(Button(action="revive"), *view.offers))
     basis = {**rules.scores, "max_hp": draft.request.sheet.max_hp}
@@ -117,8 +121,8 @@ def _state(draft: Draft, parent: str | None, card: Card | None) -> State:
 def _undoable(draft: Draft, revision: str) -> Undoable | None:
     """Undo steps over an event that changed nothing and rolled nothing."""
     source = draft.source
-    changed = source.rolled or source.chosen or draft.moment.figure != draft.before.figure
-    if draft.question or not changed:
+    changed = draft.moment.figure != draft.before.figure and not only_follows_sheet(draft)
+    if draft.question or not (source.rolled or source.chosen or changed):
         return draft.undo
     played = draft.played
     return Undoable(
@@ -130,9 +134,16 @@ def _undoable(draft: Draft, revision: str) -> Undoable | None:
         reroll=reroll_from(draft.moment.lines) if isinstance(played, events.Wound) else None,
         typed=_health_typed(draft),
         roll=draft.source.latest,
+        felled=_felled(draft),
         helper=draft.request.helper.uuid if draft.request.helper else None,
         answered=any(name in draft.answers for name in draft.source.chosen),
     )
+
+
+def _felled(draft: Draft) -> bool:
+    blow, was, now = draft.played, draft.before.figure.condition, draft.moment.figure.condition
+    fell = was in ("up", "unconscious") and now not in ("up", was)
+    return fell and isinstance(blow, events.Wound) and not blow.instead
 
 
 def _health_typed(draft: Draft) -> int | None:
@@ -175,18 +186,6 @@ def _card(draft: Draft) -> Card | None:
         lines=tuple(moment.lines),
         private=moment.private,
         thrown=thrown if isinstance(thrown := draft.answers.get("thrown"), int) else 0,
-    )
-
-
-def _helper_change(draft: Draft) -> HelperChange | None:
-    moment, helper = draft.moment, draft.request.helper
-    if helper is None or not (moment.dose_spent or moment.helper_prone):
-        return None
-    return HelperChange(
-        uuid=helper.uuid,
-        item=helper.dose.item if moment.dose_spent and helper.dose else None,
-        doses=-int(moment.dose_spent),
-        prone=True if moment.helper_prone and not helper.prone else None,
     )
 
 

@@ -102,8 +102,19 @@ const isUndoable = g.later(() =>
       meant: g.either(g.whole(), g.nothing),
       reroll: g.either(g.whole(), g.nothing),
       typed: g.either(g.whole(), g.nothing),
+      roll: g.either(g.whole(), g.nothing),
+      helper: g.either(g.string(200), g.nothing),
+      answered: g.boolean,
     },
-    { action: null, meant: null, reroll: null, typed: null },
+    {
+      action: null,
+      meant: null,
+      reroll: null,
+      typed: null,
+      roll: null,
+      helper: null,
+      answered: false,
+    },
   ),
 );
 const isLine = g.later(() =>
@@ -237,7 +248,17 @@ const isLink = g.later(() =>
   g.record({ number: g.whole(0, 1000000000), uuid: g.string(200), name: g.string(200) }),
 );
 const isQuestion = g.later(() =>
-  g.record({ to: g.oneOf(["gm", "owner", "helper"]), prompt: isText, blanks: g.listOf(isBlank) }),
+  g.record(
+    {
+      to: g.oneOf(["gm", "owner", "helper"]),
+      prompt: isText,
+      blanks: g.listOf(isBlank),
+      offer: g.boolean,
+      roll: g.either(g.whole(), g.nothing),
+      thrown: g.whole(),
+    },
+    { offer: false, roll: null, thrown: 0 },
+  ),
 );
 const isFound = g.later(() =>
   g.record({
@@ -284,8 +305,15 @@ const isText = g.later(() =>
 );
 const isRoll = g.later(() =>
   g.record(
-    { label: g.string(), sides: g.whole(), faces: g.listOf(g.whole()), physical: g.boolean },
-    { physical: false },
+    {
+      label: g.string(),
+      sides: g.whole(),
+      faces: g.listOf(g.whole()),
+      physical: g.boolean,
+      dropped: g.listOf(g.whole()),
+      added: g.whole(),
+    },
+    { physical: false, dropped: [], added: 0 },
   ),
 );
 const isRescue = g.later(() =>
@@ -320,6 +348,7 @@ const isSender = g.later(() =>
     gm: g.optional(g.boolean),
     owner: g.optional(g.boolean),
     helper: g.optional(g.boolean),
+    name: g.optional(g.string(200)),
   }),
 );
 const isAttempt = g.later(() =>
@@ -337,4 +366,16 @@ const isAttempt = g.later(() =>
   ),
 );
 const isDerived = g.later(() => g.record({ source: g.string(), values: g.mapOf(g.whole()) }));
-const isChoice = g.later(() => g.record({ value: g.string(), label: isText }));
+const isChoice = g.later(() =>
+  g.record(
+    {
+      value: g.string(),
+      label: isText,
+      hint: g.either(isText, g.nothing),
+      cost: g.either(isText, g.nothing),
+      odds: g.either(g.string(), g.nothing),
+      kills: g.boolean,
+    },
+    { hint: null, cost: null, odds: null, kills: false },
+  ),
+);

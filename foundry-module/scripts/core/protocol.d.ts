@@ -34,8 +34,9 @@ declare global {
       ships_tables: boolean;
       words: { [k: string]: string };
       scores: Score[];
-      counters: string[];
+      tracks: Track[];
       downloadable: boolean;
+      offers: Choice[];
     }
     interface Action {
       name: string;
@@ -67,6 +68,10 @@ declare global {
     interface Choice {
       value: string;
       label: Text;
+      hint: Text | null;
+      cost: Text | null;
+      odds: string | null;
+      kills: boolean;
     }
     interface Score {
       name: string;
@@ -75,6 +80,13 @@ declare global {
       high: number;
       default: number | null;
       optional: boolean;
+    }
+    interface Track {
+      name: string;
+      label: Text;
+      kind: "counter" | "pool" | "dose" | "prone";
+      high: number;
+      during: ("up" | "unconscious" | "dying" | "stable" | "dead") | null;
     }
     interface RulesSet {
       ref: number;
@@ -100,7 +112,7 @@ declare global {
       view: View;
       card: Card | null;
       settles: string | null;
-      helper: HelperChange | null;
+      changes: TrackChange[];
       learned: Learned[];
       restore: { [k: string]: number };
       strike: string | null;
@@ -156,6 +168,9 @@ declare global {
       to: "gm" | "owner" | "helper";
       prompt: Text;
       blanks: Blank[];
+      offer: boolean;
+      roll: number | null;
+      thrown: number;
     }
     interface Undoable {
       revision: string;
@@ -165,6 +180,9 @@ declare global {
       meant: number | null;
       reroll: number | null;
       typed: number | null;
+      roll: number | null;
+      helper: string | null;
+      answered: boolean;
     }
     interface View {
       standing: Line[];
@@ -191,6 +209,8 @@ declare global {
       sides: number;
       faces: number[];
       physical: boolean;
+      dropped: number[];
+      added: number;
     }
     interface Effect {
       id: string;
@@ -244,12 +264,14 @@ declare global {
       helper: string | null;
       lines: Line[];
       private: boolean;
+      thrown: number;
     }
-    interface HelperChange {
-      uuid: string;
+    interface TrackChange {
+      track: string;
+      by: number;
+      helper: string | null;
       item: string | null;
-      doses: number;
-      prone: boolean | null;
+      item_name: string;
     }
     interface Learned {
       uuid: string;
@@ -326,6 +348,7 @@ declare global {
       present: number;
       helper?: Helper | null;
       covered?: boolean;
+      absent?: ("gm" | "owner" | "helper")[];
       mode?: "live" | "backlog" | "waive" | "rehearse";
       pending?: string | null;
     }
@@ -337,6 +360,8 @@ declare global {
       ceiling?: number | null;
       scores?: { [k: string]: number };
       offstage?: boolean;
+      dice?: { [k: string]: string };
+      habits?: { [k: string]: "always" | "never" };
       counters?: { [k: string]: number };
       pools?: string[];
     }
@@ -349,9 +374,11 @@ declare global {
       dose: Dose | null;
       adjacent: boolean;
       prone: boolean;
+      counters: { [k: string]: number };
       hp: number | null;
       max_hp: number | null;
       hindrance: string | null;
+      dice: { [k: string]: string };
     }
     interface Dose {
       item: string;
