@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from bleedout.model.base import Value
 from bleedout.model.cards import Roll, Text
-from bleedout.model.dice import Change, Source
+from bleedout.model.dice import Source
 from bleedout.model.questions import DECLINE, Person, Question, Unanswered
 from bleedout.rules.forks import Branches, Fork, regrouped
 
@@ -149,11 +149,6 @@ class Replay(Declining):
         passes = at_most(count, sides, target)
         fails = self.pick([passes, 1 - passes]) if 0 < passes < 1 else not passes
         return Roll(label, sides, (sides if fails else 1,) * count)
-
-    @property
-    def may_pick(self) -> bool:
-        """Dice that are already fixed must be rolled, and so must those that someone changed."""
-        return not self.unused and not any(Change.of(self._answers, len(self.rolled))[:2])
 
     def work(self) -> None:
         self._budget.spend()
