@@ -1,6 +1,7 @@
 """Taking back a figure's last event, or playing it again with other numbers."""
 
 import re
+from dataclasses import replace
 
 from pydantic import ValidationError
 

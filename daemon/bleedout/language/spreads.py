@@ -8,7 +8,7 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from bleedout.language.rolls import Plan, Thrown, worked_out
+from bleedout.language.rolls import Plan, Thrown, plan_of, worked_out
 from bleedout.model.formulas import Dice, Op, Tree, fill
 from bleedout.rules.chance import TooManyOutcomes, totals
 
@@ -120,6 +120,18 @@ def spread(plan: Plan) -> Spread | None:
     if len(rests) * len(faces) > MOST_FALLS or len(rests) * len(_ways(plan.die)) > MOST_ROLLS:
         return None
     return Spread(plan, {Fall(r, f): n * m for r, n in rests.items() for f, m in faces.items()})
+
+
+def plain_results(tree: Tree) -> set[Thrown] | None:
+    """All that a formula can come to, with nothing to change its dice."""
+    if isinstance(tree, int):
+        return {Thrown(tree, bool(tree))}
+    found = spread(plan_of(tree))
+    return found and set(map(found.result, found.falls))
+
+
+def plain_chance(test: Tree) -> Fraction | None:
+    return Fraction(bool(test)) if isinstance(test, int) else pass_chance(plan_of(test))
 
 
 def pass_chance(plan: Plan, bonus: Tree = 0) -> Fraction | None:

@@ -13,7 +13,6 @@ from bleedout.language.format import (
     Option,
     RuleFile,
     Step,
-    steps_in,
     walk,
 )
 from bleedout.language.words import Words

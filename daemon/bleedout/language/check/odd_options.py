@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from bleedout.language.format import Option, RuleFile
 from bleedout.language.names import ALLY, MODIFIERS
-from bleedout.language.rolls import pass_chance, spread
+from bleedout.language.spreads import plain_chance, plain_results
 from bleedout.model.base import Validated
 from bleedout.model.cards import Text, text
 from bleedout.model.data import Frozen
@@ -66,12 +66,12 @@ def _a_ready_test(option: Option) -> str | None:
 
 
 def _chances(test: Tree) -> Iterator[Fraction | None]:
-    return (None if each is None else pass_chance(each) for each in _sampled(test))
+    return (None if each is None else plain_chance(each) for each in _sampled(test))
 
 
 def _sign(tree: Tree) -> int:
     """1 or -1 if every result is on that side of 0, and otherwise 0."""
-    results = [None if each is None else spread(each) for each in _sampled(tree)]
+    results = [None if each is None else plain_results(each) for each in _sampled(tree)]
     totals = [thrown.total for each in results for thrown in each or ()]
     return 0 if None in results else (min(totals) > 0) - (max(totals) < 0)
 
