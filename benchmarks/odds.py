@@ -6,6 +6,7 @@ from contextlib import closing
 from multiprocessing import get_context
 from random import Random
 from time import perf_counter
+from typing import Any
 
 from bleedout.engine import events
 from bleedout.engine.dispatch import Engine
@@ -20,16 +21,26 @@ FIGHTS = 100
 HP = 9
 FIRST_SECONDS = 1.0
 WARM_SECONDS = 0.05
+# The slowest 5e character to count. With disadvantage, whether to spend Inspiration on a new die
+# depends on the other d20 and on every bonus die.
+LIFESAVERS: dict[str, Any] = {
+    "scores": {"lucky": 1, "relentless_rage": 1, "save_edge": -1, "save_min": 2},
+    "counters": {"inspiration": 1, "relentless_endurance": 1},
+    "dice": {"save_dice": "1d4 - 1d4 + 1d8", "con_save_dice": "1d4 - 1d4 + 1d8"},
+}
+CASES = {f"`{id}`": (id, {}) for id in RULESETS} | {"`5e`, at its worst": ("5e", LIFESAVERS)}
 
 
-def slowest_cards(ruleset: str) -> tuple[float, float]:
+def slowest_cards(case: str) -> tuple[float, float]:
     """The slowest event in a new process, and then in as many more fights with other dice."""
+    ruleset, features = CASES[case]
     scores = RULESETS[ruleset].declared_scores()
+    usual = {score.name: min(12, score.high) for score in scores if not score.optional}
     sheet = Sheet(
         name="Grom",
         hp=HP,
         max_hp=HP,
-        scores={score.name: min(12, score.high) for score in scores if not score.optional},
+        **{**features, "scores": usual | features.get("scores", {})},
     )
     random = Random(1)
     with closing(Journal()) as journal:
@@ -38,21 +49,21 @@ def slowest_cards(ruleset: str) -> tuple[float, float]:
         first, warm = (
             max(
                 seconds
-                for number in range(FIGHTS)
-                for seconds in _fight(
-                    engine, sheet, HP + random.randrange(4), 20 * (start + number)
-                )
+                for number in range(start, start + FIGHTS)
+                for seconds in _fight(engine, journal, sheet, random, 20 * number)
             )
             for start in (0, FIGHTS)
         )
     return first, warm
 
 
-def _fight(engine: Engine, sheet: Sheet, amount: int, turn: int) -> Iterator[float]:
+def _fight(
+    engine: Engine, journal: Journal, sheet: Sheet, random: Random, turn: int
+) -> Iterator[float]:
     """The time of each event, from a fall until turns no longer matter."""
-    event: events.Event = events.Wound(id="blow", turn=turn, amount=amount, type="slashing")
-    state = None
-    for present in range(turn, turn + 20):
+    amount, state, present = HP + random.randrange(4), None, turn
+    event: events.Event = events.Wound(id=f"blow-{turn}", turn=turn, amount=amount, type="slashing")
+    while present < turn + 20:
         request = Request(
             ref=0,
             uuid="Actor.grom",
@@ -64,12 +75,29 @@ def _fight(engine: Engine, sheet: Sheet, amount: int, turn: int) -> Iterator[flo
             present=present,
         )
         started = perf_counter()
-        reply = engine.receive(request).reply
+        answer = engine.receive(request)
         yield perf_counter() - started
-        assert isinstance(reply, Resolved)
-        if not reply.result.view.ticking:
+        assert isinstance(answer.reply, Resolved) and answer.record
+        state, view = answer.reply.result.state, answer.reply.result.view
+        if state.question and state.question.question.offer:
+            # The answer needs the dice that came before it.
+            journal.store(engine.world, answer.record, answer.stage)
+            [blank] = state.question.question.blanks
+            assert all(choice.odds for choice in blank.choices)
+            event = events.Answer(
+                id=f"answer-{state.revision}",
+                turn=present,
+                by=events.Sender(gm=True),
+                revision=state.card,
+                values={blank.name: random.choice(blank.choices).value},
+            )
+        elif view.ticking:
+            sheet = sheet.model_copy(
+                update={"counters": {x: view.counters[x] for x in sheet.counters}}
+            )
+            event, present = events.EndTurn(id=f"turn-{present}", turn=present), present + 1
+        else:
             return
-        state, event = reply.result.state, events.EndTurn(id=f"turn-{present}", turn=present)
 
 
 def main() -> None:
@@ -78,9 +106,9 @@ def main() -> None:
     )
     # A new process for each, so that the first card pays for every import.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        for ruleset, (first, warm) in zip(RULESETS, pool.map(slowest_cards, RULESETS), strict=True):
+        for case, (first, warm) in zip(CASES, pool.map(slowest_cards, CASES), strict=True):
             met = "yes" if first < FIRST_SECONDS and warm < WARM_SECONDS else "**no**"
-            print(f"| `{ruleset}` | {first * 1000:.0f} ms | {warm * 1000:.1f} ms | {met} |")
+            print(f"| {case} | {first * 1000:.0f} ms | {warm * 1000:.1f} ms | {met} |")
     print(f"\nTargets: {FIRST_SECONDS:g} s at first, and {WARM_SECONDS * 1000:g} ms once warm.")
 
 

@@ -14,7 +14,7 @@ from bleedout.model.figure import Dose, Figure, Helper, Sheet
 from bleedout.model.questions import Refusal, tick
 from bleedout.model.view import Action
 from bleedout.odds import moves
-from bleedout.odds.chain import least_chance
+from bleedout.odds.chain import least_chances
 from bleedout.odds.fall import after_a_fall
 from bleedout.odds.survival import NoOdds, survival
 from bleedout.rules.chance import NO_DICE, Budget
@@ -155,7 +155,7 @@ def test_going_round_in_a_circle_is_no_way_out_but_a_second_try_is():
         "retries": [{"dead": F(1)}, {"retries": F(1, 2), "safe": F(1, 3), "dead": F(1, 6)}],
         "safe": [{}],
     }
-    found = [least_chance(start, "dead", ways.get, Budget()) for start in ways]
+    found = [least_chances(start, "dead", ways.get, Budget())[start] for start in ways]
     assert found == [1, F(1, 3), 0]
 
 

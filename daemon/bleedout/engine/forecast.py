@@ -17,7 +17,7 @@ from bleedout.rules.chance import NO_DICE, Budget
 from bleedout.rules.ruleset import Moment
 
 # For one whole forecast. What was counted is remembered, so the next one gets further.
-MOST_WORK = 15_000
+MOST_WORK = 25_000
 UNKNOWN = "?"
 DraftOf = Callable[[Request], Draft]
 

@@ -12,31 +12,32 @@ Row = dict[int, Fraction]
 TARGET = -1
 
 
-def least_chance(
+def least_chances(
     start: State,
     target: State,
     choices: Callable[[State], Iterable[Mapping[State, Fraction]]],
     budget: Budget,
-) -> Fraction:
-    """`choices` gives the ways on from a state, and at least one. An empty one ends the chain.
+) -> dict[State, Fraction]:
+    """From `start`, and from each state that had to be counted on the way.
 
+    `choices` gives the ways on from a state, and at least one. An empty one ends the chain.
     A later choice is taken only where it is strictly better than the first, so no one can stay
     safe by choosing to go round in a circle.
     """
-    if start == target:
-        return Fraction(1)
-    states = _explore(start, target, choices)
-    chosen = [rows[0] for rows in states]
-    while True:
-        chances = _solve(chosen, budget)
-        if not _improve(chosen, states, chances):
-            return chances[len(states) - 1]
+    numbers, states = _explore(start, target, choices)
+    chosen, chances = [rows[0] for rows in states], {TARGET: Fraction(1)}
+    if all(each < state for state, rows in enumerate(states) for row in rows for each in row):
+        _improve(chosen, states, chances)
+    else:
+        while _improve(chosen, states, chances := _solve(chosen, budget)):
+            pass
+    return {state: chances[number] for state, number in numbers.items()}
 
 
 def _explore(
     start: State, target: State, choices: Callable[[State], Iterable[Mapping[State, Fraction]]]
-) -> list[list[Row]]:
-    """Each state's choices. But for loops, a state comes after all those that it leads to."""
+) -> tuple[dict[State, int], list[list[Row]]]:
+    """Each state's number and choices. But for loops, it comes after all that it leads to."""
     found: dict[State, list[Mapping[State, Fraction]]] = {target: []}
     numbers, safe = {target: TARGET}, set[State]()
 
@@ -52,14 +53,14 @@ def _explore(
             found[state].append(way)
         numbers[state] = len(numbers) - 1
 
-    stack = [visit(start)]
+    stack = [] if start == target else [visit(start)]
     while stack:
         for state in stack[-1]:
             stack.append(visit(state))
             break
         else:
             stack.pop()
-    return [
+    return numbers, [
         [{numbers[each]: chance for each, chance in way.items()} for way in found[state]]
         for state in numbers
         if state != target

@@ -1,7 +1,7 @@
 """Each way that one thing can turn out for a figure, remembered from one event to the next."""
 
 import re
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from hashlib import blake2b
@@ -29,6 +29,7 @@ LATER = 987_654_321
 MOST_BYTES_REMEMBERED = 16_000_000
 # Roughly what one remembered outcome takes, besides its figure.
 ENTRY_BYTES = 500
+CHANCE_BYTES = 250
 
 
 class Position(NamedTuple):
@@ -72,10 +73,10 @@ class _Memory:
     """Whole entries only, so that threads can share it. When it is full it starts again."""
 
     def __init__(self) -> None:
-        self.entries: dict[object, tuple[Any, int]] = {}
+        self.entries: dict[object, Any] = {}
         self._bytes = 0
 
-    def keep(self, key: object, entry: tuple[Any, int], size: int) -> None:
+    def keep(self, key: object, entry: object, size: int) -> None:
         if self._bytes + size > MOST_BYTES_REMEMBERED:
             self.entries, self._bytes = {}, 0
         self.entries[key] = entry
@@ -91,7 +92,7 @@ class Moves:
     def __init__(self, rules: AnyRuleset, work: Budget | None = None) -> None:
         self._rules, self._work = rules, work or Budget(MAX_COUNT)
         self._most = MOST_STEPS_OFF_A_CARD if work else MOST_STEPS
-        # A remembered move is charged as if it were played, so memory never changes an answer.
+        # A remembered move is charged as if it were played, so asking again gets no further.
         self._budget = Budget(self._most)
         moment = rules.moment
         # The figure's own health and counters are the true ones, and the sheet's would only vary.
@@ -103,13 +104,14 @@ class Moves:
         self._setting = (type(rules), blake2b(setting).digest(), _digest(rules.tables))
         self.start = _in_this_turn(rules.copy())
 
-    def remembered(self, question: Hashable, count: Callable[[], Fraction]) -> Fraction:
-        """The answer of a whole count."""
-        key = (self._setting, self._most, question)
-        if (entry := MEMORY.entries.get(key)) is None:
-            MEMORY.keep(key, entry := (count(), 0), 2 * ENTRY_BYTES + len(self.start.figure))
-        chance: Fraction = entry[0]
+    def counted(self, question: Hashable) -> Fraction | None:
+        """What an earlier count found."""
+        chance: Fraction | None = MEMORY.entries.get((self._setting, self._most, question))
         return chance
+
+    def remember(self, question: Hashable, chance: Fraction) -> None:
+        size = 2 * ENTRY_BYTES + len(self.start.figure)
+        MEMORY.keep((self._setting, self._most, question), chance, size)
 
     def plain_clock(self, position: Position) -> tuple[int, list[Position]] | None:
         """The turns left on it, and the figure with one turn left and with two."""
@@ -143,18 +145,21 @@ class Moves:
         entry = MEMORY.entries.get(key)
         # What was too large for a card may not be for this count.
         if entry is None or (entry[0] is None and entry[1] <= self._most):
-            found, cost = entry = self._count(position, move)
-            ways = len([*results_of(found)]) if isinstance(found, dict) else 0
-            MEMORY.keep(key, entry, (1 + ways) * (ENTRY_BYTES + len(position.figure)))
+            found, cost, jobs = entry = self._count(position, move)
+            ways = [*results_of(found)] if isinstance(found, dict) else []
+            figures = (1 + len(set(ways))) * (ENTRY_BYTES + len(position.figure))
+            MEMORY.keep(key, entry, figures + len(ways) * CHANCE_BYTES)
             self._work.spend(cost)
-        found, cost = entry
+            self._work.spend_once(jobs)
+        found, cost, jobs = entry
         self._budget.spend(cost)
+        self._budget.spend_once(jobs)
         if isinstance(found, Question):
             raise Unanswered(found)
         return found
 
-    def _count(self, position: Position, move: Move | None) -> tuple[Any, int]:
-        """The outcomes, or what stopped them, and the cost."""
+    def _count(self, position: Position, move: Move | None) -> tuple[Any, int, dict[Hashable, int]]:
+        """The outcomes, or what stopped them, the cost, and the jobs that other moves share."""
         figure = from_json(Figure, position.figure)
         helper = from_json(Helper, move.helper) if isinstance(move, Act) and move.helper else None
         weight = 1 + len(position.figure) // BYTES_A_STEP
@@ -172,8 +177,8 @@ class Moves:
         except Unanswered as stop:
             found = stop.question
         except TooManyOutcomes:
-            return None, self._most + 1
-        return found, (allowed - budget.left) * weight
+            return None, self._most + 1, {}
+        return found, (allowed - budget.left - sum(budget.paid.values())) * weight, budget.paid
 
     def _at(
         self, position: Position, figure: Figure, source: Source, helper: Helper | None = None
@@ -188,8 +193,8 @@ def _digest(tables: Mapping[str, Table]) -> bytes:
     key = tuple((name, id(table)) for name, table in tables.items())
     if (entry := MEMORY.entries.get(key)) is None:
         written = to_json(kept := dict(tables))
-        MEMORY.keep(key, entry := ((blake2b(written).digest(), kept), 0), len(written))
-    digest: bytes = entry[0][0]
+        MEMORY.keep(key, entry := (blake2b(written).digest(), kept), len(written))
+    digest: bytes = entry[0]
     return digest
 
 

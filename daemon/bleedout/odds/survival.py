@@ -1,9 +1,9 @@
 """The chance that a figure lives, alone or with a helper, if everyone chooses wisely."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import product
 from typing import Literal, NamedTuple
 
@@ -12,7 +12,7 @@ from bleedout.model.data import to_json
 from bleedout.model.figure import Blow, Figure, Helper, Sheet
 from bleedout.model.questions import Blank, Refusal, Unanswered
 from bleedout.model.view import Action
-from bleedout.odds.chain import least_chance
+from bleedout.odds.chain import least_chances
 from bleedout.odds.moves import LONG_WAIT, Act, EndTurn, Move, Moves, Outcome, OwnTurn, Position
 from bleedout.rules.chance import NO_DICE, Budget, TooManyOutcomes
 from bleedout.rules.forks import Branches, Fork, regrouped
@@ -24,6 +24,7 @@ MOST_SUMS = 20_000
 MOST_TURNS = 500
 # A dose for each of two turns, and for the turn of the fall.
 PLENTY = 3
+ANYONE = "any helper"
 NO_SHEET = Sheet(name="", hp=0, max_hp=1)
 
 
@@ -120,6 +121,10 @@ class _Course:
     ) -> None:
         self._moves, self._helper, self._blow = Moves(rules, work), helper, blow
         self._rules = rules
+        # Who they are matters only if they have had a try, so most helpers can share their moves.
+        if helper and to_json(helper.uuid) not in self._moves.start.figure:
+            self._helper = helper.model_copy(update={"uuid": ANYONE, "name": ""})
+        self._helper_key = to_json(self._helper)
         # It counts the last turns of a plain clock, so whoever is off that clock is safe.
         self._is_short = rules.moment.sheet is NO_SHEET
         self._rescues = [action for action in rules.actions if action.by == "helper"]
@@ -129,18 +134,32 @@ class _Course:
         doses = helper.dose.carried if helper and helper.dose else 0
         self.start = _stage("blow" if blow else "help", self._moves.start, doses)
 
-    def dies(self, stage: State) -> Fraction:
-        count = partial(least_chance, stage, None, self._choices, Budget(MOST_SUMS))
-        return self._moves.remembered((stage, to_json(self._helper), self._blow), count)
+    def dies(self, start: Stage | None) -> Fraction:
+        if (known := self._counted(start)) is not None:
+            return known
+        state: State = start
+        chances = least_chances(state, None, self._choices, Budget(MOST_SUMS))
+        for each, chance in chances.items():
+            if isinstance(each, Stage):
+                self._moves.remember(self._question(each), chance)
+        return chances[start]
+
+    def _counted(self, stage: Stage | None) -> Fraction | None:
+        return self._moves.counted(self._question(stage)) if stage else Fraction(1)
+
+    def _question(self, stage: Stage) -> Hashable:
+        return stage, self._helper_key, self._blow if stage.next == "blow" else None
 
     def _choices(self, stage: State) -> Iterator[Chances]:
         assert stage
         if isinstance(stage, Fork):
             yield from stage.answers
-        elif stage.next == "blow" and self._blow:
-            yield self._after(stage, self._blow)
         elif stage.next == "nothing":
             yield {}
+        elif (known := self._counted(stage)) is not None:
+            yield {None: known} if known else {}
+        elif stage.next == "blow" and self._blow:
+            yield self._after(stage, self._blow)
         elif stage.next == "turn":
             yield self._after_time(stage)
             yield from self._attempts(stage, self._buttons, None, "turn")

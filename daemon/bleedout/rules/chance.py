@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from math import prod
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from bleedout.model.base import Value
 from bleedout.model.cards import Roll, Text
@@ -15,6 +16,10 @@ from bleedout.model.questions import DECLINE, Person, Question, Unanswered
 from bleedout.rules.forks import Branches, Fork, regrouped
 
 T = TypeVar("T", bound=Hashable)
+U = TypeVar("U")
+SURE = Fraction(1)
+# Following a way that needn't be played is this much quicker than playing it.
+SKIPS_A_STEP = 10
 
 
 class TooManyOutcomes(Exception):
@@ -27,11 +32,18 @@ class Budget:
 
     def __init__(self, steps: int = 5_000) -> None:
         self.left = steps
+        # The steps of each job that is done only once, however often it is needed.
+        self.paid: dict[Hashable, int] = {}
 
     def spend(self, steps: int = 1) -> None:
         self.left -= steps
         if self.left < 0:
             raise TooManyOutcomes
+
+    def spend_once(self, jobs: Mapping[Hashable, int]) -> None:
+        new = {job: steps for job, steps in jobs.items() if job not in self.paid}
+        self.paid |= new
+        self.spend(sum(new.values()))
 
 
 def _never(sides: int) -> int:
@@ -102,10 +114,29 @@ def _plays(
 ) -> "Iterator[tuple[T, Replay]]":
     budget, earlier = budget or Budget(), tuple(earlier)
     paths: list[tuple[int, ...]] = [()]
+    first, skipped = _Point(), 0
     while paths:
-        budget.spend()
         source = kind(paths.pop(), paths, budget, earlier, answers)
-        yield play(source), source
+        point = first
+        while point.ask:
+            point = point.after[point.ask(source)]
+        if point.results:
+            # The rules have been shown all this before, so they would end the same way.
+            budget.spend((skipped := skipped + 1) % SKIPS_A_STEP == 0)
+        else:
+            budget.spend()
+            source = kind(source.picks, paths, budget, earlier, answers)
+            point = source.noted(first, play(source))
+        yield point.results[0], source
+
+
+@dataclass
+class _Point:
+    """Where a play has got to, by what it has been shown: what it asks next, or how it ends."""
+
+    ask: "Callable[[Replay], Hashable] | None" = None
+    after: "dict[Hashable, _Point]" = field(default_factory=lambda: defaultdict(_Point))
+    results: tuple[Any, ...] = ()
 
 
 class Declining(Source):
@@ -133,11 +164,54 @@ class Replay(Declining):
         # For each offer that was left open: its place in `picks`, and how many answers it has.
         self.offers: list[tuple[int, int]] = []
         self.picks, self._paths, self._budget = given, paths, budget
+        self._way: list[tuple[Callable[[Replay], Hashable], Hashable]] = []
+        self._rolls: dict[object, int] = {}
+        self._parts: dict[int, Any] = {}
 
     def pick(self, chances: Sequence[Fraction]) -> int:
         """The index of one of several outcomes. It knows nothing of `unused` earlier rolls."""
         if self._is_new:
             self._budget.spend(1 + len(chances) // 200)
+        return self._shown(lambda replay: replay._branch(chances))
+
+    def narrow(
+        self,
+        roll: object,
+        whole: U,
+        split: Callable[[U], tuple[Sequence[Fraction], Sequence[U]]],
+        shown: Callable[[U], Hashable],
+    ) -> U:
+        """Picks one part of a roll's falls, from the `whole` or what its last narrowing left.
+
+        Whoever answers an offer knows the part. The rules must go only by what is `shown` of it,
+        so parts that are shown alike need one play between them.
+        """
+
+        def ask(replay: Replay) -> Hashable:
+            chances, parts = split(replay._parts.get(place, whole))
+            replay._parts[place] = part = parts[replay._branch(chances)]
+            return shown(part)
+
+        place = self._rolls.setdefault(roll, len(self._rolls))
+        if self._is_new:
+            self._budget.spend()
+        self._shown(ask)
+        part: U = self._parts[place]
+        return part
+
+    def noted(self, point: _Point, result: object) -> _Point:
+        """Leaves this play's way in the points from its first, and gives its last."""
+        for ask, shown in self._way:
+            point.ask, point = ask, point.after[shown]
+        point.results = (result,)
+        return point
+
+    def _shown(self, ask: "Callable[[Replay], T]") -> T:
+        self._way.append((ask, shown := ask(self)))
+        return shown
+
+    def _branch(self, chances: Sequence[Fraction]) -> int:
+        if self._is_new:
             self._paths += [(*self.picks, index) for index in range(1, len(chances))]
             self.picks += (0,)
         index = self.picks[len(self.chances)]
@@ -152,6 +226,9 @@ class Replay(Declining):
 
     def work(self) -> None:
         self._budget.spend()
+
+    def work_once(self, job: Hashable, steps: int) -> None:
+        self._budget.spend_once({job: steps})
 
     @property
     def _is_new(self) -> bool:
@@ -179,6 +256,10 @@ class _Choosing(Replay):
         values = [each.value for each in blank.choices] or range(blank.low, blank.high + 1)
         if len(values) > self._budget.left and self._is_new:
             raise TooManyOutcomes
-        self.offers.append((len(self.chances), len(values)))
-        self.chosen[blank.name] = values[self.pick([Fraction(1)] * len(values))]
+
+        def ask(replay: Replay) -> int:
+            replay.offers.append((len(replay.chances), len(values)))
+            return replay._branch([SURE] * len(values))
+
+        self.chosen[blank.name] = values[self._shown(ask)]
         return self.chosen[blank.name]
