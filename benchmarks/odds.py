@@ -28,7 +28,8 @@ LIFESAVERS: dict[str, Any] = {
     "counters": {"inspiration": 1, "relentless_endurance": 1},
     "dice": {"save_dice": "1d4 - 1d4 + 1d8", "con_save_dice": "1d4 - 1d4 + 1d8"},
 }
-CASES = {f"`{id}`": (id, {}) for id in RULESETS} | {"`5e`, at its worst": ("5e", LIFESAVERS)}
+CASES: dict[str, tuple[str, dict[str, Any]]] = {f"`{id}`": (id, {}) for id in RULESETS}
+CASES["`5e`, at its worst"] = "5e", LIFESAVERS
 
 
 def slowest_cards(case: str) -> tuple[float, float]:

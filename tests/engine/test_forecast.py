@@ -117,7 +117,7 @@ def test_a_forecast_stops_at_its_limit_and_the_next_gets_further(monkeypatch):
     monkeypatch.setattr(forecasts, "MOST_WORK", 200)
     game = Game("shadowdark", scores=AVERAGE)
     game.hit(13)
-    patients = [patient(game, str(n), scores={"con": 10, "cha": 70 + n}) for n in range(5)]
+    patients = [patient(game, str(n), scores={"con": 10, "cha": 70 + n}) for n in range(20)]
     first, second = (
         sum(why is None for *_, why in forecast(game, patients).values()) for _ in range(2)
     )
@@ -143,3 +143,25 @@ def test_the_command_takes_a_rule_file(tmp_path):
 def test_the_command_says_when_a_rule_is_too_large():
     result = odds("house", "-o", "clock=20d100")
     assert (result.exit_code, result.stdout, "too many ways" in result.stderr) == (1, "", True)
+
+
+@pytest.mark.parametrize(
+    ("feature", "chance"), [("inspiration=1", "7697/10000"), ("save_dice=1d1 - 1d1", "4761/8000")]
+)
+def test_the_command_gives_its_figure_a_feature(feature, chance):
+    title, _, first, *_ = odds("5e", "--with", feature, "--fractions").stdout.splitlines()
+    assert (feature.replace("=", " ") in title, first.split()[1]) == (True, chance)
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "feature", "cause"),
+    [
+        ("5e", "luck=1", "lucky"),
+        ("5e", "lucky=2", "from 0 to 1"),
+        ("5e", "save_dice=lots", "lots"),
+        ("tft", "str=9", "--with"),
+    ],
+)
+def test_the_command_names_a_feature_that_it_cannot_use(ruleset, feature, cause):
+    result = odds(ruleset, "--with", feature)
+    assert (result.exit_code > 0, result.stdout, cause in result.stderr) == (True, "", True)

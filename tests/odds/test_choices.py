@@ -152,6 +152,17 @@ def test_a_habit_is_followed_even_where_it_is_unwise(fallen, habit):
     assert survival(rules_of(fallen(Gamble, habits={"luck": habit})), None) == F(1, 4)
 
 
+def test_a_reprieve_that_costs_nothing_can_be_taken_for_ever(fallen):
+    class Undying(Ordeal):
+        def own_turn(self):
+            if not self.spends():
+                self.figure.condition = "dead"
+            self.notes.luck = 1
+
+    own_turn(game := fallen(Undying))
+    assert shown(game) == {"luck": "100%", "no": "0%"}
+
+
 def test_an_offer_of_too_many_numbers_has_no_odds(fallen):
     with pytest.raises(NoOdds, match=r"odds\.tooLarge"):
         survival(rules_of(fallen(Wager, 99_999)), None)
@@ -296,6 +307,8 @@ name = "Pray"
             'pass.become = "stable"',
             F(3, 4),
         ),
+        # In the round of the fall, and in two more.
+        ('by = "owner"\nper_round = 1\ntest = "1d2 == 2"\npass.become = "stable"', F(7, 8)),
         ('by = "owner"\nsay = "Nothing comes of it."', 0),
         ('by = "owner"\nif = "dead"\nbecome = "up"\nset.hp = 1', 0),
     ],
@@ -324,3 +337,14 @@ def test_a_button_can_wait_until_the_figures_own_roll_is_seen(fallen):
             self.figure.condition = "stable" if self.d4("prayer") > 2 else "dead"
 
     assert survival(rules_of(fallen(Omen)), None) == F(3, 4)
+
+
+def test_a_house_rule_counts_its_reroll_and_its_last_stand():
+    def lives(luck, **options):
+        game = Game("house", clock="1", rally="1d2 == 2", **options)
+        edit_sheet(game, counters={"luck": luck})
+        rules = game.rules
+        return after_a_fall(rules.ruleset, rules.options, {}, game.sheet, Budget())(None)
+
+    assert [lives(luck, reroll_cost=1) for luck in (0, 1)] == [F(1, 2), F(3, 4)]
+    assert [lives(luck, last_stand_cost=2) for luck in (1, 2)] == [F(1, 2), 1]

@@ -90,11 +90,11 @@ def test_what_may_stop_a_fall_counts_in_the_rules_window():
         assert through_a_fall(hero(**{track: 1}))(None) == 1
 
 
-def test_a_whole_party_of_the_worst_gets_its_odds_in_the_rules_window():
+def test_an_inspired_party_of_six_gets_its_odds_in_the_rules_window():
     work = Budget(MOST_WORK)
-    allies = [Ally(f"A{n}", scores={"medicine": n}).as_helper() for n in range(4)]
-    for bonus in range(5):
-        game = hero(**WORST, save_bonus=bonus, relentless_rage=1)
+    allies = [Ally(f"A{n}", scores={"medicine": n}).as_helper() for n in range(5)]
+    party = [hero(BLESS_AND_BANE, inspiration=1, save_bonus=n) for n in range(5)]
+    for game in (*party, hero(**WORST, relentless_rage=1)):
         assert chances(through_a_fall(game, work), allies).why is None
 
 

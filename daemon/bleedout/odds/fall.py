@@ -17,6 +17,7 @@ from bleedout.rules.ruleset import AnyRuleset
 MOST_WORK = 200_000
 SAMPLE_HP = 10
 SAMPLE_SCORE = 10
+SAMPLE = Sheet(name="", hp=SAMPLE_HP, max_hp=SAMPLE_HP)
 EXCESSES = (0, 1, 2, 4, 6, 8, 10)
 ALLIES = (6, 10, 16)
 ABILITIES = (3, 6, 8, 10, 12, 14, 18)
@@ -46,21 +47,25 @@ def after_a_fall(
 
 
 def sample_tables(
-    ruleset: type[AnyRuleset], options: Validated, tables: Mapping[str, Table]
+    ruleset: type[AnyRuleset], options: Validated, tables: Mapping[str, Table], sample: Sheet
 ) -> list[OddsTable]:
     """One table by the blow, and one for each score that makes a difference. Raises `NoOdds`."""
     fall = _Fall(ruleset, options, tables, Budget(MOST_WORK))
     helpers = _sample_helpers(ruleset, options)
-    usual = _sample_scores(ruleset, SAMPLE_SCORE)
+    usual = _sample_scores(ruleset, SAMPLE_SCORE) | sample.scores
 
     def sheet(changes: Mapping[str, int]) -> Sheet:
-        return Sheet(name="", hp=SAMPLE_HP, max_hp=SAMPLE_HP, scores={**usual, **changes})
+        return sample.model_copy(update={"scores": {**usual, **changes}})
 
     def row(excess: int, changes: Mapping[str, int]) -> list[Fraction]:
         return [fall.lives(sheet(changes), excess, helper) for helper in helpers.values()]
 
     allies = "; an ally, with all scores as shown, tries each round" * (len(helpers) > 1)
-    title = f"Living through a blow, with {SAMPLE_HP} HP and scores of {SAMPLE_SCORE}{allies}"
+    given = {**sample.scores, **sample.counters, **sample.dice}
+    extras = "".join(f", {name} {value}" for name, value in given.items())
+    title = (
+        f"Living through a blow, with {SAMPLE_HP} HP{extras} and scores of {SAMPLE_SCORE}{allies}"
+    )
     by_blow = {str(SAMPLE_HP + excess): row(excess, {}) for excess in EXCESSES}
     found = [OddsTable(title, "Damage", list(helpers), by_blow)]
     excess = fall.least_excess(sheet({}))

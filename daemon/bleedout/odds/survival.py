@@ -121,12 +121,12 @@ class _Course:
     ) -> None:
         self._moves, self._helper, self._blow = Moves(rules, work), helper, blow
         self._rules = rules
-        # Who they are matters only if they have had a try, so most helpers can share their moves.
-        if helper and to_json(helper.uuid) not in self._moves.start.figure:
-            self._helper = helper.model_copy(update={"uuid": ANYONE, "name": ""})
-        self._helper_key = to_json(self._helper)
         # It counts the last turns of a plain clock, so whoever is off that clock is safe.
         self._is_short = rules.moment.sheet is NO_SHEET
+        # Who they are matters only if they have had a try, so most helpers can share their moves.
+        if helper and not self._is_short and to_json(helper.uuid) not in self._moves.start.figure:
+            self._helper = helper.model_copy(update={"uuid": ANYONE, "name": ""})
+        self._helper_key = to_json(self._helper)
         self._rescues = [action for action in rules.actions if action.by == "helper"]
         # The turns of a plain clock are all alike, so no button bears on them.
         self._buttons = [x for x in rules.actions if x.by == "owner" and not self._is_short]

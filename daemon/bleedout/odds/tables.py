@@ -6,7 +6,7 @@ from fractions import Fraction
 from bleedout.model.base import Validated
 from bleedout.model.figure import Blow, Figure, Helper, Sheet
 from bleedout.model.table import SCORES, Table
-from bleedout.odds.fall import OddsTable, sample_tables
+from bleedout.odds.fall import SAMPLE, OddsTable, sample_tables
 from bleedout.odds.survival import survival
 from bleedout.rules.chance import NO_DICE, totals
 from bleedout.rules.ruleset import AnyRuleset, Moment
@@ -19,14 +19,17 @@ from bleedout.rulesets.tft.rules import NewDeathAndDying
 
 
 def odds_tables(
-    ruleset: type[AnyRuleset], options: Validated, tables: Mapping[str, Table]
+    ruleset: type[AnyRuleset],
+    options: Validated,
+    tables: Mapping[str, Table],
+    sample: Sheet = SAMPLE,
 ) -> list[OddsTable]:
     """Raises `NoOdds`."""
     if isinstance(options, TftOptions):
         return _tft(options)
     if isinstance(options, GlogOptions):
         return _glog(options, tables)
-    return sample_tables(ruleset, options, tables)
+    return sample_tables(ruleset, options, tables, sample)
 
 
 def _ally(score: int) -> Helper:
