@@ -28,6 +28,7 @@ from tests.engine.game import OWNER, Ally, Game
 ROOT = Path(__file__).parents[2]
 SAMPLE = (ROOT / "tests/storage/formats/rule-file-1.toml").read_text("utf-8")
 POOLED = (ROOT / "tests/storage/formats/rule-file-1-pool.toml").read_text("utf-8")
+OFFERS = (ROOT / "tests/language/offers.toml").read_text("utf-8")
 MANUAL = (ROOT / "docs/rule-files.md").read_text("utf-8")
 KEYS = {
     field.alias or name
@@ -197,7 +198,8 @@ def test_the_sample_with_a_pool_takes_damage_off_the_sheets_score():
 
 
 def test_the_samples_and_the_manual_have_every_key():
-    assert {key for key in KEYS if not re.search(rf"\b{key}\b", SAMPLE + POOLED)} == set()
+    samples = SAMPLE + POOLED + OFFERS + RULESETS["5e"].source
+    assert {key for key in KEYS if not re.search(rf"\b{key}\b", samples)} == set()
     assert {key for key in KEYS if not re.search(rf"[`\[]{key}\b", MANUAL)} == set()
 
 

@@ -61,6 +61,38 @@ def test_the_example_in_the_docs_passes(play):
     assert (result.exit_code, steps_of(result)[0]) == (0, json.loads(first_line))
 
 
+@pytest.mark.parametrize(
+    ("answers", "fault"),
+    [
+        ("[]", "too few. The step offers relentless_endurance, no."),
+        ('["no", "no"]', "too many. The step takes 1, not 2."),
+        ('["inspiration"]', "'inspiration' wasn't offered"),
+        ('"no"', "should be a list"),
+    ],
+)
+def test_answers_must_fit_the_offers(play, answers, fault):
+    orc = "figures.Orc = { hp = 5, relentless_endurance = 1 }"
+    blow = f'do = "damage", who = "Orc", amount = 5, answers = {answers}'
+    result = play(scenario(blow, ruleset="5e", head=orc))
+    assert (result.exit_code, f"step 1: answers: {fault}" in result.stderr) == (2, True)
+
+
+def test_with_no_answers_an_offer_is_declined_if_it_can_be(play):
+    orc = "figures.Orc = { hp = 5, relentless_endurance = 1 }"
+    blow = 'do = "damage", who = "Orc", amount = 5'
+    [step] = steps_of(play(scenario(blow, ruleset="5e", head=orc), "--json"))
+    features = {"death_ward": 0, "relentless_endurance": 1, "rage_uses": 0, "inspiration": 0}
+    assert step["figures"]["Orc"].items() >= {"condition": "dying", **features}.items()
+    result = play(
+        scenario(
+            blow,
+            ruleset=(HERE.parent / "language/offers.toml").as_posix(),
+            head="figures.Orc = { hp = 5 }",
+        )
+    )
+    assert "answers: missing. The step offers blaze, cling, risk." in result.stderr
+
+
 def test_glog_figures_have_death_dice_and_a_clock(play):
     [step] = steps_of(play(scenario('do = "end_turn"', ruleset="glog"), "--json"))
     assert step["figures"]["Grom"] == {

@@ -186,8 +186,11 @@ class FileRuleset(HoldsStatuses[Validated, Notes]):
             if name in self.file.counters and self.file.during(name) in (None, now) and not wiped:
                 self.changes.set_to(name, count)
         if self.notes.counters != before:
-            # A level that is seen for the first time may be one that the figure was revived with.
-            raised = {name: n for name, n in counters.items() if 0 < before.get(name, 0) < n}
+            # Unless the file says that it kills, a level that is seen for the first time may be
+            # one that the figure was revived with.
+            fatal = {name for name, counter in self.file.counters.items() if counter.kills_at}
+            known = {name: n for name, n in counters.items() if name in fatal or name in before}
+            raised = {name: n for name, n in known.items() if before.get(name, 0) < n}
             self.runner.if_it_can(lambda: self.changes.worn_out(raised), may_kill=True)
             self.runner.if_it_can(lambda: self.runner.while_alive("always"), may_kill=True)
         if self.moment.sheet.max_hp <= 0 and self.figure.condition != "dead":

@@ -64,7 +64,7 @@ class Plan(NamedTuple):
         return faces.index((max if self.edge * self.lean > 0 else min)(faces)) if self.edge else 0
 
     def worst(self, faces: Sequence[int]) -> int:
-        return faces.index((min if self.lean > 0 else max)(faces)) if self.edge else 0
+        return faces.index((min if self.lean > 0 else max)(faces)) if len(faces) > 1 else 0
 
     def thrown(self, value_of: Callable[[Name | Dice], int], bonus: int = 0) -> Thrown:
         """`value_of` gives the face of `DIE`, and rolls any other dice that turn out to matter."""

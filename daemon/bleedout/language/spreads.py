@@ -114,7 +114,7 @@ def _reader(probes: Probes) -> Callable[[Thrown], Hashable]:
 def spread(plan: Plan) -> Spread | None:
     """None if it can go too many ways to count."""
     try:
-        rests, faces = _rests(plan.tree), _faces(plan)
+        rests, faces = _rests(plan.tree), _faces(plan.die, 1 + abs(plan.edge), plan.reroll_ones)
     except TooManyOutcomes:
         return None
     if len(rests) * len(faces) > MOST_FALLS or len(rests) * len(_ways(plan.die)) > MOST_ROLLS:
@@ -127,7 +127,7 @@ def plain_results(tree: Tree) -> set[Thrown] | None:
     if isinstance(tree, int):
         return {Thrown(tree, bool(tree))}
     found = spread(plan_of(tree))
-    return found and set(map(found.result, found.falls))
+    return set(map(found.result, found.falls)) if found else None
 
 
 def plain_chance(test: Tree) -> Fraction | None:
@@ -153,14 +153,15 @@ def _ways(dice: Dice) -> dict[int, int]:
     return {total: int(p * every) for total, p in totals(dice.number, dice.sides).items()}
 
 
-def _faces(plan: Plan) -> Counter[tuple[int, ...]]:
+@lru_cache(maxsize=64)
+def _faces(die: Dice, lots: int, reroll_ones: bool) -> Counter[tuple[int, ...]]:
     """Of the die, or of the two, once any 1 has been rolled again."""
-    one, found = _ways(plan.die), Counter[tuple[int, ...]]()
-    if plan.edge and len(one) ** 2 > MOST_FALLS:
+    one, found = _ways(die), Counter[tuple[int, ...]]()
+    if len(one) ** lots > MOST_FALLS:
         raise TooManyOutcomes
-    for faces in product(one, repeat=1 + abs(plan.edge)):
+    for faces in product(one, repeat=lots):
         ways, (first, *others) = prod(one[face] for face in faces), sorted(faces)
-        again = one if plan.reroll_ones and first == 1 else {first: sum(one.values())}
+        again = one if reroll_ones and first == 1 else {first: sum(one.values())}
         for face, more in again.items():
             found[tuple(sorted((face, *others)))] += ways * more
     return found

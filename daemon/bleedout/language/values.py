@@ -111,6 +111,8 @@ class Values(Role):
             return int(self.damage_type() == use.text)
         if use.name in self.file.options:
             return option_holds(self.options, use)
+        if use.name in self.file.counters:
+            return int(use.name in self.moment.sheet.counters)
         return int(use.name in self.ruleset.scores)
 
     def value(self, name: str) -> int:

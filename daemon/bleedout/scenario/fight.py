@@ -10,6 +10,7 @@ from bleedout.model.questions import Question
 from bleedout.model.validation import nearest
 from bleedout.rules.chance import NO_DICE
 from bleedout.rules.ruleset import Moment
+from bleedout.scenario.answers import ScriptedAnswers
 from bleedout.scenario.dice import ScriptedDice
 from bleedout.scenario.figures import Character
 from bleedout.scenario.file import Scenario
@@ -40,7 +41,7 @@ class Fight:
         self, scenario: Scenario, send: Callable[[Request], object], dice: ScriptedDice
     ) -> None:
         self._scenario, self._send, self._dice = scenario, send, dice
-        self._turn = 0
+        self._turn, self._answers = 0, ScriptedAnswers()
         self._figures = {each.name: replace(each) for each in scenario.figures}
         self._vitals: dict[str, Vitals] = {}
         names = scenario.rules.receipt(0).item_names.get("dose", "")
@@ -62,6 +63,7 @@ class Fight:
         helper = self._figures[step.by] if step.by else None
         figures = self._subjects(step)
         self._dice.load(step.dice)
+        self._answers = ScriptedAnswers(step.answers)
         try:
             if step.action and step.who is None:
                 self._rehearse(id, step, figures)
@@ -69,14 +71,34 @@ class Fight:
             figures, refusal = [], str(refused)
         for figure in figures:
             try:
-                results.append(self._resolve(figure, self._event(id, step, figure), helper))
+                results += self._play(id, step, figure, helper)
             except _Refused as refused:
                 refusal = str(refused)
+        self._answers.check()
         self._dice.check()
         self._turn += step.do == "end_turn"
         found = {"refused": refusal is not None, **(self._vitals[step.who] if step.who else {})}
         mismatches = self._mismatches(step, found)
         return Outcome(number, step, results, refusal, dict(self._vitals), mismatches)
+
+    def _play(
+        self, id: str, step: Step, figure: Character, helper: Character | None
+    ) -> Iterator[Result]:
+        """The step's event, and then an answer to each offer that it raises."""
+        yield (result := self._resolve(figure, self._event(id, step, figure), helper))
+        while asked := result.state.question:
+            helper = self._figures[asked.helper] if asked.helper else None
+            if not asked.question.offer:
+                raise ScenarioError(self._lack(asked.question, figure, helper))
+            [blank], id = asked.question.blanks, f"{id.partition('.')[0]}.{result.state.count}"
+            click: events.Event = events.Withdraw(
+                id=id, turn=self._turn, by=GM, revision=result.state.card
+            )
+            # An undo opens the last offer again. With no other answer for it, the whole event goes.
+            if step.do != "undo" or step.answers:
+                values = {blank.name: self._answers.to(blank)}
+                click = events.Answer(**click.model_dump(exclude={"kind"}), values=values)
+            yield (result := self._resolve(figure, click, helper))
 
     def _subjects(self, step: Step) -> list[Character]:
         everyone = list(self._figures.values())
@@ -100,6 +122,9 @@ class Fight:
                 return events.Wound(id=id, turn=turn, **step.values)
             case "heal":
                 return events.Healing(id=id, turn=turn, **step.values)
+            case "rest" if not step.action:
+                amount, hours = step.values["hp"], step.values["hours"]
+                return events.Healing(id=id, turn=turn, amount=amount, hours=hours)
             case "end_turn":
                 return events.EndTurn(id=id, turn=turn)
             case "undo":
@@ -123,8 +148,6 @@ class Fight:
         reply = self._ask(figure, event, helper, "live")
         assert isinstance(reply, Resolved)
         result = figure.last = reply.result
-        if asked := result.state.question:
-            raise ScenarioError(self._lack(asked.question, figure, helper))
         for change in result.changes:
             if change.helper:
                 spender = self._figures[change.helper]

@@ -1,7 +1,7 @@
 """A scenario's figures: as they are written, and as the fight has left them."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,7 @@ from bleedout.scenario.keys import Key, ScenarioError, checked, number, one_of
 
 # Any figure may have these, so that one party can be tried under several rulesets.
 USUAL_SCORES = (*SCORES, "iq", "level")
+PARTY = "party_"
 
 
 @dataclass
@@ -97,6 +98,15 @@ def read_figure(name: str, written: Mapping[str, Any], ruleset: type[AnyRuleset]
         talent=given["talent"],
         doses=given["doses"],
     )
+
+
+def share_scores(party: Sequence[Character], ruleset: type[AnyRuleset]) -> None:
+    """Unless it is given, a score such as `party_revivify` is the best `revivify` of them all."""
+    for name in (x.name for x in ruleset.declared_scores() if x.name.startswith(PARTY)):
+        own = name.removeprefix(PARTY)
+        if known := [each.scores[own] for each in party if own in each.scores]:
+            for each in party:
+                each.scores.setdefault(name, max(known))
 
 
 def _score_keys(ruleset: type[AnyRuleset]) -> dict[str, Key]:

@@ -14,7 +14,7 @@ from bleedout.model.validation import complaint
 from bleedout.rules.ruleset import AnyRuleset
 from bleedout.rulesets.catalogue import RULESETS
 from bleedout.scenario import keys
-from bleedout.scenario.figures import Character, read_figure
+from bleedout.scenario.figures import Character, read_figure, share_scores
 from bleedout.scenario.keys import ScenarioError, at, checked
 from bleedout.scenario.steps import Step, StepReader
 from bleedout.scenario.table import DICE, read_table
@@ -50,6 +50,7 @@ class Scenario:
         except Problem as error:
             raise ScenarioError(str(error)) from None
         self.figures = [self._figure(*each) for each in document["figures"].items()]
+        share_scores(self.figures, self.ruleset)
         self.steps: list[Step] = []
         reader = StepReader(self.ruleset, document["figures"])
         for number, step in enumerate(document["steps"], 1):

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
+from bleedout.language.playing import FileRuleset
 from bleedout.model.base import MAX_HEALTH, Condition
 from bleedout.model.questions import Blank
 from bleedout.model.view import Action
@@ -20,6 +21,11 @@ EXPECTED = {
     "condition": keys.one_of(get_args(Condition)),
 }
 REPORTED = keys.kind_of("a whole number", lambda it: isinstance(it, int))
+ANSWERS = keys.kind_of(
+    'a list of answers, such as ["no"]',
+    lambda it: isinstance(it, list) and all(type(each) in (str, int) for each in it),
+    None,
+)
 
 
 @dataclass
@@ -32,6 +38,7 @@ class Step:
     # The values that aren't defaults, to head the step's cards.
     details: dict[str, Any]
     dice: list[int] | None
+    answers: list[str | int] | None
     expect: dict[str, Any]
     action: Action | None
 
@@ -60,6 +67,9 @@ class StepReader:
             self._kinds[name] = {blank.name: _key(blank) for blank in action.blanks}
         # Rules with no rescue refuse one, as they would at the table.
         self._kinds["rescue"] = {"dose": keys.switch(), **self._kinds.get("rescue", {})}
+        # With no button for it, a rest comes as it does from a game system's sheet.
+        if issubclass(ruleset, FileRuleset) and "rested" in ruleset.file.on:
+            self._kinds.setdefault("rest", {"hp": keys.number(default=0), "hours": keys.number()})
         # A rest's length is never assumed, and may be stated even where it makes no difference.
         if (rest := self._kinds.get("rest")) is not None:
             rest["hours"] = Key(rest["hours"].fault) if "hours" in rest else keys.number(default=0)
@@ -73,6 +83,7 @@ class StepReader:
             "do": keys.words(),
             "who": self._figure(None if for_all else REQUIRED),
             "dice": keys.list_of(int, "whole numbers", None),
+            "answers": ANSWERS,
             "expect": keys.table({}),
         }
         given = checked(written, common | own | common)
@@ -89,6 +100,7 @@ class StepReader:
             values={name: given[name] for name in self._kinds[do].keys() - common.keys()},
             details={name: given[name] for name, key in own.items() if given[name] != key.default},
             dice=given["dice"],
+            answers=given["answers"],
             expect=given["expect"],
             action=action,
         )

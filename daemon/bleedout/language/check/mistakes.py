@@ -144,7 +144,12 @@ class _Checker:
         if use.asks == "minutes_left":
             _one_of(place, name, self.file.statuses, "status")
         elif use.asks == "has":
-            _one_of(place, name, {*self.file.options, *self.scores}, "option or score")
+            _one_of(
+                place,
+                name,
+                {*self.file.options, *self.scores, *self.file.counters},
+                "option or score",
+            )
         elif use.asks == "is":
             _one_of(place, name, self.texts, "option with text")
             if option and option.choices:
@@ -241,7 +246,7 @@ class _Checker:
             raise Mistake((*place, "item"), "all actions must use the same item.")
 
 
-def called_by(steps: object) -> Iterator[str]:
+def _called_by(steps: object) -> Iterator[str]:
     for _, part in walk(steps):
         if isinstance(part, Asks):
             yield from (f"offers.{name}" for name in part.offer)
@@ -252,8 +257,9 @@ def called_by(steps: object) -> Iterator[str]:
 def _no_circles(file: RuleFile) -> None:
     if shared := file.steps.keys() & file.on.keys():
         raise Mistake(("steps", min(shared)), f"on.{min(shared)} has this name. Choose another.")
-    lists = {**file.steps, **file.on, **{f"offers.{n}": [x] for n, x in file.offers.items()}}
-    calls = {name: set(called_by(steps)) for name, steps in lists.items()}
+    offers = [(f"offers.{name}", each) for name, each in file.offers.items()]
+    lists: list[tuple[str, object]] = [*file.steps.items(), *file.on.items(), *offers]
+    calls = {name: set(_called_by(steps)) for name, steps in lists}
     try:
         TopologicalSorter(calls).prepare()
     except CycleError as error:

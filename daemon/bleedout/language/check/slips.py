@@ -45,7 +45,7 @@ def slips(file: RuleFile) -> list[Mistake]:
     # A step that is switched off with `if = false` is no slip.
     unclear = {slip.place for slip in found}
     unclear |= {place for place, each in formulas if each.tree == 0 and place[-1] == "if"}
-    found += (*_idle_tests(steps), *_never_begun(file, steps), *_never_ended(file, steps))
+    found += (*_idle_tests(file, steps), *_never_begun(file, steps), *_never_ended(file, steps))
     found += (*_jumped_over(file, steps), *_too_late(file, steps))
     return found + unreached(file, unclear, quiet=bool(found))
 
@@ -109,13 +109,16 @@ def _as_a_test(place: Place, tree: Tree) -> str:
     return f'Say what it is compared with, like "{fix}".'
 
 
-def _idle_tests(steps: Steps) -> Iterator[Mistake]:
+def _idle_tests(file: RuleFile, steps: Steps) -> Iterator[Mistake]:
+    of_the_roll = {"roll", *file.roll_names}
+    for name, formula in file.formulas.items():
+        of_the_roll |= {name for use in formula.names if use.name in of_the_roll}
     for place, step in steps:
         compares = step.test or (step.roll and step.roll.is_test)
         if not compares or step.passed or step.failed or step.keep_as:
             continue
         used = {use.name for _, x in walk(step) if isinstance(x, Formula) for use in x.names}
-        reads = used & {"roll", "natural", "margin"}
+        reads = used & of_the_roll
         if not reads and any(getattr(step, key) for key in Step.model_fields.keys() - IDLE):
             yield Mistake(
                 (*place, "test" if step.test else "roll"),
