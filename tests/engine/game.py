@@ -149,6 +149,10 @@ class Game:
             self._commit(reply.result)
         return reply
 
+    def ask(self, message):
+        """For what rolls and stores nothing."""
+        return Engine(self.world, self.journal, shipped, None, self.rules).receive(message).reply
+
     def _commit(self, result):
         self.result, self.state = result, result.state
         self.results.append(result)

@@ -47,7 +47,7 @@ class Engine:
                 self.rules = WorldRules.read(message, self.shipped, stored=True)
                 return Answer(self.rules.receipt(message.ref))
             case protocol.AskForecast():
-                return Answer(forecast(message, self._rules()))
+                return Answer(forecast(message, self._rules(), self._draft))
             case (
                 rules_window.CheckRuleFile()
                 | rules_window.ExportRuleFile()

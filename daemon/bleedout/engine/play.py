@@ -23,18 +23,23 @@ def play(draft: Draft, event: events.Play, inherited: tuple[Roll, ...] = ()) -> 
         draft.answers = {**change_in(event).added_to({}, 0), **draft.answers}
     people_roll = draft.rules.people_roll or retried
     draft.source = Source(draft.roller, dice, draft.answers, people_roll, unasked)
+    try:
+        carry_out(draft, event)
+    except Unanswered as stop:
+        _wait_for_answer(draft, event, stop.question)
+    else:
+        draft.settles = event.id
+
+
+def carry_out(draft: Draft, event: events.Play) -> None:
+    """To its end, with the draft's source. Raises `Unanswered`."""
     rules = draft.rules_for(draft.before.figure)
     draft.moment = rules.moment
     # A blow that is late or corrected belongs to the turn it was struck in, and gains no grace.
     if isinstance(event, events.Wound):
         draft.moment.turn = min(draft.turn, event.turn)
-    try:
-        _apply(draft, event, rules)
-    except Unanswered as stop:
-        _wait_for_answer(draft, event, stop.question)
-    else:
-        rules.settled()
-        draft.settles = event.id
+    _apply(draft, event, rules)
+    rules.settled()
 
 
 def change_in(click: events.Act | events.Answer | events.Correct) -> Change:

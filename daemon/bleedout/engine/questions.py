@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bleedout.engine import events
 from bleedout.engine.draft import Draft
+from bleedout.engine.offer_odds import has_offered
 from bleedout.engine.permissions import must_be
 from bleedout.engine.play import apply_change, change_in, play
 from bleedout.engine.protocol import TakenBack
@@ -15,6 +16,7 @@ from bleedout.model.cards import Line, Text, text
 from bleedout.model.dice import Source
 from bleedout.model.figure import Figure
 from bleedout.model.questions import DECLINE, BadAnswer, Refusal, Unanswered
+from bleedout.rules.chance import Declining
 
 
 def resume(draft: Draft, event: events.Play) -> None:
@@ -76,13 +78,19 @@ def _give_way(draft: Draft, asked: OpenQuestion, changes: events.Inbox) -> None:
     figure = draft.before.figure
     for change in changes:
         figure = _surely_after(draft, figure, change)
-        if _asks(draft, asked, figure) is None:
+        if _asks(draft, asked, figure) is None and not _offer_stands(draft, asked, figure):
             _close(draft, asked, None)
             # Otherwise the turns that it held up would be played before the changes.
             first, now = changes[0], (draft.turn, draft.had_turn)
             draft.move_to(*max(now, (first.turn, first.had_turn), _due(asked.event, now)))
             return
     raise Refusal("refused.question")
+
+
+def _offer_stands(draft: Draft, asked: OpenQuestion, figure: Figure) -> bool:
+    """No one escapes a roll that has been made, or a turn, by leaving its offer unanswered."""
+    same_plight = figure.condition == draft.before.figure.condition
+    return has_offered(asked) and (same_plight or bool(draft.dice_of(asked.event)))
 
 
 def _due(event: events.Play, otherwise: tuple[int, bool]) -> tuple[int, bool]:
@@ -93,11 +101,11 @@ def _due(event: events.Play, otherwise: tuple[int, bool]) -> tuple[int, bool]:
 
 
 def _surely_after(draft: Draft, figure: Figure, change: events.Change) -> Figure:
-    """What isn't known of a change is taken at its kindest. A blow that rolls settles nothing."""
+    """What isn't known is taken at its kindest. A blow that rolls or offers settles nothing."""
     hurts = isinstance(change, events.Wound)
     kindest = {"magical": True, "critical": False, "maximum": False}
     answers = {**kindest, "amount": getattr(change, "amount", 0)}
-    source = Source(lambda sides: 1, answers=answers, people_roll=hurts)
+    source = (Source if hurts else Declining)(lambda sides: 1, answers=answers, people_roll=hurts)
     rules = draft.rules.at(replace(draft.moment_for(replace(figure)), source=source))
     with suppress(Refusal, Unanswered):
         apply_change(rules, change, waived=False)

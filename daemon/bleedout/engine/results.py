@@ -6,9 +6,10 @@ from dataclasses import replace
 from bleedout.engine import events
 from bleedout.engine.changes import only_follows_sheet, track_changes
 from bleedout.engine.draft import Draft
+from bleedout.engine.offer_odds import OfferOdds, offer_odds
 from bleedout.engine.protocol import Learned, Result
 from bleedout.engine.records import Record
-from bleedout.engine.state import State, Undoable, next_revision
+from bleedout.engine.state import OpenQuestion, State, Undoable, next_revision
 from bleedout.model.base import MAX_COUNT, Value
 from bleedout.model.cards import Card, text
 from bleedout.model.view import Button, View
@@ -44,10 +45,11 @@ def _result(draft: Draft) -> Result:
     parent = draft.state.revision if draft.state else None
     if _healed_when_dead(draft):
         draft.note("healedWhenDead")
-    card, view = _card(draft), _view(draft)
+    odds = offer_odds(draft)
+    card, view = _card(draft), _view(draft, odds)
     return Result(
         parent=parent,
-        state=_state(draft, parent, card),
+        state=_state(draft, parent, card, odds.on_options() if odds else draft.question),
         view=view,
         card=card,
         settles=draft.settles,
@@ -61,13 +63,14 @@ def _result(draft: Draft) -> Result:
     )
 
 
-def _view(draft: Draft) -> View:
+def _view(draft: Draft, odds: OfferOdds | None) -> View:
     if draft.ruleset is None:
         return View()
     rules = draft.rules_for(draft.moment.figure)
     view = rules.view()
     if view.in_peril:
-        view = replace(view, standing=(*view.standing, chance_line(rules)))
+        chance = chance_line(rules, odds.lives if odds else None)
+        view = replace(view, standing=(*view.standing, chance))
     if draft.question and isinstance(draft.question.event, events.Found):
         # The sheet's marks stay as they are until the GM has said what they mean.
         view = replace(view, counters={})
@@ -94,7 +97,9 @@ def _closed_question(draft: Draft) -> str | None:
     return None if home.question is draft.question else home.card
 
 
-def _state(draft: Draft, parent: str | None, card: Card | None) -> State:
+def _state(
+    draft: Draft, parent: str | None, card: Card | None, asked: OpenQuestion | None
+) -> State:
     request = draft.request
     count = request.count + 1
     home = f"{draft.world} {request.uuid}"
@@ -109,7 +114,7 @@ def _state(draft: Draft, parent: str | None, card: Card | None) -> State:
         ruleset=draft.ruleset,
         stamp=draft.rules.stamp,
         figure=draft.moment.figure,
-        question=draft.question,
+        question=asked,
         undo=_undoable(draft, revision),
         card=revision if card else live_card,
         had_turn=draft.had_turn,

@@ -38,6 +38,7 @@ class Spread:
         )
         self.told_apart, self.by_prospects = cache(self._told_apart), cache(self._by_prospects)
         self.rerolled, self.chance = cache(self._rerolled), cache(self._chance)
+        self.seen = cache(lambda probes: _reader(probes)(self.result()))
 
     def _work_out(self, rest: Tree, face: int, bonus: int) -> Thrown:
         return self.plan._replace(tree=rest).thrown(lambda die: face, bonus)
