@@ -151,3 +151,20 @@ class TestChangedRolls:
         game.use("toy", rolls="owner")
         game.send(game.event(events.OwnTurn), [12], absent=("owner",))
         assert (game.asked, game.state.had_turn) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("before", "thrown", "after", "more"),
+    [({"save_dice": "1d4"}, (2, 1), {}, (15,)), ({}, (2,), {"save_dice": "1d4"}, (1, 15))],
+)
+def test_an_offer_can_be_taken_though_the_rolls_bonus_dice_have_changed(
+    before, thrown, after, more
+):
+    game = Game("5e", hp=10)
+    edit_sheet(game, dice=before)
+    game.override("set_counter_inspiration", count=1)
+    game.hit(10, critical=False)
+    own_turn(game, *thrown)
+    edit_sheet(game, dice=after)
+    choose(game, "inspiration", *more)
+    assert (game.asked, game.result.view.counters["successes"]) == (None, 1)

@@ -43,7 +43,9 @@ def answer(draft: Draft, click: events.Answer) -> None:
         _check_against_journal(draft, asked, click)
         play(draft, asked.event)
         taken = {name for name, value in given.items() if question.offer and value != DECLINE}
-        if taken - draft.source.chosen.keys():
+        # A die that the sheet has added since is asked for before the offer is reached.
+        on_its_way = draft.question and not draft.question.question.offer
+        if taken - draft.source.chosen.keys() and not on_its_way:
             raise BadAnswer("badAnswer.cannotPay")
     except BadAnswer:
         raise

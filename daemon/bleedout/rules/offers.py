@@ -46,7 +46,7 @@ def offer_number(
 
 
 def _name(moment: Moment, key: str) -> str:
-    """It has the number of dice rolled so far, so that a changed roll drops the later answers."""
+    """It says which roll it follows, so that a changed roll drops the later answers."""
     source = moment.source
-    stem = f"offer{len(source.rolled)}_{key}_"
+    stem = f"offer{0 if source.latest is None else source.latest + 1}_{key}_"
     return stem + str(sum(name.startswith(stem) for name in source.chosen))
