@@ -107,7 +107,7 @@ class TestChangedRolls:
         game = own_rule(f"""
             [[on.fall]]
             test = "{test}"
-            pass.rows = [{{ if = "roll == 20", become = "up", set.hp = 1 }}, {{ become = "stable" }}]
+            pass.rows = [{{if = "roll == 20", become = "up", set.hp = 1}}, {{become = "stable"}}]
             fail.become = "dead"
         """)
         game.hit(13, *dice)

@@ -19,6 +19,8 @@ from bleedout.model.view import Attempt, Derived, Rescue
 
 # A helper whose bonus or score is beyond these is shown no odds.
 BONUSES = range(-10, 31)
+# For a helper with a feature, since every figure that is down stores these.
+RARE_BONUSES = range(-3, 18)
 HEALTHS = range(-10, 251)
 # A test is tried for each bonus, so one with more ways to roll than this is shown none either.
 MOST_ROLLS = 200
@@ -70,7 +72,8 @@ def _ways(
         way = _way(
             test, rolls, dose, carrying, tuple((k, _given(x, fits)) for k, x in keys.items())
         )
-        yield replace(way, fits=fits | dice)
+        odds = {n: x for n, x in way.odds.items() if n in RARE_BONUSES or not any(kind)}
+        yield replace(way, odds=odds, fits=fits | dice)
     if features or dice:
         yield replace(way, odds={})
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -33,34 +33,21 @@ class Spread:
 
     def __init__(self, plan: Plan, falls: dict[Fall, int], whole: "Spread | None" = None) -> None:
         self.plan, self.falls, self.whole = plan, falls, whole or self
-        self._result: Callable[[Tree, int, int], Thrown] = (
-            whole._result if whole else cache(self._work_out)
+        self._result: Callable[[Tree, int], Thrown] = (
+            whole._result if whole else cache(partial(_result, plan))
         )
         self.told_apart, self.by_prospects = cache(self._told_apart), cache(self._by_prospects)
-        self.rerolled, self.chance = cache(self._rerolled), cache(self._chance)
+        self.rerolled = cache(self._rerolled)
         self.seen = cache(lambda probes: _reader(probes)(self.result()))
 
-    def _work_out(self, rest: Tree, face: int, bonus: int) -> Thrown:
-        return self.plan._replace(tree=rest).thrown(lambda die: face, bonus)
-
-    def result(self, fall: Fall | None = None, bonus: int = 0) -> Thrown:
+    def result(self, fall: Fall | None = None) -> Thrown:
         rest, faces = fall or next(iter(self.falls))
-        return self._result(rest, faces[self.plan.kept(faces)], bonus)
+        return self._result(rest, faces[self.plan.kept(faces)])
 
     @property
     def cost(self) -> int:
         """About how many formulas are worked out to split it."""
         return len(self.falls) // (self.plan.die.sides // 2 + 1 if self.plan.edge else 1)
-
-    def _chance(self, bonus: Tree = 0) -> Fraction:
-        bonuses = _rests(bonus)
-        passing = sum(
-            ways * more
-            for fall, ways in self.falls.items()
-            for each, more in bonuses.items()
-            if isinstance(each, int) and self.result(fall, each).passed
-        )
-        return Fraction(passing, sum(self.falls.values()) * sum(bonuses.values()))
 
     def _told_apart(self, probes: Probes) -> Groups:
         seen = _reader(probes)
@@ -135,13 +122,33 @@ def plain_chance(test: Tree) -> Fraction | None:
     return Fraction(bool(test)) if isinstance(test, int) else pass_chance(plan_of(test))
 
 
+@lru_cache(maxsize=256)
 def pass_chance(plan: Plan, bonus: Tree = 0) -> Fraction | None:
-    found = spread(plan)
     try:
-        few = found and len(found.falls) * len(_rests(bonus)) <= MOST_FALLS
-        return found.chance(bonus) if found and few else None
+        parts = _rests(plan.tree), _kept(plan._replace(tree=0)), _rests(bonus)
     except TooManyOutcomes:
         return None
+    if prod(map(len, parts)) > MOST_ROLLS * (1 if bonus == 0 else 4):
+        return None
+    passing = sum(
+        ways * more * most
+        for (rest, ways), (face, more), (added, most) in product(*(x.items() for x in parts))
+        if _result(plan, rest, face, added).passed
+    )
+    return Fraction(passing, prod(sum(each.values()) for each in parts))
+
+
+def _result(plan: Plan, rest: Tree, face: Tree, bonus: Tree = 0) -> Thrown:
+    assert isinstance(face, int) and isinstance(bonus, int)
+    return plan._replace(tree=rest).thrown(lambda die: face, bonus)
+
+
+@lru_cache(maxsize=64)
+def _kept(plan: Plan) -> dict[Tree, int]:
+    found: Counter[Tree] = Counter()
+    for faces, ways in _faces(plan.die, 1 + abs(plan.edge), plan.reroll_ones).items():
+        found[faces[plan.kept(faces)]] += ways
+    return found
 
 
 @lru_cache(maxsize=64)

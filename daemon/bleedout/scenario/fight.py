@@ -59,7 +59,7 @@ class Fight:
             yield outcome
 
     def _step(self, number: int, step: Step) -> Outcome:
-        id, results, refusal = f"step-{number}", [], None
+        id, results, refusal = f"step-{number}", list[Result](), None
         helper = self._figures[step.by] if step.by else None
         figures = self._subjects(step)
         self._dice.load(step.dice)

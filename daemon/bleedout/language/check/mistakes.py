@@ -28,7 +28,7 @@ RESERVED = {
 }  # fmt: skip
 BUILT_IN_ACTIONS = ("wait", "rest", "stabilise", "kill", "revive", "clear", "record")
 # Under these keys the file chooses the names, which may be those of a step's keys.
-BY_NAME = ("formulas", "set", "add", "lose", "cost")
+BY_NAME = ("formulas", "set", "add", "lose")
 # The keys whose words may have blanks.
 SENTENCES = ("say", "why", "title", "injury", "reminder", "ask")
 
@@ -131,6 +131,7 @@ class _Checker:
 
     def formula(self, place: Place, formula: Formula) -> None:
         rolled = place[-1] in ("roll", "test") and place[-2] not in BY_NAME
+        rolled = rolled and place[2:3] != ("cost",)
         if has_dice(formula.tree) and not rolled:
             raise Mistake(
                 place, "only roll and test can have dice. Roll them, then use `roll` here."
