@@ -142,8 +142,10 @@ class Fight:
         reply = game.send(event, ally=ally, **fields)
         while game.state and game.state.question:
             [blank] = game.state.question.question.blanks
-            assert blank.kind == "dice"
-            reply = game.answer(ally=ally, **{blank.name: self._throw(blank)})
+            offered = game.state.question.question.offer
+            assert offered or blank.kind == "dice"
+            value = blank.choices[0].value if offered else self._throw(blank)
+            reply = game.answer(ally=ally, **{blank.name: value})
             assert not isinstance(reply, str)
         scores = dict(self.scores)
         for loss in game.figure.losses:

@@ -112,7 +112,7 @@ class TestTheWords:
     def test_a_test_of_the_allys_health_has_odds(self):
         source = Path(__file__).parents[2] / "daemon/bleedout/rulesets/5e.toml"
         file = source.read_text(encoding="utf-8").replace('id = "5e"', 'id = "toy"')
-        file = file.replace("1d20 + ally_medicine >= 10", "1d100 <= ally_hp")
+        file = file.replace("1d20 + ally_medicine_dice + ally_medicine >= 10", "1d100 <= ally_hp")
         game = Game("5e")
         chosen = SetRules(ref=0, ruleset="toy", stamp="toy", files={"toy": file})
         game.rules = WorldRules.read(chosen, shipped)

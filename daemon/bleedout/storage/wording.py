@@ -67,7 +67,8 @@ def line_text(line: Line, names: Mapping[str, str]) -> str:
     if line.roll is None:
         return f'"{words}"' if line.style == "aloud" else words
     faces = " ".join(f"[{face}]" for face in line.roll.faces)
-    bonus = f" {line.bonus:+}" if line.bonus else ""
+    faces += "".join(f" ({face})" for face in line.roll.dropped)
+    bonus = "".join(f" {each:+}" for each in (line.bonus, line.roll.added) if each)
     marks = [] if line.passed is None else ["card.passed" if line.passed else "card.failed"]
     marks += ["card.physical"] * line.roll.physical
     after = "".join(f", {say(text(mark))}" for mark in marks)

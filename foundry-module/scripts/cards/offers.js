@@ -71,7 +71,9 @@ function helperRows(actor, button, withheld) {
   const canHelp = ({ helper, ways }) => ways.length > 0 && (!button.help?.reach || helper.adjacent);
   /** @param {Attempt} way */
   const shown = (way) => (withheld ? { ...way, how: t("card.secretOdds"), odds: "" } : way);
+  const needs = button.help?.needs;
   return ableHelpers(actor)
+    .filter(({ scores }) => !needs || scores?.[needs])
     .map((helper) => ({ helper, ways: attemptsFor(button.help, helper).map(shown) }))
     .sort((a, b) => Number(canHelp(b)) - Number(canHelp(a)))
     .map(({ helper, ways }) => helperRow(button, helper, ways));

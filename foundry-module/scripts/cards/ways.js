@@ -4,7 +4,7 @@ import { say } from "../core/i18n.js";
 /** @typedef {{ dose: boolean, how: string, odds: string }} Attempt */
 
 /** @param {Wire.Rescue | null | undefined} rescue @param {Wire.Helper} helper @returns {Attempt[]} */
-export function attemptsFor(rescue, { scores: own, hp, max_hp, dose, talents }) {
+export function attemptsFor(rescue, { scores: own, hp, max_hp, dose, talents, dice }) {
   if (!rescue) return [{ dose: false, how: "", odds: "" }];
   const { ways, derived } = rescue;
   /** @type {Record<string, number>} */
@@ -19,7 +19,15 @@ export function attemptsFor(rescue, { scores: own, hp, max_hp, dose, talents }) 
   const open = ways.filter(
     ({ carrying, talent }) => (talent ?? null) === best && (carrying ?? !!dose) === !!dose,
   );
-  return open.map((way) => {
+  /** @param {Wire.Attempt} way */
+  const fits = (way) =>
+    Object.entries(way.fits ?? {}).every(
+      ([name, value]) => !dice?.[name] && (score(name) || 0) === value,
+    );
+  const theirs = open.filter(
+    (way) => way === open.find((each) => each.dose === way.dose && fits(each)),
+  );
+  return theirs.map((way) => {
     const parts = way.bonus.map((names) => Math.max(...names.map((name) => score(name))));
     const bonus = parts.reduce((sum, part) => sum + part, 0);
     return {
