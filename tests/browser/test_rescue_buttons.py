@@ -3,7 +3,7 @@
 import json
 
 from tests.browser.game import SCRIPTS, WAY, Game
-from tests.browser.test_released_fights import sample
+from tests.browser.test_released_fights import RELEASED
 
 ATTEMPTS = """async ([scripts, helpers]) => {
   const { stateOf } = await import(`${scripts}/actors/state.js`);
@@ -29,7 +29,7 @@ SHOWN = [
 
 async def test_talents_and_doses_read_the_same_in_a_released_view_and_a_new_one(open_table, daemon):
     game = Game(await open_table(system="fantasy-trip"), daemon)
-    world = json.loads(sample("tft-daemon.json"))
+    world = json.loads((RELEASED / "fights-1.2.0" / "tft-daemon.json").read_bytes())
     world["settings"]["bleedout.world"]["daemon"] = daemon.folder.daemon_id()
     game.world.restore(world)
     # With no GM, nothing can draw the view again.
