@@ -9,6 +9,7 @@ from typing import Any
 from bleedout.bundled import MODULE
 from bleedout.engine.protocol import Result
 from bleedout.model.cards import Line, Text, text
+from bleedout.model.questions import Choice
 from bleedout.rules.ruleset import AnyRuleset
 from bleedout.rulesets.catalogue import RULESETS
 
@@ -67,11 +68,21 @@ def line_text(line: Line, names: Mapping[str, str]) -> str:
     if line.roll is None:
         return f'"{words}"' if line.style == "aloud" else words
     faces = " ".join(f"[{face}]" for face in line.roll.faces)
-    bonus = f" {line.bonus:+}" if line.bonus else ""
+    if line.roll.dropped:
+        dropped = ", ".join(map(str, line.roll.dropped))
+        faces += f" ({say(text('card.dropped', faces=dropped))})"
+    bonus = "".join(f" {part:+}" for part in (line.bonus, line.roll.added) if part)
     marks = [] if line.passed is None else ["card.passed" if line.passed else "card.failed"]
     marks += ["card.physical"] * line.roll.physical
     after = "".join(f", {say(text(mark))}" for mark in marks)
     return f"{words}: {faces}{bonus} = {line.roll.total + line.bonus}{after}"
+
+
+def _option_text(choice: Choice, names: Mapping[str, str]) -> str:
+    cost = say(text("offer.cost", cost=choice.cost), names) if choice.cost else None
+    odds = choice.odds and f"{printable(choice.odds)} {say(text('offer.toLive'))}"
+    parts = filter(None, (say(choice.label, names), cost, odds))
+    return f"- {printable(choice.value)}: {'. '.join(parts)}"
 
 
 def card_text(result: Result) -> list[str]:
@@ -82,5 +93,8 @@ def card_text(result: Result) -> list[str]:
     names = {"name": card.name, "helper": card.helper or ""}
     lines = [say(card.title, names), *(line_text(line, names) for line in card.lines)]
     if result.state.question:
-        lines.append(say(result.state.question.question.prompt, names))
+        question = result.state.question.question
+        lines.append(say(question.prompt, names))
+        choices = (choice for blank in question.blanks for choice in blank.choices)
+        lines += [_option_text(choice, names) for choice in choices if question.offer]
     return [*lines, " | ".join(line_text(line, names) for line in result.view.standing)]

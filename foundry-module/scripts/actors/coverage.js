@@ -1,14 +1,19 @@
-// Whom the rules cover, and the GM's other choices about one actor.
+// Whom the rules cover, and the other choices about one actor.
 import { isVacant } from "../core/identity.js";
 import { parsed } from "../core/json.js";
 import { migrated } from "../core/migrations.js";
 import { ours } from "../core/module.js";
-import { declaredScores, rulesetId } from "../core/ruleset.js";
+import { declaredScores, rulesetId, standingOffers } from "../core/ruleset.js";
 import { FORMAT, read } from "../core/settings.js";
 import { removal } from "../core/versions.js";
 import { adapter, hasAdapter } from "../sheets/current.js";
 
-/** @typedef {{ covered: boolean | null, scores: Record<string, number> }} Choices */
+/**
+ * @typedef {object} Choices
+ * @property {boolean | null} covered
+ * @property {Record<string, number>} scores
+ * @property {Record<string, unknown>} habits By ruleset and option, since two games may share a word.
+ */
 
 const MOST_SCORES = 50;
 const MAX_SCORE = 9999;
@@ -29,15 +34,16 @@ const usable = (scores) =>
 /** An actor's owner can write anything in these flags. @param {Figure} actor @returns {Choices} */
 function stored(actor) {
   const { choices: raw, learned } = actor.flags.bleedout ?? {};
-  const { covered, scores } = migrated("choices", parsed(raw)) ?? {};
+  const { covered, scores, habits } = migrated("choices", parsed(raw)) ?? {};
   const group = (/** @type {unknown} */ each) => (typeof each === "object" ? each : null);
   return {
     covered: typeof covered === "boolean" ? covered : null,
     scores: usable({ ...group(learned), ...group(scores) }),
+    habits: { ...group(habits) },
   };
 }
 
-/** A score outside the present ruleset's range stays stored, and isn't used. @param {Figure} actor @returns {Choices} */
+/** A score outside the present ruleset's range stays stored, and isn't used. @param {Figure} actor */
 export function choices(actor) {
   const { covered, scores } = stored(actor);
   for (const { name, low, high } of declaredScores())
@@ -45,14 +51,26 @@ export function choices(actor) {
   return { covered, scores };
 }
 
+/** @param {string} option */
+const habitKey = (option) => `${rulesetId()}.${option}`;
+
+/** The options that its owner always takes, or never wants. @param {Figure} actor @returns {Record<string, "always" | "never">} */
+export function habitsOf(actor) {
+  const { habits } = stored(actor);
+  const all = standingOffers().map(({ value }) => [value, habits[habitKey(value)]]);
+  return Object.fromEntries(all.filter(([, habit]) => habit === "always" || habit === "never"));
+}
+
 /**
  * Change only what is given. A score that is given as no number is forgotten.
- * @param {Figure} actor @param {{ covered?: boolean | null, scores?: Record<string, unknown> }} changes
+ * @param {Figure} actor @param {{ covered?: boolean | null, scores?: Record<string, unknown>, habits?: Record<string, string> }} changes
  */
 export async function choose(actor, changes) {
   const now = stored(actor);
   const scores = usable({ ...now.scores, ...changes.scores });
-  const kept = JSON.stringify({ format: FORMAT, ...now, ...changes, scores });
+  const changed = Object.entries(changes.habits ?? {}).map(([name, to]) => [habitKey(name), to]);
+  const habits = { ...now.habits, ...Object.fromEntries(changed) };
+  const kept = JSON.stringify({ format: FORMAT, ...now, ...changes, scores, habits });
   const folded = actor.flags.bleedout?.learned && removal("flags.bleedout", "learned");
   await actor.update({ "flags.bleedout.choices": kept, ...folded }, ours());
 }

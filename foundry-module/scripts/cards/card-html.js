@@ -9,6 +9,7 @@ import { linkedHtml } from "./row-text.js";
 /** @import { CardData, Note } from "./data.js" */
 
 const MOST_LINES = 14;
+const MOST_LEADING = 5;
 
 /**
  * @param {CardData} data
@@ -22,7 +23,7 @@ const MOST_LINES = 14;
  */
 export function cardHtml(data, { access, notes = [], sight, ...how }) {
   const lines = linesOf(data, access);
-  const outcome = lines.findLast((line) => line.verdict) ?? lines.find((line) => line.roll);
+  const outcome = lines.findLast((line) => line.verdict) ?? lines.find((line) => line.decides);
   // A long ride's quiet days fold away, and so do weeks of hourly rolls.
   const allPassed = lines.slice(0, -4).every((line) => line.passed);
   const quiet =
@@ -41,26 +42,38 @@ export function cardHtml(data, { access, notes = [], sight, ...how }) {
     outcome,
     standing: sight?.standing ?? stood,
     unsettled: sight?.unsettled,
+    about: sight?.about,
     groups: filled(
       t(allPassed ? "card.earlier" : "card.history", { count: quiet.length }),
       quiet,
       lines,
-    ),
+    ).map((group) => ({ ...group, html: drawn("lines", group) })),
     history: filled(t("card.history", { count: past.length }), past, news),
   });
 }
+
+/** The last of a card's lines, for where the card itself isn't. @param {Wire.Card} card @param {Access} access */
+export const throwsHtml = (card, access) =>
+  drawn("lines", { lines: linesOf(card, access).slice(-MOST_LEADING) }).trim();
 
 /** What a message holds for an export, or for when the module and its styles are off. @param {CardData} data @param {Access} access */
 export function plainHtml(data, access) {
   const stood = linesFor(data.standing, access).map(({ text }) => say(text, namesOn(data)));
   const lines = linesOf(data, access).map(({ text, roll, verdict }) =>
-    [text, roll && `(${roll.faces.join(", ")}) ${roll.bonus} = ${roll.total}`, verdict]
-      .filter(Boolean)
-      .join(" "),
+    [text, ...(roll ? sumOf(roll) : []), verdict].filter(Boolean).join(" "),
   );
   const title = `<strong>${escaped(titleOf(data, access))}</strong>`;
   return `<p>${[title, ...[...lines, ...stood].map(escaped)].join("<br>")}</p>`;
 }
+
+/** @param {ReturnType<typeof rollOf>} roll */
+const sumOf = ({ faces, dropped, bonus, added, total }) => [
+  `(${faces.join(", ")})`,
+  dropped?.length && `(${t("card.dropped", { faces: dropped.join(", ") })})`,
+  bonus,
+  added,
+  `= ${total}`,
+];
 
 /** The card's own title would be out of date once an ally has helped, or the danger is over. @param {Note} note */
 const changesStory = ({ title, goesOn }) => title.key === "title.saved" || !goesOn;
@@ -81,15 +94,26 @@ function linesOf(card, access) {
     ...line,
     text: say(line.text, namesOn(card)),
     html: linkedHtml(line),
-    roll: line.roll && {
-      ...line.roll,
-      total: line.roll.faces.reduce((sum, face) => sum + face, line.bonus),
-      bonus: line.bonus ? `${line.bonus > 0 ? "+" : "−"} ${Math.abs(line.bonus)}` : "",
-      isSum: line.roll.faces.length > 1 || line.bonus !== 0,
-    },
+    roll: line.roll && rollOf(line.roll, line.bonus),
+    decides: line.roll && line.text.key !== "changed.bonus",
     verdict: line.passed === null ? null : t(line.passed ? "card.passed" : "card.failed"),
   }));
 }
+
+/** @param {Wire.Roll} roll @param {number} bonus */
+function rollOf(roll, bonus) {
+  const added = roll.added ?? 0;
+  return {
+    ...roll,
+    total: roll.faces.reduce((sum, face) => sum + face, bonus + added),
+    bonus: signed(bonus),
+    added: signed(added),
+    isSum: Boolean(roll.faces.length > 1 || bonus || added || roll.dropped?.length),
+  };
+}
+
+/** @param {number} number */
+const signed = (number) => (number ? `${number > 0 ? "+" : "−"} ${Math.abs(number)}` : "");
 
 /** @param {Note & { struck: boolean }} note @param {Access} access */
 function noteOf(note, access) {

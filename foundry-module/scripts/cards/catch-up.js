@@ -33,7 +33,7 @@ function row(figure) {
     others && t("catchUp.others", { count: others }),
     turns && t("catchUp.turns", { count: turns }),
     figure.ownTurn && t("catchUp.ownTurn"),
-    figure.question && t(figure.asking ? "catchUp.roll" : "catchUp.question"),
+    figure.question && t(`catchUp.${figure.asking ? "roll" : figure.offer ? "offer" : "question"}`),
   ];
   return {
     uuid,

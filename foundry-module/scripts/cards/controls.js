@@ -11,11 +11,14 @@ const HELPERS_IN_SIGHT = 3;
 
 /** @param {Partial<Pick<Sight, "question" | "offers">> & { waiting?: string | null }} sight @param {Wire.Undoable | null} [undo] */
 export function controlsHtml({ question, offers = [], waiting }, undo) {
+  const ownDice =
+    read("rules").rolls !== "daemon" && offers.some(({ open, amends }) => open && !amends);
   return drawn("controls", {
     question: question && asking(question),
     waiting,
     offers: offers.map((offer) => ({ ...offer, groups: offer.helpers && grouped(offer.helpers) })),
-    ownDice: read("rules").rolls === "owner" && offers.some(({ open }) => open),
+    ownDice,
+    change: (ownDice || question?.changeable) && drawn("change", {}),
     realDice: local("realDice"),
     undo: game.user.isGM && undo && undoing(undo),
   });
@@ -24,14 +27,27 @@ export function controlsHtml({ question, offers = [], waiting }, undo) {
 /** @param {NonNullable<Sight["question"]>} question */
 function asking(question) {
   const has = (/** @type {string} */ kind) => question.blanks.find((blank) => blank.kind === kind);
+  const { offer, options, remember, mine } = question;
+  const name = has("choice")?.name;
+  // An offer's blank is labelled with the prompt, which is just above it.
+  const blanks = offer
+    ? question.blanks.flatMap((blank) => (blank.kind === "number" ? ranged(blank) : []))
+    : question.blanks;
   return {
     ...question,
-    blanks: blanksHtml(question.blanks, { buttons: true }),
+    options: drawn("options", { options, name, remember, watching: !mine }),
+    blanks: blanks.length ? blanksHtml(blanks, { buttons: true }) : "",
     dice: has("dice")?.name,
     needsOk: !has("choice") && !has("dice"),
     withdrawable: game.user.isGM,
   };
 }
+
+/** @param {Wire.Blank} blank @returns {Wire.Blank} */
+const ranged = (blank) => ({
+  ...blank,
+  label: { key: "offer.number", values: { low: blank.low, high: blank.high } },
+});
 
 /** @param {object[]} helpers */
 function grouped(helpers) {
@@ -48,11 +64,13 @@ function grouped(helpers) {
 function undoing(undo) {
   const { kind, amount, meant, typed } = undo;
   const action = actionCalled(undo.action ?? undefined);
+  const label = action
+    ? t("card.undoNamed", { action: action.label })
+    : t(`card.undo.${kind}`, { amount: amount ?? 0 });
   return {
     ...undo,
-    label: action
-      ? t("card.undoNamed", { action: action.label })
-      : t(`card.undo.${kind}`, { amount: amount ?? 0 }),
+    label: undo.answered ? t("card.undo.answer") : label,
+    changeable: typeof undo.roll === "number",
     correctable: amount !== null,
     retype: typeof meant === "number" && t("card.retype", { meant }),
     asTyped: typeof typed === "number" && t("card.asTyped", { typed }),

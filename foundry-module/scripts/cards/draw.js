@@ -118,7 +118,7 @@ function update(card, { access, sight, ...ids }) {
     folded: Boolean(foldedFor),
     struck: Boolean(message.flags.bleedout.struck),
     notes: notesOn(message),
-    sight: live ? sight : null,
+    sight: live || (asks && sight?.question?.offer) ? sight : null,
     controls: controlsHtml(buttons, undo),
   });
 }
@@ -148,9 +148,9 @@ function lookAt(uuid) {
   };
 }
 
-/** @param {State} state */
+/** For the dead, only while rounds are counted, as they are for a spell that raises them. @param {State} state */
 const goesOn = ({ view, figure }) =>
-  (view.in_danger || view.ticking) && figure.condition !== "dead";
+  view.ticking || (view.in_danger && figure.condition !== "dead");
 
 /** Once the danger is over, the last card stays open for the rest of its turn. @param {State} state @param {number} turn */
 function liveId(state, turn) {

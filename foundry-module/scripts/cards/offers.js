@@ -1,14 +1,10 @@
-// What this viewer may press for a figure: its buttons, or the question that it waits on.
-import { figureAt } from "../actors/lookup.js";
+// What this viewer may press for a figure, while no question holds it up.
 import { ableHelpers } from "../actors/rescuers.js";
-import { isSecret, linesFor, textFor } from "../actors/secrecy.js";
+import { textFor } from "../actors/secrecy.js";
 import { appearance } from "../actors/tokens.js";
 import { say, t } from "../core/i18n.js";
 import { actionCalled } from "../core/ruleset.js";
 import { read } from "../core/settings.js";
-import { dataOn } from "./data.js";
-import { messageOf } from "./log.js";
-import { waitingFor } from "./waiting.js";
 import { attemptsFor } from "./ways.js";
 
 /** @import { Access } from "../actors/secrecy.js" */
@@ -18,32 +14,13 @@ import { attemptsFor } from "./ways.js";
  * @typedef {object} Button
  * @property {string} action
  * @property {string} label
+ * @property {string | null} hint
+ * @property {boolean} amends It is the GM's second thought about a blow, and no move in the game.
  * @property {string | null} note
  * @property {string | null} blocked
  * @property {boolean} open Whether any of its buttons can be pressed.
  * @property {ReturnType<typeof helperRow>[] | null} helpers Null if it is one plain button.
  */
-
-/** @param {Figure} actor @param {State} state @param {Wire.OpenQuestion} open @param {Access} access */
-export function questionFor(actor, { uuid, card }, { question, helper: helping }, access) {
-  const helper = figureAt(helping);
-  const names = { name: appearance(actor).name, helper: helper ? appearance(helper).name : "" };
-  const asked = helper && isSecret(helper) ? null : { gm: null, owner: actor, helper }[question.to];
-  const withheld =
-    (!asked && !game.user.isGM) || textFor(question.prompt, access) !== question.prompt;
-  const message = withheld ? null : messageOf(uuid, String(card));
-  /** @type {Wire.Line[]} */
-  const lines = message ? dataOn(message, "card").lines : [];
-  return {
-    why: linesFor(lines, access).flatMap(({ text, roll }) => (roll ? [] : say(text, names))),
-    prompt: withheld
-      ? t(asked ? "title.roll" : "title.question", names)
-      : say(question.prompt, names),
-    blanks: question.blanks,
-    mine: game.user.isGM || Boolean(asked?.isOwner),
-    waiting: asked?.isOwner && !game.user.isGM ? null : waitingFor(asked),
-  };
-}
 
 /** @param {Figure} actor @param {State} state @param {Access} access @returns {Button[]} */
 export function offersFor(actor, { view }, access) {
@@ -57,6 +34,8 @@ export function offersFor(actor, { view }, access) {
     return {
       action: action.name,
       label: say(action.label),
+      hint: action.hint ? say(action.hint, { name: appearance(actor).name }) : null,
+      amends: action.replays,
       note: button.note && !withheld ? say(textFor(button.note, access)) : null,
       blocked: button.blocked && say(textFor(button.blocked, access)),
       open: helpers?.some(({ ways }) => ways.some((way) => !way.disabled)) ?? !button.blocked,
@@ -71,7 +50,9 @@ function helperRows(actor, button, withheld) {
   const canHelp = ({ helper, ways }) => ways.length > 0 && (!button.help?.reach || helper.adjacent);
   /** @param {Attempt} way */
   const shown = (way) => (withheld ? { ...way, how: t("card.secretOdds"), odds: "" } : way);
+  const needs = button.help?.needs;
   return ableHelpers(actor)
+    .filter(({ scores }) => !needs || scores[needs] > 0)
     .map((helper) => ({ helper, ways: attemptsFor(button.help, helper).map(shown) }))
     .sort((a, b) => Number(canHelp(b)) - Number(canHelp(a)))
     .map(({ helper, ways }) => helperRow(button, helper, ways));

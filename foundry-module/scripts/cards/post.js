@@ -5,6 +5,7 @@ import { stateOf } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
 import { escaped, t } from "../core/i18n.js";
 import { cardId } from "../core/ids.js";
+import { presentFor } from "../turns/clock.js";
 import { plainHtml } from "./card-html.js";
 import { asFlag, dataOn } from "./data.js";
 import { latestOn, liveMessage, messageOf } from "./log.js";
@@ -21,7 +22,9 @@ const MOST_NOTES = 100;
 export async function postCard(actor, result) {
   const { card, state, view, strike } = result;
   if (!card) return;
-  const { revision, turn, question, figure } = state;
+  const { revision, question, figure } = state;
+  // A late answer is news now, and its card mustn't arrive folded.
+  const turn = Math.max(state.turn, result.retire ? presentFor(actor).turn : 0);
   const note = { ...card, revision, turn, goesOn: view.in_danger || view.ticking };
   const live = question ? null : cardToAddTo(actor, state);
   const only = keptFor(result);
@@ -78,18 +81,31 @@ function keptFor({ card, state, changes }) {
 
 const openAccess = () => (countdownIsPublic() ? "all" : "public");
 
-/** A question's dice are thrown on the card that follows its answer. @param {Wire.Result} result */
-function rollsOf({ card, state }) {
-  return linesFor(card && !state.question ? card.lines : [], openAccess())
-    .flatMap(({ roll }) => (roll && !roll.physical ? [foundryRoll(roll)] : []))
+/**
+ * An offer's dice are thrown with it, and any other question's on the card that follows its answer.
+ * @param {Wire.Result} result @returns {Wire.Line[]} The lines whose dice the table has yet to see.
+ */
+export function unthrown({ card, state: { question } }) {
+  const lines = card && (!question || question.question.offer) ? card.lines : [];
+  const rolls = lines.filter(({ roll }) => roll).slice(card?.thrown);
+  return rolls.filter(({ roll }) => !roll?.physical);
+}
+
+/** @param {Wire.Result} result */
+function rollsOf(result) {
+  return linesFor(unthrown(result), openAccess())
+    .flatMap(({ roll }) => (roll ? [foundryRoll(roll)] : []))
     .slice(-MOST_ROLLS_THROWN);
 }
 
 /** @param {Wire.Roll} roll */
-function foundryRoll({ faces, sides }) {
-  const results = faces.map((result) => ({ result, active: true }));
+function foundryRoll({ faces, dropped, sides }) {
+  const results = [
+    ...faces.map((result) => ({ result, active: true })),
+    ...dropped.map((result) => ({ result, active: false, discarded: true })),
+  ];
   return Roll.fromTerms([
-    new foundry.dice.terms.Die({ number: faces.length, faces: sides, results }),
+    new foundry.dice.terms.Die({ number: results.length, faces: sides, results }),
   ]);
 }
 

@@ -1,4 +1,5 @@
 // What our buttons do. One listener serves them all, however often a card is drawn.
+import { choose } from "../actors/coverage.js";
 import { MAX_AMOUNT } from "../actors/inbox.js";
 import { figureAt } from "../actors/lookup.js";
 import { kept, stateOf } from "../actors/state.js";
@@ -7,12 +8,14 @@ import { say, t } from "../core/i18n.js";
 import { causeOf, notify } from "../core/notices.js";
 import { actionCalled } from "../core/ruleset.js";
 import { local, setLocal } from "../core/settings.js";
+import { drawn } from "../core/templates.js";
 import { send, sendAndTell } from "../link/clicks.js";
 import { blanksHtml, numberBlank, readBlanks } from "../forms/blanks.js";
-import { openForm } from "../forms/dialog.js";
+import { confirmed, openForm } from "../forms/dialog.js";
 import { submitted } from "../forms/fields.js";
 import { openLongAction } from "../forms/long-action.js";
 import { sendVerdict } from "./catch-up.js";
+import { habitsFor } from "./question.js";
 
 /** The second half of a double click, which would act again or hit whatever is drawn next. @param {Event} [event] */
 export const isSecondClick = (event) => /** @type {UIEvent} */ (event)?.detail > 1;
@@ -51,7 +54,9 @@ export function listenForPresses(root, press = pressForFigure) {
     const target = /** @type {HTMLElement} */ (event.target);
     if (![" ", "Enter", "Tab"].includes(event.key)) return;
     event.stopPropagation();
-    const question = target.matches("input") && target.closest(".bleedout-question");
+    const question =
+      target.matches("input:not(.change *, [data-remember])") &&
+      target.closest(".bleedout-question");
     if (event.key !== "Enter" || !question) return;
     event.preventDefault();
     /** @type {HTMLElement | null} */ (question.querySelector("[data-default]"))?.click();
@@ -71,23 +76,25 @@ async function pressForFigure(button) {
     case "action":
       return act(actor, String(name), helper, {
         ...(dose && { dose: true }),
+        ...changeBeside(button),
         rollNow: !local("realDice"),
       });
-    case "answer": {
-      const question = /** @type {HTMLElement} */ (button.closest(".bleedout-question"));
-      const values = { ...readBlanks(question), ...(name && value && { [name]: value }) };
-      return submitted(
-        question,
-        async () => void (await sendAndTell({ kind: "answer", uuid, revision: card, values })),
-        (field) => field.name !== name,
-      );
-    }
+    case "answer":
+      return answer(actor, button);
     case "withdraw":
       return sendAndTell({ kind: "withdraw", uuid, revision: card });
     case "undo":
       return sendAndTell({ kind: "undo", uuid, revision });
     case "reroll":
       return sendAndTell({ kind: "correct", uuid, revision, values: { reroll: true } });
+    case "changeRoll":
+      return openForm({
+        id: `change ${uuid} ${revision}`,
+        title: t("change.afterFor", { name: appearance(actor).name }),
+        content: drawn("change", { afterwards: true }),
+        save: (form) =>
+          send({ kind: "correct", uuid, revision, values: { roll: true, ...readBlanks(form) } }),
+      });
     case "asTyped":
       return sendAndTell({ kind: "correct", uuid, revision, values: { typed: true } });
     case "retype":
@@ -104,12 +111,52 @@ async function pressForFigure(button) {
   }
 }
 
+/** What a person has added to the roll of a one-click action. @param {HTMLElement} button */
+function changeBeside(button) {
+  const change = button.closest(".offer")?.parentElement?.querySelector(":scope > .change");
+  return change ? readBlanks(change) : {};
+}
+
+/**
+ * It doesn't wait for the dialog, which would leave every other button dead meanwhile.
+ * @param {Figure} actor @param {string} what @param {string} peril @param {() => unknown} goAhead
+ */
+function askFirst(actor, what, peril, goAhead) {
+  const { name } = appearance(actor);
+  confirmed(t("offer.sure", { name }), t(`offer.${peril}`, { name, what }))
+    .then((meant) => meant && goAhead())
+    .catch((error) => notify("error", causeOf(error)));
+}
+
+/** @param {Figure} actor @param {HTMLButtonElement} button */
+async function answer(actor, button) {
+  const { name, value, label, peril } = button.dataset;
+  const place = /** @type {HTMLElement} */ (button.closest(".bleedout-question"));
+  const values = { ...readBlanks(place), ...(name && value && { [name]: value }) };
+  // Read before anyone is asked to confirm, since another question may have come by then.
+  const { card: revision, question: open } = stateOf(actor) ?? {};
+  const remembers = open && value && place.querySelector("[data-remember]:checked");
+  const give = async () => {
+    const { ok } = await sendAndTell({ kind: "answer", uuid: actor.uuid, revision, values });
+    if (ok && remembers) await choose(actor, { habits: habitsFor(open.question, value) });
+  };
+  if (peril) askFirst(actor, String(label), peril, give);
+  else await submitted(place, give, (field) => field.name !== name);
+}
+
 /** @param {Figure} actor @param {string} name @param {string | undefined} helper @param {Wire.Values} given */
 async function act(actor, name, helper, given) {
   const action = actionCalled(name);
   if (!action) return;
-  if (helper || !action.blanks.length)
-    return sendAndTell(actionClick(actor, action, given, helper));
+  const click = actionClick(actor, action, given, helper);
+  const goAhead = () =>
+    helper || !action.blanks.length ? sendAndTell(click) : fillIn(actor, action);
+  return action.kills ? askFirst(actor, say(action.label), "kills", goAhead) : goAhead();
+}
+
+/** @param {Figure} actor @param {Wire.Action} action */
+function fillIn(actor, action) {
+  const { name } = action;
   const state = stateOf(actor);
   const defaults = state?.view.offers.find((offer) => offer.action === name)?.defaults;
   const sendOnce = sendingOnce();

@@ -1,5 +1,5 @@
 // What this viewer sees of a figure now. Card, prompt, badge and panel are all drawn from it.
-import { covers, everyFigure } from "../actors/coverage.js";
+import { covers, everyFigure, inParty } from "../actors/coverage.js";
 import { diceInAir, stateShown } from "../actors/dice-in-air.js";
 import { seemsFelled } from "../actors/rescuers.js";
 import { accessTo, linesFor } from "../actors/secrecy.js";
@@ -9,7 +9,8 @@ import { appearance } from "../actors/tokens.js";
 import { say, t } from "../core/i18n.js";
 import { isHeld } from "./log.js";
 import { presentFor } from "../turns/clock.js";
-import { offersFor, questionFor } from "./offers.js";
+import { offersFor } from "./offers.js";
+import { questionFor } from "./question.js";
 import { unsettled } from "./waiting.js";
 
 /**
@@ -43,16 +44,23 @@ export function sightOf(actor) {
   const { name, img } = appearance(actor);
   const held = isHeld(actor);
   const struck = inbox(actor).entries.some(({ change }) => change.kind === "wound");
-  const behind = struck && (held || seemsFelled(actor));
+  const offering = Boolean(state?.question?.question.offer);
+  const behind = struck && (held || offering || seemsFelled(actor));
   const was = state?.figure.condition ?? "up";
   const condition = behind && was !== "dying" && was !== "dead" ? "unsettled" : was;
   // While a blow waits for a person, the state's numbers are from before it.
   const stale =
     (held && struck) || condition === "unsettled" || state?.question?.event.kind === "wound";
   const countdown = access === "all" && !stale && state?.view.countdown;
-  const standing = state && !stale ? state.view.standing : [];
+  // An offer's own odds know of the roll that led to it, and these don't.
+  const standing = (state && !stale ? state.view.standing : []).filter(
+    ({ text }) => !(offering && "odds" in text.values),
+  );
   // The state is then the one from before the roll, whose question is answered.
   const waits = diceInAir(actor);
+  const question =
+    state?.question && !waits ? questionFor(actor, state, state.question, access) : null;
+  const pending = offering ? "waiting.inDanger" : "waiting.unsettled";
   /** @type {Sight["offers"] | undefined} */
   let offers;
   // They take a look at every helper's sheet, which a badge has no need of.
@@ -64,13 +72,16 @@ export function sightOf(actor) {
     name,
     img,
     condition,
-    label: t(condition === "unsettled" ? "waiting.unsettled" : `condition.${condition}.name`),
-    inDanger: Boolean(state?.view.in_danger),
+    label: t(condition === "unsettled" ? pending : `condition.${condition}.name`),
+    inDanger: offering || Boolean(state?.view.in_danger),
     countdown: countdown ? { ...countdown, text: say(countdown.text, { name }) } : null,
-    standing: linesFor(standing, access).map(({ text }) => say(text, { name })),
+    standing:
+      offering && stale
+        ? [t(pending)]
+        : linesFor(standing, access).map(({ text }) => say(text, { name })),
     unsettled: waits ? null : unsettled(actor, state),
     held,
-    question: state?.question && !waits ? questionFor(actor, state, state.question, access) : null,
+    question,
     get offers() {
       return state?.question || held ? [] : offered();
     },
@@ -78,6 +89,8 @@ export function sightOf(actor) {
       return Boolean(this.question?.mine) || this.offers.some(({ open }) => open);
     },
     get concerns() {
+      // The whole table watches one of the party choose.
+      if (question?.offer && inParty(actor)) return true;
       return actor.isOwner || offered().some(({ open }) => open);
     },
     about: state?.card ?? "",

@@ -1,16 +1,11 @@
 // What holds a figure up, and whom that leaves this viewer waiting for.
-import { isSecret } from "../actors/secrecy.js";
+import { hasPlayerHere } from "../actors/presence.js";
 import { inbox } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
 import { t } from "../core/i18n.js";
 import { connection } from "../link/connection.js";
 import { presentFor } from "../turns/clock.js";
 import { isHeld } from "./log.js";
-
-/** Whether one of its players is here, and may see it. @param {Figure} actor */
-export const hasPlayerHere = (actor) =>
-  !isSecret(actor) &&
-  game.users.some((user) => user.active && !user.isGM && actor.testUserPermission(user, "OWNER"));
 
 /** @param {Figure | null} asked Whose player must answer, or null for the GM. */
 export function waitingFor(asked) {

@@ -4,7 +4,7 @@ import { say } from "../core/i18n.js";
 /** @typedef {{ dose: boolean, how: string, odds: string }} Attempt */
 
 /** @param {Wire.Rescue | null | undefined} rescue @param {Wire.Helper} helper @returns {Attempt[]} */
-export function attemptsFor(rescue, { scores: own, hp, max_hp, dose, talents }) {
+export function attemptsFor(rescue, { scores: own, hp, max_hp, dose, talents, dice }) {
   if (!rescue) return [{ dose: false, how: "", odds: "" }];
   const { ways, derived } = rescue;
   /** @type {Record<string, number>} */
@@ -16,9 +16,15 @@ export function attemptsFor(rescue, { scores: own, hp, max_hp, dose, talents }) 
     return derived[name].values[score(derived[name].source, [...via, name])] ?? NaN;
   };
   const best = ways.find(({ talent }) => talent && talents.includes(talent))?.talent ?? null;
-  const open = ways.filter(
-    ({ carrying, talent }) => (talent ?? null) === best && (carrying ?? !!dose) === !!dose,
+  /** @param {[string, number]} feature */
+  const has = ([name, wanted]) => (dice?.[name] ? 1 : score(name) || 0) === wanted;
+  const fitting = ways.filter(
+    ({ carrying, talent, fits }) =>
+      (talent ?? null) === best &&
+      (carrying ?? !!dose) === !!dose &&
+      Object.entries(fits ?? {}).every(has),
   );
+  const open = fitting.filter((way) => way === fitting.find((first) => first.dose === way.dose));
   return open.map((way) => {
     const parts = way.bonus.map((names) => Math.max(...names.map((name) => score(name))));
     const bonus = parts.reduce((sum, part) => sum + part, 0);

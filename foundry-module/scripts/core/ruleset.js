@@ -14,6 +14,9 @@ export const rulesetInfo = (id = rulesetId()) =>
 /** @param {string | undefined} name */
 export const actionCalled = (name) => rulesetInfo()?.actions.find((action) => action.name === name);
 
+/** The options of offers that an owner can have always or never taken. */
+export const standingOffers = () => rulesetInfo()?.offers ?? [];
+
 export const keptSecret = () => read("rules").secrecy === "gm";
 
 const options = () => read("rules").options[rulesetId() ?? ""] ?? {};
@@ -45,7 +48,8 @@ export function rulesMessage() {
     stamp: stamp(),
     options: options(),
     tables: Object.fromEntries(own.map(([name, { table }]) => [name, table])),
-    rolls,
+    // Who is online changes by the event, so each request says so.
+    rolls: rolls === "online" ? "owner" : rolls,
     files: ruleFiles(),
   };
 }

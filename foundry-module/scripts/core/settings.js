@@ -11,7 +11,7 @@ export const DEFAULT_ADDRESS = "ws://127.0.0.1:30013";
  * @property {boolean} chosen False until the world has picked a ruleset, or off.
  * @property {string | null} ruleset
  * @property {"players" | "everyone"} covers
- * @property {"daemon" | "owner"} rolls
+ * @property {"online" | "daemon" | "owner"} rolls `online` is the owner while one is, and otherwise Bleedout.
  * @property {"public" | "countdown" | "gm"} secrecy
  * @property {Record<string, Wire.Values>} options By ruleset; only what differs from the rules as written.
  * @property {Record<string, Record<string, OwnTable>>} tables By ruleset, then by name.
@@ -73,7 +73,7 @@ export const DEFAULTS = {
     chosen: false,
     ruleset: null,
     covers: "players",
-    rolls: "daemon",
+    rolls: "online",
     secrecy: "public",
     options: {},
     tables: {},

@@ -91,5 +91,6 @@ function summary(actor) {
     ownTurn: Boolean(state?.view.own_turn && present.hadTurn && (turns > 0 || !state.had_turn)),
     asking: Boolean(diceAsked(state)),
     question: Boolean(state?.question),
+    offer: Boolean(state?.question?.question.offer),
   };
 }

@@ -2,7 +2,7 @@
 import { figureAt } from "../actors/lookup.js";
 import { isClick } from "../actors/shapes.js";
 import { stateOf } from "../actors/state.js";
-import { appearance } from "../actors/tokens.js";
+import { appearance, sendable } from "../actors/tokens.js";
 import { t } from "../core/i18n.js";
 import { idOf } from "../core/identity.js";
 import { presentFor, turnFor } from "../turns/clock.js";
@@ -32,15 +32,12 @@ export function checkShape(click, user) {
 export function jobFor(click, user) {
   const { kind, action, values = {}, revision = null } = click;
   const actor = figureAt(click.uuid);
-  const helping =
-    actor && kind === "answer"
-      ? stateOf(actor)?.question?.helper
-      : kind === "action" && click.helper;
+  const helping = actor && helperIn(click, stateOf(actor));
   const helper = helping ? figureAt(helping) : null;
   if (!actor || (helping && !helper && kind !== "answer")) throw new Refusal("gone");
   const owns = (/** @type {Figure | null} */ figure) =>
     Boolean(figure?.testUserPermission(/** @type {Loose} */ (user), "OWNER"));
-  const by = { gm: user.isGM, owner: owns(actor), helper: owns(helper) };
+  const by = { gm: user.isGM, owner: owns(actor), helper: owns(helper), name: sendable(user.name) };
   if (kind === "action" && !(helper ? by.helper : by.owner)) throw new Refusal("notYours");
   const event = {
     // The same click has the same id, and so the same dice, however often it is sent.
@@ -53,6 +50,14 @@ export function jobFor(click, user) {
     ...(!["undo", "withdraw"].includes(kind) && { values }),
   };
   return { actor, helper, event, ...(goesAhead(click) && { present: event.turn }) };
+}
+
+/** An event that is played again needs its helper again. @param {Click} click @param {State | null} state */
+function helperIn({ kind, helper, values }, state) {
+  if (kind === "answer") return state?.question?.helper;
+  if (kind === "action") return helper;
+  const replays = kind === "undo" ? state?.undo?.answered : kind === "correct" && values?.roll;
+  return replays ? state?.undo?.helper : null;
 }
 
 /** @param {Click} click @param {Figure} actor */

@@ -3,6 +3,7 @@ import { covers } from "../actors/coverage.js";
 import { withReceipt } from "../actors/receipts.js";
 import { inbox, kept, projected, stateOf } from "../actors/state.js";
 import { secretsUpdate } from "../actors/tracks.js";
+import { unthrown } from "../cards/post.js";
 import { t } from "../core/i18n.js";
 import { ours } from "../core/module.js";
 import { removal } from "../core/versions.js";
@@ -13,7 +14,8 @@ import { committedFields } from "./tracks.js";
 const writeOptions = () => ({ ...adapter().writeOptions, diff: false });
 
 /** @param {Figure} actor @param {Wire.Result} result */
-export async function commit(actor, { state, view, card, settles, restore, changes }) {
+export async function commit(actor, result) {
+  const { state, view, settles, restore, changes } = result;
   const was = kept(actor).state?.figure.condition ?? "up";
   const allowed = Object.entries(restore).filter(([path]) => adapter().restorable.includes(path));
   const restored = state.ruleset && covers(actor) ? Object.fromEntries(allowed) : {};
@@ -23,7 +25,7 @@ export async function commit(actor, { state, view, card, settles, restore, chang
     ...tidied(actor, state, settles, restored),
     [`flags.bleedout.state.r${state.count}`]: JSON.stringify({ ...state, view }),
   };
-  const rolled = Boolean(card?.lines.some(({ roll }) => roll && !roll.physical));
+  const rolled = unthrown(result).length > 0;
   const bleedout = { commit: true, revision: state.revision, was, rolled };
   await actor.update(update, { ...writeOptions(), bleedout });
   if (kept(actor).count < state.count && !kept(actor).keys.includes(`r${state.count}`))

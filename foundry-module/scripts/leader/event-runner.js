@@ -9,6 +9,7 @@ import { causeOf, notify } from "../core/notices.js";
 import { pause } from "../core/pause.js";
 import { LinkClosed } from "../link/link.js";
 import { presentFor } from "../turns/clock.js";
+import { absentFrom } from "./absent.js";
 import { commit } from "./commit.js";
 import { healthSeen, stillWaits } from "./next-event.js";
 import { keepPending, pendingOf } from "./pending.js";
@@ -18,7 +19,8 @@ import { hasLateWrites, putRight } from "./tracks.js";
 const TRIES = 4;
 
 /** @param {import("./next-event.js").Job} job */
-export function requestFor({ actor, event, helper, mode = "live", afresh = false, present }) {
+export function requestFor(job) {
+  const { actor, event, helper, mode = "live", afresh = false, present } = job;
   const { state: stored, count } = kept(actor);
   const state = stored && !afresh ? withoutView(stored) : null;
   return {
@@ -32,6 +34,7 @@ export function requestFor({ actor, event, helper, mode = "live", afresh = false
     present: present ?? presentFor(actor).turn,
     helper: helper ? helperOf(helper, actor) : null,
     covered: covers(actor),
+    absent: absentFrom(job),
     mode,
     pending: pendingOf(idOf(actor)),
   };

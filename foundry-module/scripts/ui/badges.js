@@ -1,6 +1,7 @@
 // The countdown on tokens and in the tracker. An effect's icon would be the same for every viewer,
 // so each client draws its own badges, and nothing is written.
 import { inDanger, onChange } from "../cards/sight.js";
+import { t } from "../core/i18n.js";
 
 /** @typedef {NonNullable<import("../cards/sight.js").Sight["countdown"]>} Countdown */
 
@@ -26,11 +27,16 @@ export function registerBadges() {
     drawInTracker({ app, html });
   });
   onChange(() => {
-    countdowns = new Map(inDanger().map(({ uuid, countdown }) => [uuid, countdown]));
+    countdowns = new Map(inDanger().map((sight) => [sight.uuid, badgeOf(sight)]));
     canvas.tokens?.placeables.forEach(drawOnToken);
     trackers.forEach(drawInTracker);
   });
 }
+
+/** A blow that raises an offer has left no other mark yet. @param {import("../cards/sight.js").Sight} sight @returns {Countdown | null} */
+const badgeOf = ({ countdown, question, name }) =>
+  countdown ??
+  (question?.offer ? { turns: 1, short: "?", text: t("title.offer", { name }) } : null);
 
 /** @param {Loose} token */
 function drawOnToken(token) {

@@ -1,19 +1,23 @@
-// One actor's record: whether the rules cover it, its lasting injuries, and scores that the GM gives.
-import { choices, choose, covers } from "../actors/coverage.js";
+// One actor's record: whether the rules cover it, its lasting injuries, its standing answers
+// to offers, and scores that the GM gives.
+import { choices, choose, covers, habitsOf } from "../actors/coverage.js";
 import { accessTo } from "../actors/secrecy.js";
 import { kept } from "../actors/state.js";
+import { appearance } from "../actors/tokens.js";
 import { actionClick } from "../cards/presses.js";
-import { t } from "../core/i18n.js";
-import { actionCalled, declaredScores } from "../core/ruleset.js";
+import { say, t } from "../core/i18n.js";
+import { actionCalled, declaredScores, standingOffers } from "../core/ruleset.js";
 import { drawn } from "../core/templates.js";
 import { send } from "../link/clicks.js";
 import { blanksHtml, numberBlank, readBlanks } from "../forms/blanks.js";
 import { openForm } from "../forms/dialog.js";
-import { isEdited } from "../forms/fields.js";
+import { fieldsIn, isEdited } from "../forms/fields.js";
 import { adapter } from "../sheets/current.js";
+import { marked } from "./rule-fields.js";
 
 /** @type {Record<string, boolean | null>} */
 const COVERAGE = { world: null, in: true, out: false };
+const HABITS = ["ask", "always", "never"];
 
 /** @param {Figure} actor */
 const injuriesOf = (actor) => kept(actor).state?.figure.injuries ?? [];
@@ -34,6 +38,7 @@ export function openFigure(actor, showInTriage) {
       label: t(`figure.covered.${value}`),
       selected: means === covered,
     })),
+    habits: covers(actor) && habitRows(actor),
     injuries,
     noInjuries: t(secret ? "figure.secretInjuries" : "figure.noInjuries"),
     record: record && blanksHtml(record.blanks, { values: { injuries: injuries.join("\n") } }),
@@ -49,11 +54,26 @@ export function openFigure(actor, showInTriage) {
       if (!reply.ok) return reply;
     }
     const coverage = isGM && isEdited(form.covered) && { covered: COVERAGE[form.covered.value] };
-    if (coverage || Object.keys(given).length) await choose(actor, { ...coverage, scores: given });
+    const edited = fieldsIn(form).filter((field) => field.dataset.habit && isEdited(field));
+    const habits = Object.fromEntries(edited.map(({ dataset, value }) => [dataset.habit, value]));
+    if (coverage || edited.length || Object.keys(given).length)
+      await choose(actor, { ...coverage, scores: given, habits });
     if (form.triage?.checked) showInTriage?.(actor);
   };
   const title = t("figure.title", { name: actor.token?.name ?? actor.name });
   openForm({ id: `record ${actor.uuid}`, title, content, save });
+}
+
+/** @param {Figure} actor */
+function habitRows(actor) {
+  const [habits, names] = [habitsOf(actor), { name: appearance(actor).name }];
+  const all = HABITS.map((value) => ({ value, label: t(`figure.habits.${value}`) }));
+  return standingOffers().map(({ value, label, hint }) => ({
+    value,
+    label: say(label, names),
+    hint: hint && say(hint, names),
+    choices: marked(all, habits[value] ?? "ask"),
+  }));
 }
 
 /** The ruleset's scores that the sheet lacks. @param {Figure} actor @returns {Wire.Blank[]} */

@@ -60,12 +60,17 @@ function markedStable(actor) {
 export function beforeCombatantUpdated({ actor, defeated }, changes, options) {
   const condition = covers(actor) ? stateOf(actor)?.figure.condition : undefined;
   // On a figure that is up, the mark alone may mean that it has fled or yielded.
-  if (options.bleedout || !condition || condition === "up") return;
+  if (options.bleedout || !covers(actor)) return;
+  if ((condition ?? "up") === "up" && !mayYetLive(actor)) return;
   if (changes.defeated === false && defeated && condition === "dead") offerRevival(actor);
   else if (changes.defeated && condition !== "dead") markedDead(actor);
   else return;
   return false;
 }
+
+/** Whether the blow that felled it has raised an offer, or may be about to. @param {Figure} actor */
+const mayYetLive = (actor) =>
+  stateOf(actor)?.question?.question.offer || (seemsFelled(actor) && !byHand(actor));
 
 /** Systems and other modules mark a figure dead at 0 health, and that must never kill it. @param {Figure} actor */
 const byHand = ({ uuid }) => !updating.has(uuid) && !onSystemCard() && personIsActing();

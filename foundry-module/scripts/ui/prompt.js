@@ -1,10 +1,10 @@
 // The prompt outside the chat: who is in danger, how long they have, and this viewer's buttons.
 import { inParty } from "../actors/coverage.js";
+import { hasPlayerHere } from "../actors/presence.js";
 import { catchUpHtml } from "../cards/catch-up.js";
 import { controlsHtml } from "../cards/controls.js";
 import { listenForPresses } from "../cards/presses.js";
 import { inDanger, onChange } from "../cards/sight.js";
-import { hasPlayerHere } from "../cards/waiting.js";
 import { t } from "../core/i18n.js";
 import { drawn, loadTemplates } from "../core/templates.js";
 import { replaceHtml } from "../forms/redraw.js";
@@ -87,7 +87,9 @@ function redraw() {
   const asking = all.filter(({ question }) => question?.mine);
   const party = all.filter(({ actor }) => inParty(actor));
   const fitting = [...new Set([...asking, ...party, ...all])].slice(0, MOST_FIGURES);
-  const shown = all.filter((sight) => fitting.includes(sight));
+  // An offer is tall, and mustn't have to be scrolled to.
+  const offered = asking.filter(({ question }) => question?.offer);
+  const shown = [...new Set([...offered, ...all])].filter((sight) => fitting.includes(sight));
   const html = drawn("prompt", {
     catchUp,
     figures: shown.map((sight) => ({
@@ -106,7 +108,12 @@ function announce(sights, catchingUp) {
   const lines = sights.map((sight) => {
     const { name, label, standing, question, unsettled } = sight;
     const waits = isWaitedOn(sight) && (question?.waiting ?? unsettled);
-    return [name, label, ...standing, question?.prompt, waits].filter(Boolean).join(", ");
+    const options = (question?.options ?? []).map(({ label: option, odds }) =>
+      odds ? `${option}: ${odds} ${t("offer.toLive")}` : option,
+    );
+    return [name, label, ...standing, question?.prompt, ...options, waits]
+      .filter(Boolean)
+      .join(", ");
   });
   if (catchingUp) lines.unshift(t("catchUp.title"));
   const news = lines.filter((line) => !said.includes(line));

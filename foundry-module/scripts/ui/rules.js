@@ -28,7 +28,7 @@ import { partyToTry, tryOptions } from "./rule-trial.js";
 
 const WORLD_CHOICES = {
   covers: ["players", "everyone"],
-  rolls: ["daemon", "owner"],
+  rolls: ["online", "owner", "daemon"],
   secrecy: ["public", "countdown", "gm"],
 };
 const TYPING_MS = 500;

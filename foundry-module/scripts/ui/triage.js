@@ -104,6 +104,8 @@ function needsTriage(actor) {
 /** They are counted from the state, which knows nothing of what still waits. @param {Figure} actor */
 function hasChances(actor) {
   const state = stateOf(actor);
+  // An offer's own odds know of the roll that led to it.
+  if (state?.question?.question.offer) return false;
   const living = state?.view.in_danger && state.figure.condition !== "dead";
   return living && !inbox(actor).entries.length && !unsettled(actor, state) && !troubleOf(actor);
 }
@@ -116,7 +118,7 @@ function troubleOf(actor) {
 }
 
 /** @param {Wire.Action} action */
-const described = (action) => ({ name: action.name, label: say(action.label) });
+const described = ({ name, label, hint }) => ({ name, label: say(label), hint: hint && say(hint) });
 
 /** What can be drawn with nothing from the figure's state. @param {Figure} actor @param {string | null} trouble */
 function bareRow(actor, trouble) {
@@ -147,10 +149,12 @@ function row(actor, chances) {
   return {
     ...bare,
     ...sight,
+    standing: sight.standing.filter((words) => words !== sight.label),
     notes: [
       rescue &&
         !rescue.blocked &&
         !sight.held &&
+        !sight.question?.offer &&
         (tried.length ? t("triage.tried", { names: tried.join(", ") }) : t("triage.attemptOpen")),
       chances === null && t("triage.noChances"),
       chances?.why && say(chances.why, { name }),
