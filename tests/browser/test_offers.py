@@ -232,7 +232,7 @@ async def test_a_spell_is_offered_only_to_its_caster_and_stays_on_a_dead_friends
     await caster.page.wait_for_selector("#chat [data-name=spare]")
     assert await caster.page.locator("#chat [data-name=spare] .who").all_inner_texts() == ["Shuren"]
     assert await caster.page.locator("#chat [data-name=rescue]").count() == 2
-    await game.screenshot(caster, "spells")
+    assert await game.gm.page.locator("#chat .gm-row [data-name=knock_out]").count() == 1
 
     await game.hit("Grom", 13, critical=False)
     await game.step()
