@@ -25,9 +25,11 @@ async def test_grom_from_first_run_to_rescue(open_table, daemon, rig, generation
             await gm.page.click("#combat [data-action=nextRound]")
             await game.settle()
 
-    await game.run("standin.damage('Grom', 17)", dice=(1, 1, 2))
+    await game.run("standin.damage('Grom', 17)")
+    await game.press(owner, "#chat [data-value=roll]", dice=(1, 1, 2))
     assert game.standing("Grom") == (-4, "stable")
-    await game.run("standin.damage('Grom', 2)", dice=(3, 3, 4))
+    await game.run("standin.damage('Grom', 2)")
+    await game.press(owner, "#chat [data-value=roll]", dice=(3, 3, 4))
     assert game.standing("Grom") == (-6, "dying")
     assert game.effects("Grom") == ["Dying"]
     await owner.page.wait_for_selector("[data-name=Grom] .effect[src*=dying]")

@@ -220,7 +220,7 @@ async def test_a_button_keeps_a_secret_countdown_and_can_use_the_allys_health(pl
 
     book = Path(__file__).parents[2] / "daemon/bleedout/rulesets/5e.toml"
     file = book.read_text(encoding="utf-8").replace('id = "5e"', 'id = "ours"')
-    file = file.replace("1d20 + ally_medicine >= 10", "1d20 <= ally_hp")
+    file = file.replace("1d20 + ally_medicine_dice + ally_medicine >= 10", "1d20 <= ally_hp")
     await game.set_rules(ruleset="ours", files={"ours": file})
     await sees(ally, "70%", f"{WAY}[data-helper*=Brunka]")
     await game.hit("Brunka", 4)

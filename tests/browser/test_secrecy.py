@@ -52,7 +52,8 @@ PUBLIC = (
 READ = """async (results) => {
   const from = (path) => import(`/modules/bleedout/scripts/${path}.js`);
   const [{ accessTo, marksOf }, { cardHtml, plainHtml }, { questionFor }, { say }] =
-    await Promise.all(["actors/secrecy", "cards/card-html", "cards/offers", "core/i18n"].map(from));
+    await Promise.all(["actors/secrecy", "cards/card-html", "cards/question", "core/i18n"]
+      .map(from));
   const [actor, helper] = [standin.actor("Grom"), standin.actor("Brunka").uuid];
   const access = accessTo(actor);
   const parsed = (html) => new DOMParser().parseFromString(html, "text/html").body;

@@ -104,6 +104,16 @@ class TestOffers:
         choose(game, "reroll", 15)
         assert (game.now, game.state.had_turn, game.asked) == ((0, "dying"), True, None)
 
+    @pytest.mark.parametrize("habit", ["always", "never"])
+    def test_a_habit_never_answers_an_offer_that_a_person_has_been_asked(self, game, habit):
+        own_turn(game, 3)
+        choose(game, "no")
+        edit_sheet(game, habits={"reroll": habit})
+        game.undo()
+        assert "- reroll:" in game.card
+        choose(game, "reroll", 15)
+        assert (game.now, game.asked) == ((0, "dying"), None)
+
 
 class TestChangedRolls:
     def test_an_owner_adds_advantage_and_dice_with_one_press(self, game):
@@ -114,6 +124,7 @@ class TestChangedRolls:
         roll = game.result.card.lines[-1].roll
         assert (roll.faces, roll.dropped, roll.total, game.now) == ((7,), (2,), 10, (0, "dying"))
         assert "Sam added advantage" in game.card
+        assert "[7] (dropped 2) +3 = 10" in game.card
 
     @pytest.mark.parametrize(
         ("values", "dice"), [({"bonus": "7"}, []), ({"edge": 1}, [12]), ({"again": True}, [12])]

@@ -47,7 +47,8 @@ async def table(port, browser, ruleset, dice_so_nice, **options):
     server = Server(**options)
     server.config["diceSoNice"] = dice_so_nice and SECONDS_DICE_ROLL
     if ruleset:
-        server.world.settings["bleedout.rules"] = {"format": 1, "chosen": True, "ruleset": ruleset}
+        rules = {"format": 1, "chosen": True, "ruleset": ruleset, "rolls": "online"}
+        server.world.settings["bleedout.rules"] = rules
     url = await server.start(port)
     click.echo(f"The table is at {url}. Nothing is saved. Press Ctrl-C to stop.")
     if browser:

@@ -14,7 +14,7 @@ from bleedout.engine.protocol import TakenBack
 from bleedout.engine.records import Record
 from bleedout.engine.results import true_amount
 from bleedout.model.base import MAX_AMOUNT, Value
-from bleedout.model.cards import Line, Roll, text
+from bleedout.model.cards import Line, Roll, public, text
 from bleedout.model.figure import Figure
 from bleedout.model.questions import ROLL_FOR_ME, BadAnswer, Refusal
 
@@ -41,8 +41,8 @@ def undo(draft: Draft, click: events.Undo) -> None:
 
 def _offer_again(draft: Draft, record: Record, click: events.Undo) -> None:
     *_, last = (name for name in record.answers if name.startswith("offer"))
-    answers = {name: value for name, value in record.answers.items() if name != last}
-    _play_again(draft, record, click, record.dice, answers)
+    # It stays among the answers, empty, so that a habit doesn't answer it instead.
+    _play_again(draft, record, click, record.dice, {**record.answers, last: ""})
     draft.moment.lines.insert(0, Line(text("undone.answer")))
 
 
@@ -60,7 +60,8 @@ def change_roll(draft: Draft, click: events.Correct) -> None:
     answers = change.added_to(answers, first) | ({} if again else {f"dice{first}": ROLL_FOR_ME})
     _play_again(draft, record, click, record.dice[: first if again else None], answers)
     if again:
-        draft.moment.lines.insert(0, Line(text("changed.again", who=click.by.name), style="rule"))
+        words = public(text("changed.again", who=click.by.name))
+        draft.moment.lines.insert(0, Line(words, style="rule"))
 
 
 def replay_fall(draft: Draft, click: events.Act) -> None:

@@ -78,6 +78,9 @@ class Source:
         self.chosen[blank.name] = value
         return value
 
+    def was_asked(self, blank: str) -> bool:
+        return blank in self._answers
+
     def work(self) -> None:
         """Rules that can be slow call this as they go, so that a count of odds can give up."""
 

@@ -21,13 +21,15 @@ def offer(
 
     `key` tells this offer from the event's others. If `must`, it can't be declined.
     """
-    habits = moment.sheet.habits if to == "owner" and not must else {}
+    name = _name(moment, key)
+    by_habit = to == "owner" and not (must or moment.source.was_asked(name))
+    habits = moment.sheet.habits if by_habit else {}
     wanted = [each for each in options if habits.get(each.value) != "never"]
     if not wanted:
         return None
     usual = next((each.value for each in wanted if habits.get(each.value) == "always"), None)
     choices = (*wanted, *([] if must else [NO]))
-    blank = Blank(name=_name(moment, key), kind="choice", label=prompt, choices=choices)
+    blank = Blank(name=name, kind="choice", label=prompt, choices=choices)
     chosen = moment.source.choose(
         Question(to=to, prompt=prompt, blanks=(blank,), offer=True), usual
     )

@@ -36,7 +36,8 @@ def added_by(moment: Moment, change: Change, label: str, by: Person, secret: boo
     """Say what was changed, and roll the bonus."""
     if change.edge:
         key = "changed.advantage" if change.edge > 0 else "changed.disadvantage"
-        moment.lines.append(Line(text(key, who=change.by), style="rule", countdown=secret))
+        said = public(text(key, who=change.by))
+        moment.lines.append(Line(said, style="rule", countdown=secret))
     total, words = 0, public(text("changed.bonus", who=change.by, bonus=change.bonus))
     terms = re.findall(f"([+-]){_TERM}", change.bonus)
     for sign, count, sides, flat in terms:

@@ -4,7 +4,7 @@ import { idOf } from "../core/identity.js";
 import { read } from "../core/settings.js";
 import { asNumber } from "../sheets/adapter.js";
 import { adapter } from "../sheets/current.js";
-import { covers, inParty } from "./coverage.js";
+import { covers, habitsOf, inParty } from "./coverage.js";
 import { presentScores } from "./scores.js";
 import { stateOf } from "./state.js";
 import { hasStatus, registered } from "./statuses.js";
@@ -41,6 +41,7 @@ export function sheetOf(actor) {
     ceiling: ceiling ?? null,
     scores: numbers(presentScores(actor)),
     pools: poolsOf(actor),
+    habits: habitsOf(actor),
     offstage: !inParty(actor) && !combatantsOf(actor).length,
     counters: numbers(covers(actor) ? sheetCounters(actor) : []),
   };

@@ -18,13 +18,13 @@ const closedToNotes = (card) => fill(card, { turn: -1, goesOn: false });
 
 /** @type {Step} */
 function onlyBlowsAndTurnsHeld({ figures }) {
-  const flags = { hadTurn: false, ownTurn: false, question: false, asking: false };
+  const flags = { hadTurn: false, ownTurn: false, question: false, asking: false, offer: false };
   for (const figure of figures) fill(figure, { healings: [], others: 0, warnings: [], ...flags });
 }
 
 /** @type {Step} */
 function booksToRulesets(setting) {
-  const lists = { offered_on: [], scores: [] };
+  const lists = { offered_on: [], offers: [], scores: [] };
   setting.rulesets ??= setting.books ?? [];
   delete setting.books;
   for (const info of setting.rulesets)
@@ -38,6 +38,11 @@ function countersAsTracks({ rulesets }) {
       const label = { key: "asTyped", values: { text: name } };
       return { name, label, kind: "counter", high: 99, during: null };
     });
+}
+
+/** @type {Step} */
+function bleedoutRolled(rules) {
+  if (rules.chosen) rules.rolls ??= "daemon";
 }
 
 /** Before rows could give items, a RollTable's links were only words, and so they stay. @type {Step} */
@@ -100,7 +105,7 @@ const STEPS = {
   card: [closedToNotes],
   catchUp: [onlyBlowsAndTurnsHeld],
   rulebooks: [booksToRulesets, countersAsTracks],
-  rules: [rollTablesWithoutGifts],
+  rules: [bleedoutRolled, rollTablesWithoutGifts],
   replaced: [
     ({ tables = [] }) =>
       rollTablesWithoutGifts({ tables: tables.map((/** @type {Loose} */ { own }) => [own]) }),

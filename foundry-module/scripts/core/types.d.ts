@@ -55,6 +55,7 @@ declare global {
     /** Whether a question is open, and whether it asks only for dice. */
     question: boolean;
     asking: boolean;
+    offer: boolean;
     warnings: Wire.Text[];
   }
   type Backlog = { turn: number; figures: HeldFigure[] };

@@ -39,6 +39,7 @@ def new_world(play):
         await game.gm.page.click("#bleedout-rules [data-action=close]")
         chosen = await game.gm.eval("game.settings.get('bleedout', 'rules').ruleset")
         assert chosen == (ruleset or system)
+        await game.set_rules(rolls="daemon")
         return game
 
     return new_world
