@@ -114,6 +114,9 @@ class Chooser:
             )
             if undo["amount"] is not None:
                 yield 2, act("correct", figure=name, values={"amount": random.randint(1, 15)})
+            if undo["roll"] is not None:
+                change = random.choice([{"again": True}, {"edge": 1}, {"bonus": "1d4"}])
+                yield 2, act("correct", figure=name, values={"roll": True, **change})
         yield from self._actions(name, state)
         if condition == "dead":
             yield 6, act("override", figure=name, action="revive")

@@ -6,6 +6,7 @@ from random import Random
 from bleedout.rulesets.catalogue import RULESETS
 from tests.browser.game import rules_setting
 from tests.standin.party import Figure, add_settings, build
+from tests.standin.systems.dnd5e_compendium import Compendium
 from tests.standin.world import SCENE_ID, fixed_id
 
 PLAYER = "Player 1"
@@ -56,7 +57,7 @@ class Setting:
             system=system,
             generation=GENERATIONS.get(system, (13, 14)[(seed + seed // 2) % 2]),
             duplicate_id=("replace", "reject")[(seed + seed // 4) % 2],
-            rolls=random.choice(["daemon", "owner"]),
+            rolls=random.choice(["daemon", "owner", "online"]),
             gms=random.choice([("GM",), ("GM",), ("GM", "GM"), ("GM", "Co-GM")]),
         )
 
@@ -82,7 +83,19 @@ class Setting:
             self.ruleset, options, rolls=self.rolls, covers="everyone"
         )
         for column, figure in enumerate(PARTY):
-            world.add_actor(build(table.system, figure), owner=PLAYER, at=(column, 1))
+            actor = build(table.system, figure)
+            if self.ruleset == "5e":
+                actor["items"] += self._lifesavers()[figure.name]
+                actor["system"]["attributes"]["inspiration"] = True
+            world.add_actor(actor, owner=PLAYER, at=(column, 1))
         goblin = world.add_actor(build(table.system, GOBLIN), linked=False)
         world.add_token(goblin, (1, 2), name=TOKEN)
         world.add_actor(build(table.system, BEAR), linked=False)
+
+    def _lifesavers(self):
+        book = Compendium(generation=self.generation)
+        return {
+            "Grom": [book.relentless_endurance(), book.rage(raging=True), book.relentless_rage()],
+            "Lorens": [book.luck(), book.relentless_endurance()],
+            "Brunka": [book.spare_the_dying(), book.revivify()],
+        }

@@ -16,18 +16,16 @@ export function attemptsFor(rescue, { scores: own, hp, max_hp, dose, talents, di
     return derived[name].values[score(derived[name].source, [...via, name])] ?? NaN;
   };
   const best = ways.find(({ talent }) => talent && talents.includes(talent))?.talent ?? null;
-  const open = ways.filter(
-    ({ carrying, talent }) => (talent ?? null) === best && (carrying ?? !!dose) === !!dose,
+  /** @param {[string, number]} feature */
+  const has = ([name, wanted]) => (dice?.[name] ? 1 : score(name) || 0) === wanted;
+  const fitting = ways.filter(
+    ({ carrying, talent, fits }) =>
+      (talent ?? null) === best &&
+      (carrying ?? !!dose) === !!dose &&
+      Object.entries(fits ?? {}).every(has),
   );
-  /** @param {Wire.Attempt} way */
-  const fits = (way) =>
-    Object.entries(way.fits ?? {}).every(
-      ([name, value]) => !dice?.[name] && (score(name) || 0) === value,
-    );
-  const theirs = open.filter(
-    (way) => way === open.find((each) => each.dose === way.dose && fits(each)),
-  );
-  return theirs.map((way) => {
+  const open = fitting.filter((way) => way === fitting.find((first) => first.dose === way.dose));
+  return open.map((way) => {
     const parts = way.bonus.map((names) => Math.max(...names.map((name) => score(name))));
     const bonus = parts.reduce((sum, part) => sum + part, 0);
     return {
