@@ -149,7 +149,7 @@ async def test_a_version_mismatch_says_which_side_to_upgrade_while_blows_wait(
     open_table, daemon, tmp_path, step, advice
 ):
     module = shutil.copytree(MODULE, tmp_path / "bleedout")
-    file = module / "scripts" / "engine" / "connection.js"
+    file = module / "scripts" / "link" / "connection.js"
     file.write_text(
         file.read_text().replace(f"PROTOCOL = {PROTOCOL}", f"PROTOCOL = {PROTOCOL + step}")
     )

@@ -179,7 +179,8 @@ async def test_what_is_held_stays_before_every_gm_until_it_is_answered(play):
     assert game.standing("Grom") == (-4, "dead")
     await gm.page.locator(f"{PROMPT} .catch-up", has_not_text="Grom").wait_for()
     await game.changing(gm.page.dblclick(f"{PROMPT} [data-press=waive]"))
-    assert game.standing("Brunka")[0] == -32
+    # Only as much of it stands as she can live through.
+    assert game.standing("Brunka") == (-8, "dying")
     await other.page.wait_for_selector(".catch-up", state="detached")
 
 

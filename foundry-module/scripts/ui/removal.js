@@ -70,7 +70,7 @@ async function sweep() {
     if (effects.length) await actor.deleteEmbeddedDocuments("ActiveEffect", effects, ours());
     for (const { documentName, id } of linkedOn(actor))
       await actor.deleteEmbeddedDocuments(documentName, [id], ours());
-    for (const document of [...actor.items, actor]) await unflag(document);
+    for (const document of [...actor.effects, ...actor.items, actor]) await unflag(document);
   }
   for (const combat of /** @type {Loose} */ (game.combats))
     for (const combatant of combat.combatants)
