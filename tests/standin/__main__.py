@@ -16,6 +16,7 @@ from bleedout.server.logs import start_logging
 from bleedout.storage.data_folder import DataFolder
 from tests.standalone.module import unzipped_module
 from tests.standin import Server
+from tests.standin.systems.dnd5e_compendium import add_heroes
 
 SECONDS_DICE_ROLL = 2
 
@@ -43,8 +44,10 @@ async def switch_on_enter(daemon, listening):
 
 
 @asynccontextmanager
-async def table(port, browser, ruleset, dice_so_nice, **options):
-    server = Server(**options)
+async def table(port, browser, ruleset, dice_so_nice, heroes, **options):
+    server = Server(party=not heroes, **options)
+    if heroes:
+        add_heroes(server.world, server.system, heroes, options["generation"])
     server.config["diceSoNice"] = dice_so_nice and SECONDS_DICE_ROLL
     if ruleset:
         server.world.settings["bleedout.rules"] = {"format": 1, "chosen": True, "ruleset": ruleset}
@@ -84,7 +87,14 @@ async def without_daemon(scratch, options):
 @click.option("--browser/--no-browser", default=True)
 @click.option("--dice-so-nice", is_flag=True, help="Dice take a moment to land.")
 @click.option("--standalone", is_flag=True, help="The standalone module, and no daemon.")
+@click.option(
+    "--heroes",
+    type=click.Choice(["2024", "2014"]),
+    help="On dnd5e, a halfling, an orc barbarian and a cleric of that edition.",
+)
 def main(standalone, **options):
+    if options["heroes"]:
+        options["system"] = "dnd5e"
     start_logging()
     with suppress(KeyboardInterrupt), TemporaryDirectory() as scratch:
         asyncio.run((without_daemon if standalone else with_daemon)(Path(scratch), options))

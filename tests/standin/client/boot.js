@@ -6,6 +6,7 @@
  * @property {string} primaryTokenAttribute The token bar, as a path under `system`.
  * @property {() => void} init Sets document classes, data models, statuses, settings and hooks.
  * @property {{label: string, path: string}[]} sheet The health inputs of its character sheet.
+ * @property {boolean} [hasWindow] Whether `actor.sheet` is modelled.
  * @property {(actor: Actor, amount: string) => Promise<unknown>} [applyDamage] Its damage button.
  * @property {(actor: Actor, details: object) => Promise<unknown>} [useCard] The same, with dice.
  */

@@ -52,6 +52,20 @@ class BaseEffect extends ActiveEffect {
     return super._clean(data, options);
   }
 
+  get isSuppressed() {
+    return this.parent?.documentName === "Item" && this.parent.areEffectsSuppressed;
+  }
+
+  get active() {
+    return super.active && !this.isSuppressed;
+  }
+
+  getDependents() {
+    const actors = new Set([...game.actors, ...canvas.scene.tokens.map(({ actor }) => actor)]);
+    const effects = [...actors].flatMap((actor) => actor?.effects.contents ?? []);
+    return effects.filter((effect) => effect.flags.dnd5e?.dependentOn === this.uuid);
+  }
+
   get _level() {
     if (this.id !== fixedId("exhaustion")) return 0;
     return (six ? this.system.level : this.getFlag("dnd5e", "exhaustionLevel")) ?? 1;
@@ -78,6 +92,7 @@ class BaseEffect extends ActiveEffect {
   }
 
   _onDelete(_options, userId) {
+    if (game.user === game.users.activeGM) for (const each of this.getDependents()) each.delete();
     if (userId === game.user.id && this._level) this.parent.update({ [EXHAUSTION]: 0 });
   }
 }

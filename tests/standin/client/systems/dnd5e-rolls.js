@@ -9,8 +9,11 @@ import { whole } from "./common.js";
 export const six = !isNewerVersion("6.0.0", config.system.version);
 export const formula = () => new StringField({ initial: "" });
 
+const FUNCTIONS = /floor|ceil|min|max/g;
 const group = (fields) => new SchemaField(fields);
-const d20 = () => group({ mode: whole(0), ...(six && { bonus: formula() }) });
+const face = () => whole(null, { min: 1, max: 20 });
+const d20 = () =>
+  group({ mode: whole(0), min: face(), max: face(), ...(six && { bonus: formula() }) });
 const check = () => (six ? {} : { bonuses: group({ check: formula() }) });
 const forEach = (field) => group({ save: field(), check: field(), skill: field() });
 
@@ -19,7 +22,12 @@ export const deathFields = () => ({
   ...(!six && { bonuses: group({ save: formula() }) }),
 });
 export const skillFields = () => ({ roll: d20(), ...check() });
-export const abilityFields = () => ({ check: group({ roll: d20() }), ...check() });
+export const abilityFields = () => ({
+  proficient: whole(0),
+  check: group({ roll: d20() }),
+  save: group({ roll: d20() }),
+  ...(!six && { bonuses: group({ check: formula(), save: formula() }) }),
+});
 export const globalFields = () =>
   six
     ? { bonuses: group({}), rolls: group({ ability: forEach(d20) }) }
@@ -30,8 +38,9 @@ export function simplifyBonus(bonus, data = {}) {
   const text = Roll.replaceFormulaData(String(bonus ?? ""), data, { missing: "0" });
   if (!text || /d\d/.test(text)) return 0;
   const plain = text.replace(/\[[^\]]*\]/g, "");
-  if (/[^\d\s.()*+-]/.test(plain)) unmodelled(`the bonus "${bonus}"`);
-  return Function(`return ${plain.replace(/[+-]/g, " $& ")}`)();
+  const sum = plain.replace(/[+-]/g, " $& ");
+  if (/[^\d\s.,()*/+-]/.test(sum.replace(FUNCTIONS, ""))) unmodelled(`the bonus "${bonus}"`);
+  return Function(`return ${sum.replace(FUNCTIONS, "Math.$&")}`)();
 }
 
 /** In version 6, an effect that was written for 5 is applied to the field's new place. */
@@ -51,15 +60,18 @@ export function applyRollChanges(actor, changes) {
   for (const change of changes.filter((each) => !actor.appliedRules.includes(each))) {
     const [key, value] = [six ? movedKey(change.key) : change.key, String(change.value)];
     const now = getProperty(actor, key);
-    if (key.endsWith(".mode")) {
-      actor._edges.set(key, [...edgesAt(actor, key), Number(value)]);
-      const { advantage, disadvantage } = resolved(edgesAt(actor, key));
-      setProperty(actor, key, advantage - disadvantage);
-    } else {
+    if (key.endsWith(".mode")) addEdge(actor, key, Number(value));
+    else {
       const added = `${value.startsWith("-") ? "-" : "+"} ${value.replace(/^[+-]/, "")}`;
       setProperty(actor, key, now ? `${now} ${added}` : value);
     }
   }
+}
+
+function addEdge(actor, key, edge) {
+  actor._edges.set(key, [...edgesAt(actor, key), edge]);
+  const { advantage, disadvantage } = resolved(edgesAt(actor, key));
+  setProperty(actor, key, advantage - disadvantage);
 }
 
 const edgesAt = (actor, key) => actor._edges.get(key) ?? [getProperty(actor._source, key)];
@@ -78,10 +90,31 @@ export class D20RollModificationField {
   static combineFields(model, keyPaths, { rules = {} } = {}) {
     const bonuses = keyPaths.map((path) => getProperty(model, path)?.bonus).filter(Boolean);
     const edges = keyPaths.flatMap((path) => edgesAt(model.parent, `system.${path}.mode`));
+    const limits = (key, rule) => [
+      ...keyPaths.flatMap((path) => getProperty(model, path)?.[key] ?? []),
+      ...ruleValues(rules, rule).map(Number),
+    ];
     return {
+      minimum: Math.max(...limits("min", "minimum")),
+      maximum: Math.min(...limits("max", "maximum")),
       ...resolved([...edges, ...ruleValues(rules, "advantage").map(Number)]),
       bonus: [...ruleValues(rules, "bonus"), ...bonuses].join(" + "),
     };
+  }
+}
+
+function proficiency({ attributes: { prof } }, multiplier) {
+  const flat = Math.floor(prof * multiplier);
+  return { multiplier, flat, term: String(flat), hasProficiency: flat > 0 };
+}
+
+/** `hindered` says whether a condition gives disadvantage on each `check`, and on each `save`. */
+export function prepareAbilities(system, hindered) {
+  for (const [id, ability] of Object.entries(system.abilities)) {
+    if (system.parent.flags.dnd5e?.diamondSoul) ability.proficient = 1;
+    ability.saveProf = proficiency(system, ability.proficient);
+    for (const kind of ["check", "save"].filter((each) => hindered[each]))
+      addEdge(system.parent, `system.abilities.${id}.${kind}.roll.mode`, -1);
   }
 }
 
@@ -98,6 +131,7 @@ export function prepareMedicine(system) {
   parts.push(ruleValues({ category: "check", actor, rollData }, "bonus").join(" + "));
   med.ability = "wis";
   med.proficient = med.value;
+  med.prof = proficiency(system, med.value);
   med.bonus = parts.reduce((total, part) => total + simplifyBonus(part, rollData), 0);
   med.total = wis.mod + med.bonus + med.value * system.attributes.prof;
   if (six) med.total += actor.conditionRollReduction;

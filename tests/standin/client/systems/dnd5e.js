@@ -16,6 +16,7 @@ import {
   statusEffect,
 } from "./dnd5e-effects.js";
 import { revert, summon, transform } from "./dnd5e-forms.js";
+import { recoveredUses, startItems } from "./dnd5e-items.js";
 import { startMidi } from "./dnd5e-midi.js";
 import {
   abilityFields,
@@ -23,14 +24,15 @@ import {
   changesRoll,
   D20RollModificationField,
   deathFields,
-  formula,
   globalFields,
+  prepareAbilities,
   prepareMedicine,
   simplifyBonus,
   six,
   skillFields,
 } from "./dnd5e-rolls.js";
-import { CharacterActorSheet } from "./dnd5e-sheet.js";
+import { rollDeathSave, rollSavingThrow } from "./dnd5e-saves.js";
+import { CharacterActorSheet, startSheets } from "./dnd5e-sheet.js";
 
 const ID = "dnd5e";
 const HP = "system.attributes.hp";
@@ -40,23 +42,6 @@ const REST_MINUTES = { normal: [60, 480], gritty: [480, 10080], epic: [1, 60] };
 const setting = (key) => game.settings.get(ID, key);
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 
-class ConsumableData extends TypeDataModel {
-  static defineSchema() {
-    const autoDestroy = new BooleanField({ initial: false });
-    return {
-      type: new Field({ initial: {} }),
-      quantity: whole(1, { min: 0 }),
-      uses: new SchemaField({ max: formula(), spent: whole(0, { min: 0 }), autoDestroy }),
-    };
-  }
-
-  prepareDerivedData() {
-    const { uses } = this;
-    uses.max &&= simplifyBonus(uses.max, {});
-    uses.value = uses.max ? Math.clamp(uses.max - uses.spent, 0, uses.max) : 0;
-  }
-}
-
 class CreatureData extends TypeDataModel {
   static defineSchema() {
     const count = (initial) => whole(initial, { min: 0 });
@@ -64,12 +49,21 @@ class CreatureData extends TypeDataModel {
     const death = new SchemaField({ success: count(0), failure: count(0), ...deathFields() });
     const types = () => new SchemaField({ value: new Field({ initial: [] }) });
     return {
-      attributes: new SchemaField({ hp: new SchemaField(hp), death, exhaustion: count(0) }),
+      attributes: new SchemaField({
+        hp: new SchemaField(hp),
+        death,
+        exhaustion: count(0),
+        ...this._ownAttributes(),
+      }),
       ...globalFields(),
       skills: new SchemaField({ med: new SchemaField({ value: count(0), ...skillFields() }) }),
       abilities: sixScores({ value: count(10), ...abilityFields() }),
       traits: new SchemaField({ dr: types(), di: types(), ci: types() }),
     };
+  }
+
+  static _ownAttributes() {
+    return {};
   }
 
   prepareDerivedData() {
@@ -79,11 +73,19 @@ class CreatureData extends TypeDataModel {
     this.details = { level: sum(classes.map((item) => item.system.levels)) };
     this.attributes.prof = Math.floor((Math.max(this.details.level, 1) + 7) / 4);
     this.attributes.exhaustion = exhaustionLevel(this.parent);
+    const hindered = this.parent.statuses.has("poisoned") || feltExhaustion(this, "legacy") >= 1;
+    prepareAbilities(this, { check: hindered, save: feltExhaustion(this, "legacy") >= 3 });
     prepareMedicine(this);
     hp.max ??= sum(classes.map((item) => item.system.hitPoints + this.abilities.con.mod));
     if (feltExhaustion(this, "legacy") >= 4) hp.max = Math.floor(hp.max / 2);
     hp.effectiveMax = Math.max(hp.max + hp.tempmax, 0);
     hp.value = Math.min(hp.value, hp.effectiveMax);
+  }
+}
+
+class CharacterData extends CreatureData {
+  static _ownAttributes() {
+    return { inspiration: new BooleanField({ initial: false }) };
   }
 }
 
@@ -157,15 +159,35 @@ class Actor5e extends Actor {
     return { ...this.system, ...(six && roll && { roll: {} }) };
   }
 
-  async rollDeathSave() {
-    const { hp, death } = this.system.attributes;
-    if (hp.value > 0) return null;
-    const roll = await new Roll("1d20").evaluate();
-    await roll.toMessage({ flavor: "Death save" });
-    const tally = roll.total >= 10 ? "success" : "failure";
-    const counted = { [`${DEATH}.${tally}`]: death[tally] + 1 };
-    await this.update(roll.total === 20 ? { [`${HP}.value`]: 1 } : counted);
-    return [roll];
+  rollSavingThrow(config = {}, dialog = {}, message = {}) {
+    return rollSavingThrow(this, config, dialog, message);
+  }
+
+  rollDeathSave(config = {}, dialog = {}, message = {}) {
+    return rollDeathSave(this, config, dialog, message);
+  }
+
+  get concentration() {
+    return { effects: new Set(this.effects.filter((each) => each.statuses.has("concentrating"))) };
+  }
+
+  async beginConcentrating({ item }) {
+    await this.endConcentration();
+    const { _id, name, ...status } = statusEffect("concentrating");
+    const flags = { [ID]: { item: { type: item.type, id: item.id, uuid: item.uuid } } };
+    const data = { ...status, name: `${name}: ${item.name}`, origin: item.uuid, flags };
+    return (await this.createEmbeddedDocuments("ActiveEffect", [data]))[0];
+  }
+
+  async endConcentration(target) {
+    const ended = [];
+    for (const effect of this.concentration.effects) {
+      if (target && ![effect, effect.id].includes(target)) continue;
+      if (!Hooks.call("dnd5e.preEndConcentration", this, effect)) continue;
+      ended.push(await effect.delete());
+      Hooks.callAll("dnd5e.endConcentration", this, effect);
+    }
+    return ended;
   }
 
   async rollHitDie() {
@@ -239,6 +261,10 @@ class Actor6 extends Actor5e {
 
   addRollExhaustion(parts, data) {
     deprecated("addRollExhaustion, which D&D 5e drops in 6.2");
+    this.addConditionRollReduction(parts, data);
+  }
+
+  addConditionRollReduction(parts, data) {
     if (!this.conditionRollReduction) return;
     parts.push("@reductions.exhaustion");
     data.reductions = { exhaustion: this.conditionRollReduction };
@@ -280,9 +306,10 @@ class Actor6 extends Actor5e {
 async function rest(actor, type, updateData) {
   const details = { type, duration: REST_MINUTES[setting("restVariant")][Number(type === "long")] };
   if (!Hooks.call(`dnd5e.pre${type === "long" ? "Long" : "Short"}Rest`, actor, details)) return;
-  const result = { type, updateData };
+  const result = { type, updateData, updateItems: recoveredUses(actor, type) };
   if (!Hooks.call("dnd5e.preRestCompleted", actor, result, details)) return result;
   await actor.update(result.updateData, { isRest: true });
+  await actor.updateEmbeddedDocuments("Item", result.updateItems, { isRest: true });
   Hooks.callAll("dnd5e.restCompleted", actor, result, details);
   return result;
 }
@@ -313,8 +340,7 @@ async function useCard(actor, { formula, type = "slashing", critical, healing, m
 }
 
 function init() {
-  Object.assign(CONFIG.Actor.dataModels, { character: CreatureData, npc: CreatureData });
-  CONFIG.Item.dataModels.consumable = ConsumableData;
+  Object.assign(CONFIG.Actor.dataModels, { character: CharacterData, npc: CreatureData });
   globalThis.dnd5e = {
     utils: { simplifyBonus },
     dataModels: { shared: six ? { D20RollModificationField } : {} },
@@ -330,7 +356,9 @@ function init() {
   choice("bloodied", "none");
   if (six) choice("autoApplyDowned", "none");
   startEffects();
+  startItems();
   startMidi();
+  startSheets();
   showPortraits((message) => message.isContentVisible);
   Hooks.on("renderChatMessageHTML", addTray);
 }
@@ -342,6 +370,7 @@ export default {
     { label: "HP", path: `${HP}.value` },
     { label: "Temp", path: `${HP}.temp` },
   ],
+  hasWindow: true,
   init,
   useCard,
   applyDamage: (actor, formula) => useCard(actor, { formula }),

@@ -31,6 +31,7 @@ function drawInputs(actor) {
     <button>Apply damage</button></form>`;
   return markup`<div class="sheet">${system.sheet.map(field)}
     <label>Token bar <input type="text" name="bar" placeholder="-3"></label>
+    ${system.hasWindow && markup`<button type="button" class="open-sheet">Sheet</button>`}
     ${game.user.isGM && system.applyDamage && damage}</div>`;
 }
 
@@ -95,6 +96,7 @@ export function startParty(chosen) {
   });
   delegate(list, "change", ".sheet label input", edit);
   delegate(list, "click", ".hud", (button) => openHUD(tokenOf(button)));
+  delegate(list, "click", ".open-sheet", (button) => tokenOf(button).actor.sheet.render(true));
   delegate(list, "click", ".token, h3", (target, { shiftKey }) => {
     tokenOf(target).object.control({ releaseOthers: !shiftKey });
   });
