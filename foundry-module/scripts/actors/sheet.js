@@ -30,6 +30,12 @@ function numbers(entries) {
   return Object.fromEntries(named.map(([name, value]) => [name, bounded(value)]));
 }
 
+/** @param {Figure} actor */
+const diceOf = (actor) =>
+  Object.fromEntries(
+    Object.entries(adapter().dice(actor)).filter(([, dice]) => dice === sendable(dice)),
+  );
+
 /** @param {Figure} actor @returns {Wire.Sheet} */
 export function sheetOf(actor) {
   const { hp, max, floor, ceiling } = healthOf(actor);
@@ -40,6 +46,7 @@ export function sheetOf(actor) {
     floor,
     ceiling: ceiling ?? null,
     scores: numbers(presentScores(actor)),
+    dice: diceOf(actor),
     pools: poolsOf(actor),
     offstage: !inParty(actor) && !combatantsOf(actor).length,
     counters: numbers(covers(actor) ? sheetCounters(actor) : []),
@@ -56,6 +63,7 @@ export function helperOf(actor, patient) {
     name: appearance(actor).name,
     condition: conditionOf(actor),
     scores: numbers(presentScores(actor)),
+    dice: diceOf(actor),
     hp,
     max_hp: max,
     talents: talents.slice(0, MOST_TALENTS).map(([talent]) => talent),

@@ -1,13 +1,18 @@
-// What a game system's own Rest and Death Save buttons do for a figure that the rules cover.
+// What a game system's own buttons do for a figure that the rules cover.
 import { accessTo } from "../actors/secrecy.js";
 import { healthOf } from "../actors/sheet.js";
 import { inbox, stateOf } from "../actors/state.js";
 import { appearance } from "../actors/tokens.js";
 import { t } from "../core/i18n.js";
 import { notify } from "../core/notices.js";
+import { actionCalled } from "../core/ruleset.js";
 import { read } from "../core/settings.js";
 import { sendAndTell } from "../link/clicks.js";
 import { isHeld } from "./log.js";
+import { actionClick } from "./presses.js";
+
+/** The figures whose roll is being shaped or sent, so that a double click makes one. @type {Set<string>} */
+const choosing = new Set();
 
 /** @type {import("../sheets/adapter.js").SheetButtons} */
 export const sheetButtons = {
@@ -17,16 +22,55 @@ export const sheetButtons = {
     return !reason;
   },
 
-  async deathSave(actor) {
+  async deathSave(actor, choose) {
+    const [state, due] = [stateOf(actor), rollDue(actor)];
+    if (!due) return notify("info", t(whyNoSave(actor, state), { name: appearance(actor).name }));
+    if (choosing.has(actor.uuid)) return;
+    choosing.add(actor.uuid);
+    try {
+      const chosen = due.isSave && choose ? await choose(state?.view.basis ?? {}) : {};
+      // If it was rolled while the dialog was open, the old card's answer is refused.
+      const now = rollDue(actor);
+      const { blank, card } = now?.event === due.event && now.blank === due.blank ? now : due;
+      if (chosen) await answer(actor, card, { ...chosen, [blank]: "roll" });
+    } finally {
+      choosing.delete(actor.uuid);
+    }
+  },
+
+  takeOffer(actor, option) {
     const state = stateOf(actor);
     const asked = state?.question?.question;
-    const dice = asked?.to === "owner" && asked.blanks.find((blank) => blank.kind === "dice");
-    if (state && dice && !keptFromUser(actor)) {
-      const values = { [dice.name]: "roll" };
-      await sendAndTell({ kind: "answer", uuid: actor.uuid, revision: state.card, values });
-    } else notify("info", t(whyNoSave(actor, state), { name: appearance(actor).name }));
+    const blank = asked?.blanks.find(({ choices }) =>
+      choices.some(({ value }) => value === option),
+    );
+    if (!state || !asked?.offer || !blank || keptFromUser(actor)) return false;
+    answer(actor, state.card, { [blank.name]: option });
+    return true;
+  },
+
+  help(patient, helper, name, condition) {
+    const action = actionCalled(name);
+    if (!action || stateOf(patient)?.figure.condition !== condition) return false;
+    sendAndTell(actionClick(patient, action, {}, helper.uuid));
+    return true;
   },
 };
+
+/** @param {Figure} actor @param {string | null} revision @param {Wire.Values} values */
+const answer = ({ uuid }, revision, values) =>
+  sendAndTell({ kind: "answer", uuid, revision, values });
+
+/** The roll that waits for this user. @param {Figure} actor */
+function rollDue(actor) {
+  const state = stateOf(actor);
+  if (!state?.question || keptFromUser(actor)) return null;
+  const { question, event } = state.question;
+  const blank = question.to === "owner" && question.blanks.find(({ kind }) => kind === "dice");
+  const isSave =
+    question.roll !== null && event.kind === "own_turn" && "failures" in state.view.counters;
+  return blank ? { blank: blank.name, card: state.card, event: event.id, isSave } : null;
+}
 
 /** @param {Figure} actor */
 const keptFromUser = (actor) => accessTo(actor) === "none";

@@ -11,10 +11,18 @@ const MOST_TYPED = 9999;
 /** @typedef {(actor: Figure | null | undefined) => boolean} Covers */
 
 /**
+ * Lets a person shape a roll in the game system's way. It is given the scores and dice that the
+ * rules count already, and gives the `edge` and `bonus` to add, or null if the roll is called off.
+ * @typedef {(counted: Record<string, number | string>) => Promise<Wire.Values | null>} Choose
+ */
+
+/**
  * What the rest of the module does about the buttons on a covered figure's sheet.
  * @typedef {object} SheetButtons
  * @property {(actor: Figure) => boolean} mayRest Tells the user why, if it may not.
- * @property {(actor: Figure) => Promise<void>} deathSave Rolls what is due, or says when it is.
+ * @property {(actor: Figure, choose?: Choose) => Promise<void>} deathSave Rolls what is due, or says when it is.
+ * @property {(actor: Figure, option: string) => boolean} [takeOffer] Takes this option, if it is on offer now.
+ * @property {(patient: Figure, helper: Figure, action: string, condition: Wire.Condition) => boolean} [help] Takes a helper's action, if the rules have it and the patient is in that condition.
  * @property {(from: Figure) => (to: Figure) => Promise<void>} [handOver] Gets ready to move a figure to the actor that is its other form.
  * @property {(actor: Figure, amount: number) => Promise<Reply> | null} [undoBlow] Undoes that blow, if it is the figure's last event.
  */
@@ -211,6 +219,26 @@ export class Adapter {
     const read = Object.entries(this.scorePaths).map(([name, at]) => [name, numberAt(actor, at)]);
     return Object.fromEntries(read.filter(([, value]) => value !== undefined));
   }
+
+  /**
+   * The dice that it adds to rolls, such as "1d4 - 1d6", by the rules' names for them.
+   * @param {Figure} _actor @returns {Record<string, string>}
+   */
+  dice(_actor) {
+    return {};
+  }
+
+  /**
+   * The leader is about to read these sheets for an event, in which dice may be rolled.
+   * @param {Figure} _actor @param {Figure | null} [_helper]
+   */
+  beforeEvent(_actor, _helper) {}
+
+  /**
+   * Write what the system would have made of a result. It can be repeated without harm.
+   * @param {Figure} _actor @param {Wire.Result} _result
+   */
+  async afterEvent(_actor, _result) {}
 
   /**
    * What `scores` would give if the number on the sheet moved by this much.

@@ -13,6 +13,7 @@ import { folded, hasStatus, registered, statusId } from "./statuses.js";
  * @property {string} [max] A field's full value: its path, or a number.
  * @property {boolean} [secret] Whether it tells how near death is.
  * @property {(actor: Figure) => number | undefined} [read] For a field that the system counts in its own way.
+ * @property {(actor: Figure) => Place | undefined} [find] For a place that only its adapter can find.
  */
 
 /**
@@ -103,7 +104,7 @@ export const KINDS = {
 /** @param {Figure} actor @param {Binding | undefined} binding */
 export const placeOf = (actor, binding) =>
   binding && Object.hasOwn(KINDS, binding.kind)
-    ? KINDS[binding.kind].find(actor, binding)
+    ? (typeof binding.find === "function" ? binding.find : KINDS[binding.kind].find)(actor, binding)
     : undefined;
 
 /**

@@ -1,20 +1,19 @@
-// What D&D 5e would add to a death save and to a Medicine check, gathered as its own rolls gather it.
-import { ACTOR, numberAt } from "../../sheets/adapter.js";
+// A death save, a Constitution save and a Medicine check, each gathered as D&D 5e gathers it and in
+// the shape that it hands to its hooks.
+import { ACTOR } from "../../sheets/adapter.js";
 import { exists, relyOn } from "../../sheets/wrap.js";
 
 /**
- * @typedef {object} Gathered
- * @property {string[]} save The formulas that are added to a death save.
- * @property {number} edge 1 for advantage on it, and -1 for disadvantage.
- * @property {number} penalty From exhaustion, as a number below 0.
- * @property {string[]} check The formulas that are added to Medicine.
- * @property {number} checkPenalty What the skill's total doesn't have yet.
+ * @typedef {object} Source One of the things that shape a roll, in the system's own words.
+ * @property {unknown} [bonus]
+ * @property {boolean} [advantage]
+ * @property {boolean} [disadvantage]
+ * @property {number | null} [minimum]
+ * @property {number | null} [maximum]
  */
 
-const DIE = /\b(\d*)d(\d+)(?:[a-z]+[<>=]*\d*)*/gi;
 const COMBINE = "dnd5e.dataModels.shared.D20RollModificationField.combineFields";
-
-const system = () => /** @type {Loose} */ (globalThis).dnd5e;
+const SAVE_HOOKS = ["SavingThrow", "d20Test"];
 
 export const isVersion5 = () => Number.parseInt(game.system.version, 10) < 6;
 
@@ -31,107 +30,94 @@ export function relyOnBonuses() {
   for (const target of ["dnd5e.utils.simplifyBonus", ...own]) relyOn(target);
 }
 
-/** @param {Loose} actor @returns {Record<string, number>} */
-export function rollBonuses(actor) {
-  const { save, edge, penalty, check, checkPenalty } = (isVersion5() ? from5 : from6)(actor);
-  const proficiency = actor.flags.dnd5e?.diamondSoul ? (actor.system.attributes.prof ?? 0) : 0;
-  const { flat, die } = split(actor, save);
-  const [total, bonus = 0] = ["total", "bonus"].map((key) =>
-    numberAt(actor, `system.skills.med.${key}`),
-  );
-  return {
-    save_bonus: flat + proficiency + penalty,
-    save_die: die,
-    save_edge: edge,
-    // The skill's own bonus leaves out each formula that has dice in it.
-    ...(total !== undefined && {
-      medicine: total - bonus + Math.trunc(average(joined(actor, check))) + checkPenalty,
-    }),
-  };
-}
-
-/** @param {Loose} actor @returns {Gathered} */
-function from5(actor) {
-  const { abilities, bonuses, skills } = actor.system;
-  const data = { exhaustion: 0 };
-  actor.addRollExhaustion?.([], data);
-  const own = [skills?.med, abilities?.[skills?.med?.ability]].map((each) => each?.bonuses?.check);
-  return {
-    save: storedBonuses(actor),
-    edge: numberAt(actor, "system.attributes.death.roll.mode") ?? 0,
-    penalty: data.exhaustion,
-    check: [...own, bonuses?.abilities?.check, bonuses?.abilities?.skill],
-    checkPenalty: data.exhaustion,
-  };
-}
-
-/** An effect may be a rule that holds only for some rolls, so the system is asked. @param {Loose} actor @returns {Gathered} */
-function from6(actor) {
-  const penalty = actor.conditionRollReduction ?? 0;
-  const { ability, proficient, bonus } = actor.system.skills?.med ?? {};
-  if (!exists(COMBINE))
-    return { save: storedBonuses(actor), edge: 0, penalty, check: [bonus], checkPenalty: 0 };
-  const field = system().dataModels.shared.D20RollModificationField;
-  /** @param {string} category @param {object} roll @param {string[]} paths */
-  const combined = (category, roll, paths) => {
-    const rollData = { ...actor.getRollData({ roll: true }), roll };
-    return field.combineFields(actor.system, paths, { rules: { category, actor, rollData } });
-  };
-  const saves = [
-    field.combineFields(actor.system, ["attributes.death.roll"]),
-    combined("save", { proficient: false, type: "death" }, ["rolls.ability.save"]),
+/** @param {Loose} actor */
+export function deathSave(actor) {
+  const { attributes, abilities } = actor.system;
+  const sources = [
+    // Diamond Soul is proficiency in every save, so Constitution's is as good as any.
+    { bonus: actor.flags.dnd5e?.diamondSoul && abilities?.con?.saveProf?.term },
+    { bonus: isVersion5() && attributes.death?.bonuses?.save },
+    ...fields(actor, ["attributes.death.roll"]),
+    ...fields(actor, [], "save", { proficient: false, type: "death" }),
   ];
-  const check = combined(
-    "check",
-    { ability, proficient: proficient >= 1, skill: "med", type: "skill" },
-    [
-      `abilities.${ability}.check.roll`,
-      "rolls.ability.check",
-      "rolls.ability.skill",
-      "skills.med.roll",
-    ],
-  );
-  const any = (/** @type {string} */ key) => Number(saves.some((each) => each[key]));
-  return {
-    save: saves.map((each) => each.bonus),
-    edge: any("advantage") - any("disadvantage"),
-    penalty,
-    check: [check.bonus],
-    checkPenalty: 0,
-  };
+  return configOf(actor, sources, { hookNames: ["deathSave", ...SAVE_HOOKS], target: 10 });
 }
 
-/** @param {Figure} actor @returns {Loose[]} */
-const storedBonuses = (actor) => bonusPaths().map((at) => foundry.utils.getProperty(actor, at));
+/** @param {Loose} actor */
+export function constitutionSave(actor) {
+  const con = actor.system.abilities?.con ?? {};
+  const roll = { ability: "con", proficient: con.proficient >= 1, type: "ability" };
+  const sources = [
+    ...[con.mod, con.saveProf?.term, isVersion5() && con.bonuses?.save].map((bonus) => ({ bonus })),
+    ...fields(actor, ["abilities.con.save.roll"], "save", roll),
+  ];
+  return configOf(actor, sources, { hookNames: SAVE_HOOKS, ability: "con" });
+}
 
-/** One formula with no references, since a reference may stand for dice. @param {Loose} actor @param {string[]} parts */
-function joined(actor, parts) {
-  const formula = parts.filter(Boolean).join(" + ");
-  if (!formula.includes("@")) return formula;
-  return Roll.replaceFormulaData(formula, actor.getRollData(), { missing: "0" });
+/** @param {Loose} actor */
+export function medicine(actor) {
+  const skill = actor.system.skills?.med ?? {};
+  const { ability } = skill;
+  const score = actor.system.abilities?.[ability] ?? {};
+  const roll = { ability, proficient: skill.proficient >= 1, skill: "med", type: "skill" };
+  const own = isVersion5() ? [skill.bonuses?.check, score.bonuses?.check] : [];
+  const sources = [
+    ...[score.mod, skill.prof?.term, ...own].map((bonus) => ({ bonus })),
+    ...fields(actor, [`abilities.${ability}.check.roll`, "skills.med.roll"], "check", roll),
+  ];
+  return configOf(actor, sources, {
+    hookNames: ["skill", "abilityCheck", "d20Test"],
+    reliableTalent: roll.proficient && actor.flags.dnd5e?.reliableTalent,
+    ability,
+    skill: "med",
+  });
 }
 
 /**
- * The rules can roll one d4, which is what Bless adds and Bane takes. Other dice count as their
- * average.
- * @param {Loose} actor @param {string[]} parts
+ * What these fields give, with what all rolls of a category get. In version 6 an effect may be a
+ * rule that holds only for some rolls, so the system is asked.
+ * @param {Loose} actor @param {string[]} paths @param {"save" | "check"} [category] @param {Loose} [roll]
+ * @returns {Source[]}
  */
-function split(actor, parts) {
-  const formula = joined(actor, parts);
-  const d4 = [...formula.matchAll(DIE)].find(([text]) => /^1?d4$/i.test(text));
-  if (d4) {
-    const [before, after] = [formula.slice(0, d4.index), formula.slice(d4.index + d4[0].length)];
-    const [flat, withOne] = [0, 1].map((face) => average(before + face + after));
-    const sign = withOne - flat;
-    if (Math.abs(sign) === 1) return { flat: Math.trunc(flat), die: sign * 4 };
+function fields(actor, paths, category, roll) {
+  const general = category ? [category, ...(roll.skill ? ["skill"] : [])] : [];
+  const all = [...paths, ...general.map((kind) => `rolls.ability.${kind}`)];
+  if (!isVersion5() && exists(COMBINE)) {
+    const rollData = { ...actor.getRollData({ roll: true }), roll };
+    const field = /** @type {Loose} */ (globalThis).dnd5e.dataModels.shared
+      .D20RollModificationField;
+    return [
+      field.combineFields(actor.system, all, category && { rules: { category, actor, rollData } }),
+    ];
   }
-  return { flat: Math.trunc(average(formula)), die: 0 };
+  const stored = all.map((path) => {
+    const { bonus, mode, min, max } = Object(foundry.utils.getProperty(actor.system, path));
+    return { bonus, advantage: mode > 0, disadvantage: mode < 0, minimum: min, maximum: max };
+  });
+  const shared = isVersion5() ? general : [];
+  return [...stored, ...shared.map((kind) => ({ bonus: actor.system.bonuses?.abilities?.[kind] }))];
 }
 
-/** The system's own simplifier gives 0 for a formula with any dice. @param {string} formula @returns {number} */
-function average(formula) {
-  const plain = formula.replace(DIE, (_die, count, faces) =>
-    String((Number(count || 1) * (Number(faces) + 1)) / 2),
-  );
-  return system().utils?.simplifyBonus?.(plain) ?? 0;
+/** @param {Loose} actor @param {Source[]} sources @param {object} about @returns {Loose} */
+function configOf(actor, sources, about) {
+  const parts = [...sources.map(({ bonus }) => bonus), exhaustionPenalty(actor)];
+  const options = {
+    advantage: sources.some((each) => each.advantage),
+    disadvantage: sources.some((each) => each.disadvantage),
+    minimum: Math.max(...sources.map((each) => each.minimum ?? -Infinity)),
+    maximum: Math.min(...sources.map((each) => each.maximum ?? Infinity)),
+  };
+  return {
+    ...about,
+    halflingLucky: actor.flags.dnd5e?.halflingLucky,
+    rolls: [{ parts: parts.filter(Boolean).map(String), options }],
+  };
+}
+
+/** @param {Loose} actor @returns {number} */
+function exhaustionPenalty(actor) {
+  if (!isVersion5()) return actor.conditionRollReduction ?? 0;
+  const data = { exhaustion: 0 };
+  actor.addRollExhaustion?.([], data);
+  return data.exhaustion;
 }

@@ -1,7 +1,12 @@
 import { declaredTracks } from "../../core/ruleset.js";
 import { ACTOR, Adapter, asNumber, movedBy, numberAt } from "../../sheets/adapter.js";
-import { isVersion5, relyOnBonuses, rollBonuses } from "./bonuses.js";
+import { isVersion5, relyOnBonuses } from "./bonuses.js";
+import { watchCards } from "./cards.js";
+import { endConcentration, resumeConcentration } from "./concentration.js";
 import { watchDamage } from "./damage.js";
+import { watchDeathSaves } from "./death-save.js";
+import { deathWard, enduranceLeft, featureScores, rageUses } from "./features.js";
+import { askModules, rollDice, rollScores } from "./rolls.js";
 import { isLeftToSystem, isReturning, isSpare, watchForms } from "./forms.js";
 import { EXHAUSTION, exhaustionOf, watchExhaustion } from "./exhaustion.js";
 import { leaveHint } from "../../sheets/hints.js";
@@ -41,6 +46,11 @@ export class Dnd5e extends Adapter {
     successes: { kind: "field", at: `${DEATH}.success`, secret: true },
     failures: { kind: "field", at: `${DEATH}.failure`, secret: true },
     exhaustion: { kind: "field", at: EXHAUSTION, read: exhaustionOf },
+    prone: { kind: "effect", at: "prone" },
+    inspiration: { kind: "field", at: "system.attributes.inspiration" },
+    death_ward: { kind: "effect", find: deathWard },
+    relentless_endurance: { kind: "uses", find: enduranceLeft },
+    rage_uses: { kind: "uses", find: rageUses },
   };
   talentTypes = ["feat"];
   restorable = [TEMP];
@@ -76,7 +86,27 @@ export class Dnd5e extends Adapter {
   /** A level of 0 only means that the sheet has no class. @param {Figure} actor */
   scores(actor) {
     const level = numberAt(actor, "system.details.level");
-    return { ...super.scores(actor), ...(level ? { level } : {}), ...rollBonuses(actor) };
+    const own = { ...rollScores(actor), ...featureScores(actor) };
+    return { ...super.scores(actor), ...(level ? { level } : {}), ...own };
+  }
+
+  /** @param {Figure} actor */
+  dice(actor) {
+    return rollDice(actor);
+  }
+
+  /** @param {Figure} actor @param {Figure | null} [helper] */
+  beforeEvent(actor, helper) {
+    if (!countsSaves()) return;
+    if (this.health(actor).hp > 0) askModules(actor, []);
+    else askModules(actor, featureScores(actor).relentless_rage ? ["save", "con_save"] : ["save"]);
+    if (helper) askModules(helper, ["medicine"]);
+  }
+
+  /** @param {Figure} actor @param {Wire.Result} result */
+  async afterEvent(actor, { state: { figure, revision }, strike }) {
+    if (figure.condition !== "up") await endConcentration(actor, revision, strike);
+    else if (strike) await resumeConcentration(actor, strike);
   }
 
   /** Each use of a kit is a dose. Only the top one of a stack is partly used. @param {Loose} item */
@@ -122,10 +152,12 @@ export class Dnd5e extends Adapter {
     relyOnBonuses();
     watchExhaustion();
     watchDamage(covers, this.buttons);
+    watchDeathSaves(covers, this.buttons);
+    watchCards(covers, this.buttons);
     watchForms(covers, this.buttons);
     watchSheets(covers);
     this.#watchRests(covers);
-    holdBack(covers, this.buttons);
+    holdBack(covers);
   }
 
   /** @param {Covers} covers */
@@ -150,6 +182,8 @@ export class Dnd5e extends Adapter {
     });
   }
 }
+
+const countsSaves = () => declaredTracks().some(({ name }) => name === "failures");
 
 /** @param {Loose} item */
 const usesOf = (item) => ({
@@ -183,13 +217,8 @@ function watchSheets(covers) {
   });
 }
 
-/** @param {Covers} covers @param {import("../../sheets/adapter.js").SheetButtons} buttons */
-function holdBack(covers, buttons) {
-  wrap(`${ACTOR}.rollDeathSave`, async (actor, wrapped, ...args) => {
-    if (!covers(actor)) return wrapped(...args);
-    await buttons.deathSave(actor);
-    return null;
-  });
+/** @param {Covers} covers */
+function holdBack(covers) {
   // Healing from 0 wipes the marks, which undo and any turns that still wait will need.
   wrap(`${ACTOR}._preUpdate`, async (actor, wrapped, changed, options, ...rest) => {
     if (isReturning(actor) && !options.bleedout?.commit)
@@ -197,8 +226,7 @@ function holdBack(covers, buttons) {
     const marks = () => /** @type {Loose} */ (foundry.utils.getProperty(changed, DEATH));
     const sent = { ...marks() };
     const allowed = await wrapped(changed, options, ...rest);
-    const death =
-      covers(actor) && declaredTracks().some(({ name }) => name === "failures") && marks();
+    const death = covers(actor) && countsSaves() && marks();
     for (const mark of death ? ["success", "failure"] : []) {
       if (mark in sent) death[mark] = sent[mark];
       else delete death[mark];
@@ -210,7 +238,7 @@ function holdBack(covers, buttons) {
     wrapIfPresent(`${ACTOR}.updateDowned`, (actor, wrapped, ...args) =>
       covers(actor) && !numberAt(actor, VALUE) ? undefined : wrapped(...args),
     );
-  // Unconscious brings a separate Prone, which would outlast our effect.
+  // Unconscious brings a separate Prone, which undo would leave. The rules add their own.
   wrapIfPresent(RIDERS, async (self, wrapped, ...args) => {
     const effect = self.parent?.documentName === "ActiveEffect" ? self.parent : self;
     return effect.flags.bleedout?.effect ? [] : wrapped(...args);
