@@ -1,4 +1,6 @@
-import { sheetOf } from "./sheet.js";
+import { declaredTracks } from "../core/ruleset.js";
+import { healthOf, sheetOf } from "./sheet.js";
+import { placeFor } from "./tracks.js";
 
 /** Whether the sheet has changed under a figure's numbers and odds. @param {Figure} actor @param {State} state */
 export function viewIsStale(actor, { view: { basis } }) {
@@ -8,3 +10,15 @@ export function viewIsStale(actor, { view: { basis } }) {
   const now = { ...scores, ...dice, max_hp };
   return Object.keys({ ...basis, ...now }).some((name) => basis[name] !== now[name]);
 }
+
+/**
+ * Whether a figure that the rules have never seen may die with no blow: its maximum is drained, or
+ * a counter such as exhaustion is within a step of its top.
+ * @param {Figure} actor
+ */
+export const needsFirstView = (actor) =>
+  healthOf(actor).max <= 0 ||
+  declaredTracks().some(
+    ({ name, kind, high, during }) =>
+      kind === "counter" && !during && high > 1 && Number(placeFor(actor, name)?.value) >= high - 1,
+  );

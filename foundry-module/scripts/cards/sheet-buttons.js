@@ -67,8 +67,9 @@ function rollDue(actor) {
   if (!state?.question || keptFromUser(actor)) return null;
   const { question, event } = state.question;
   const blank = question.to === "owner" && question.blanks.find(({ kind }) => kind === "dice");
+  // A die that is rolled again keeps what was chosen for the first.
   const isSave =
-    question.roll !== null && event.kind === "own_turn" && "failures" in state.view.counters;
+    question.roll === 0 && event.kind.endsWith("_turn") && "failures" in state.view.counters;
   return blank ? { blank: blank.name, card: state.card, event: event.id, isSave } : null;
 }
 

@@ -15,8 +15,13 @@ FALLS_EXHAUST = {"exhaustion_on_fall": True}
 
 
 async def rolls(game):
-    scores = (await as_sent(game, "Grom"))["scores"]
-    return scores["save_bonus"], scores["save_die"], scores["save_edge"], scores["medicine"]
+    """A death save's bonus and edge, and Medicine's, and then whatever else either has."""
+    sheet = await as_sent(game, "Grom")
+    scores = sheet["scores"]
+    usual = [scores[name] for name in ("save_bonus", "save_edge", "medicine", "medicine_edge")]
+    limits = {name: value for name, value in scores.items() if name.endswith(("_min", "_max"))}
+    dice = {name: each for name, each in sheet["dice"].items() if name != "con_save_dice"}
+    return (*usual, *(limits | dice).values())
 
 
 async def add_effect(game, system, *changes):
@@ -46,24 +51,31 @@ def rule(key, kind, value, roll=None):
 async def test_spells_and_items_count_as_the_system_counts_them(play, system):
     game = await play("5e", **system.table)
     cases = [
-        ([(ALL_SAVES, "+1"), (ALL_SAVES, "1d4")], (1, 4, 0, 0)),
+        ([(ALL_SAVES, "+1"), (ALL_SAVES, "1d4")], (1, 0, 0, 0, "1d4")),
         (
             [(ALL_SAVES, "-(1d4[bane])"), (f"{DEATH}.bonuses.save", "@abilities.con.mod")],
-            (1, -4, 0, 0),
+            (1, 0, 0, 0, "-1d4"),
         ),
-        ([(ALL_SAVES, "2 * 1d4 + 1d6r1")], (8, 0, 0, 0)),
-        ([(ALL_SAVES, "2 + @scale.die"), ("system.scale.die", "1d4")], (2, 4, 0, 0)),
-        ([(f"{DEATH}.roll.mode", "1")], (0, 0, 1, 0)),
+        ([(ALL_SAVES, "d4 - 1d4 + (1 + 1)d8")], (0, 0, 0, 0, "1d4 - 1d4 + 2d8")),
+        ([(ALL_SAVES, "2 * 1d4 + 2d6kh + floor(1d6 / 2)")], (-1, 0, 0, 0, "3d4 + 1d6")),
+        ([(ALL_SAVES, "2 + @scale.die"), ("system.scale.die", "1d4")], (2, 0, 0, 0, "1d4")),
+        ([(f"{DEATH}.roll.mode", "1"), ("system.skills.med.roll.mode", "-1")], (0, 1, 0, -1)),
+        ([(f"{DEATH}.roll.min", "5"), (f"{DEATH}.roll.max", "19")], (0, 0, 0, 0, 5, 19)),
+        (
+            [("system.skills.med.value", "1"), ("flags.dnd5e.reliableTalent", "true")],
+            (0, 0, 2, 0, 10),
+        ),
         (
             [(ALL_CHECKS, "+1"), (ALL_CHECKS, "1d4"), ("system.skills.med.bonuses.check", "2")],
-            (0, 0, 0, 5),
+            (0, 0, 3, 0, "1d4"),
         ),
     ]
     if system is DND5E_6:
         cases += [
-            ([("system.rolls.ability.save.mode", "-1")], (0, 0, -1, 0)),
+            ([("system.rolls.ability.save.mode", "-1")], (0, -1, 0, 0)),
             ([rule("save", "advantage", "-1"), (f"{DEATH}.roll.mode", "1")], (0, 0, 0, 0)),
-            ([rule("d20", "bonus", "2"), rule("save", "advantage", "1", "death")], (2, 0, 1, 2)),
+            ([rule("d20", "bonus", "2"), rule("save", "advantage", "1", "death")], (2, 1, 2, 0)),
+            ([rule("save", "minimum", "8", "death")], (0, 0, 0, 0, 8)),
             (
                 [rule("save", "bonus", "3", "death"), rule("save", "bonus", "5", "ability")],
                 (3, 0, 0, 0),
@@ -97,7 +109,7 @@ async def exhaust(game, system, levels):
 async def test_exhaustion_counts_once_and_a_fall_adds_one_level(play, system):
     game = await play("5e", options=FALLS_EXHAUST, players=1, **system.table)
     await exhaust(game, system, 3)
-    assert await rolls(game) == (-6, 0, 0, -6)
+    assert await rolls(game) == (-6, 0, -6, 0)
     await bar(game, "Grom", "-15")
     assert await level(game) == 4
     await undo(game)
@@ -128,14 +140,14 @@ async def test_exhaustion_counts_once_and_a_fall_adds_one_level(play, system):
 
 
 @over(DND5E, DND5E_6)
-async def test_exhaustion_under_the_2014_rules_halves_the_maximum_and_lowers_no_roll(play, system):
+async def test_exhaustion_under_the_2014_rules_halves_the_maximum_and_lowers_no_save(play, system):
     def legacy(table):
         table.world.settings["dnd5e.rulesVersion"] = "legacy"
 
     game = await play("5e", options=FALLS_EXHAUST, prepare=legacy, **system.table)
     await exhaust(game, system, 3)
     await bar(game, "Grom", "-20")
-    assert (await level(game), await rolls(game)) == (4, (0, 0, 0, 0))
+    assert (await level(game), await rolls(game)) == (4, (0, 0, 0, -1))
     assert ((await as_sent(game, "Grom"))["max_hp"], game.standing("Grom")) == (6, (0, "dying"))
     await undo(game)
     assert (await level(game), game.standing("Grom")) == (3, (13, "up"))
@@ -162,14 +174,14 @@ async def test_an_effect_can_be_added_to_any_sheet_in_the_first_releases_of_vers
     assert game.effects("Grom") == ["Spell"]
 
 
-async def test_version_6_adds_no_prone_and_lifts_its_own_unconscious(play):
+async def test_version_6_adds_one_prone_and_lifts_its_own_unconscious(play):
     def downs_by_itself(table):
         table.world.settings["dnd5e.autoApplyDowned"] = "all"
 
     game = await play("5e", prepare=downs_by_itself, **DND5E_6.table)
     await game.fight("Lorens", "Grom", "Brunka")
     await bar(game, "Grom", "-15")
-    assert game.effects("Grom") == ["Dying"]
+    assert game.effects("Grom") == ["Dying", "Prone"]
     await game.set_rules(ruleset=None)
     await bar(game, "Brunka", "-15")
     await game.set_rules(ruleset="5e")

@@ -87,19 +87,21 @@ async def test_dnd5e_button_rolls_the_save_with_the_sheets_bonuses(play):
     await do(game, f"await {GROM}.rollDeathSave()", tab=owner)
     await game.told(owner, "makes death saves in secret")
     await game.set_rules(secrecy="public")
-    twice = f"await Promise.all([{GROM}.rollDeathSave(), {GROM}.rollDeathSave()])"
+    press = f"{GROM}.rollDeathSave({{ event: {{ shiftKey: true }} }})"
+    twice = f"await Promise.all([{press}, {press}])"
     await do(game, twice, dice=(7,), tab=owner)
     assert (marks(game), game.dice(), foreign_messages(game)) == ((1, 0), [[7]], [])
 
     async def save(formula, **more):
         await game.update("Grom", {"system.bonuses.abilities.save": formula, **more})
-        scores = (await as_sent(game, "Grom"))["scores"]
-        return scores["save_bonus"], scores["save_die"], scores["save_edge"]
+        sheet = await as_sent(game, "Grom")
+        scores = sheet["scores"]
+        return scores["save_bonus"], sheet["dice"].get("save_dice"), scores["save_edge"]
 
-    assert await save("1d4 + 2") == (3, 4, 0)
-    assert await save("2d6 + -1d4") == (8, -4, 0)
+    assert await save("1d4 + 2") == (3, "1d4", 0)
+    assert await save("2d6 + -1d4") == (1, "2d6 - 1d4", 0)
     more = {EXHAUSTION: 2, f"{DEATH}.roll.mode": 1, "flags.dnd5e.diamondSoul": True}
-    assert await save("", **more) == (1 - 4 + 2, 0, 1)
+    assert await save("", **more) == (1 - 4 + 2, None, 1)
 
 
 async def test_dnd5e_medicine_and_a_kits_uses(play):
