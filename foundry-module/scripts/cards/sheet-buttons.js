@@ -49,9 +49,10 @@ export const sheetButtons = {
     return true;
   },
 
-  help(patient, helper, name, condition) {
+  help(patient, helper, name) {
     const action = actionCalled(name);
-    if (!action || stateOf(patient)?.figure.condition !== condition) return false;
+    if (!action || !stateOf(patient)?.view.offers.some((each) => each.action === name))
+      return false;
     sendAndTell(actionClick(patient, action, {}, helper.uuid));
     return true;
   },

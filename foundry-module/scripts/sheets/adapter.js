@@ -22,7 +22,7 @@ const MOST_TYPED = 9999;
  * @property {(actor: Figure) => boolean} mayRest Tells the user why, if it may not.
  * @property {(actor: Figure, choose?: Choose) => Promise<void>} deathSave Rolls what is due, or says when it is.
  * @property {(actor: Figure, option: string) => boolean} [takeOffer] Takes this option, if it is on offer now.
- * @property {(patient: Figure, helper: Figure, action: string, condition: Wire.Condition) => boolean} [help] Takes a helper's action, if the rules have it and the patient is in that condition.
+ * @property {(patient: Figure, helper: Figure, action: string) => boolean} [help] Takes a helper's action, if the patient's card has it now.
  * @property {(from: Figure) => (to: Figure) => Promise<void>} [handOver] Gets ready to move a figure to the actor that is its other form.
  * @property {(actor: Figure, amount: number) => Promise<Reply> | null} [undoBlow] Undoes that blow, if it is the figure's last event.
  */

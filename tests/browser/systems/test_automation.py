@@ -57,7 +57,8 @@ async def test_dnd5e_death_saves_and_riders(play, system, libwrapper):
     await strike(game, system, "Grom", 15, SURVIVES)
     await strike(game, system, "Brunka", 15)
     for name in ("Grom", "Brunka"):
-        await do(game, f"standin.faces(20); await standin.actor({name!r}).rollDeathSave()")
+        press = f"standin.actor({name!r}).rollDeathSave({{ event: {{ shiftKey: true }} }})"
+        await do(game, f"standin.faces(20); await {press}")
     await game.told(game.gm, "take the place of death saves")
     assert game.standing("Grom") == (-2, "stable")
     assert await read(game, "Brunka", system.health) == 1

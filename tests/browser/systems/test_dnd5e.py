@@ -104,8 +104,9 @@ async def test_a_character_is_one_figure_in_any_form(play):
     await revert(game)
     await game.reload_gm()
     await game.press(game.gm, "#chat [data-press=undo]")
-    assert (game.standing("Grom"), game.effects("Grom")) == ((0, "dying"), ["Dying"])
+    assert (game.standing("Grom"), game.effects("Grom")) == ((0, "dying"), ["Dying", "Prone"])
     await game.press(game.gm, "#chat [data-press=undo]")
+    assert game.effects("Grom") == []
     assert (game.standing("Grom"), await read(game, "Grom", f"{HP}.value")) == ((13, "up"), 13)
 
 

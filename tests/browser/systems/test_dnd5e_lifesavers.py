@@ -249,3 +249,5 @@ async def test_a_drained_maximum_and_exhaustion_kill_one_who_was_never_struck(he
     for level in (5, 6):
         await game.update("Maren", {"system.attributes.exhaustion": level})
     assert game.standing("Maren")[1] == "dead"
+    await game.update("Ugga", {"system.attributes.exhaustion": 6})
+    assert game.standing("Ugga")[1] == "dead"

@@ -85,7 +85,7 @@ async def test_spells_and_items_count_as_the_system_counts_them(play, system):
 
     await add_effect(game, system, (ALL_SAVES, "1d4"), (ALL_SAVES, "+1"))
     await bar(game, "Grom", "-15")
-    await game.step((3, 6))
+    await game.step((6, 3))
     assert await read(game, "Grom", f"{DEATH}.success") == 1
 
 
@@ -134,7 +134,7 @@ async def test_exhaustion_counts_once_and_a_fall_adds_one_level(play, system):
     await bar(game, "Grom", "-13")
     assert (await level(game), game.standing("Grom")) == (6, (0, "dead"))
     await undo(game)
-    assert (await level(game), await statuses(game, "Grom")) == (5, {"exhaustion"})
+    assert (await level(game), await statuses(game, "Grom")) == (5, {"exhaustion", "prone"})
     await game.update("Grom", {"system.traits.ci.value": ["exhaustion"]})
     assert await rolls(game) == (0, 0, 0, 0)
 

@@ -134,7 +134,7 @@ async def test_dnd5e_exhaustion_is_the_sheets_own(play):
     await game.update("Grom", {EXHAUSTION: 2})
     await bar(game, "Grom", "-15")
     assert await read(game, "Grom", EXHAUSTION) == 3
-    assert game.effects("Grom") == ["Dying", "Exhaustion"]
+    assert game.effects("Grom") == ["Dying", "Exhaustion", "Prone"]
     await undo(game)
     assert await read(game, "Grom", EXHAUSTION) == 2
 

@@ -4,7 +4,7 @@ import { ours } from "../../core/module.js";
 import { causeOf, notify } from "../../core/notices.js";
 import { declaredTracks } from "../../core/ruleset.js";
 import { on } from "../../sheets/hooks.js";
-import { deathWard } from "./features.js";
+import { deathWard, featureScores } from "./features.js";
 
 /** @import { Covers, SheetButtons } from "../../sheets/adapter.js" */
 
@@ -25,8 +25,10 @@ export function watchCards(covers, buttons) {
   on("dnd5e.preApplyDamage", (actor, amount, _updates, options) => {
     const card = options.originatingMessage ?? options.origin;
     const spell = amount < 0 && covers(actor) && itemOn(card);
-    if (spell?.identifier !== "revivify") return true;
-    return !buttons.help?.(actor, spell.actor, "revivify", "dead");
+    // Otherwise it is only a healing, and the GM is asked whether that raises the dead.
+    if (spell?.identifier !== "revivify" || !spell.actor) return true;
+    if (!featureScores(spell.actor).revivify) return true;
+    return !buttons.help?.(actor, spell.actor, "revivify");
   });
   // Neither of these spells has an effect to apply in its 2014 form.
   on("createChatMessage", (card, _options, userId) => {
@@ -34,7 +36,7 @@ export function watchCards(covers, buttons) {
     if (!spell?.actor?.testUserPermission(card.author, "OWNER") || spell.effects.size) return;
     const [targets, isMine] = [targetsOn(card).filter(covers), userId === game.user.id];
     if (spell.identifier === "spare-the-dying" && isMine)
-      for (const target of targets) buttons.help?.(target, spell.actor, "spare", "dying");
+      for (const target of targets) buttons.help?.(target, spell.actor, "spare");
     if (spell.identifier !== "death-ward" || !declaredTracks().some(isWard)) return;
     if (isMine && !targetsOn(card).length) notify("info", t("sheet.wardNeedsTarget"));
     if (game.user === game.users.activeGM)

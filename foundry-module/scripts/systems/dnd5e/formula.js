@@ -29,7 +29,7 @@ export function sumOf(parts, data = {}) {
   const sum = { flat: lowest, dice: new Map() };
   for (const { index, 2: sides } of formula.matchAll(DIE)) {
     const span = Math.trunc(total(index) - lowest);
-    if (!span) continue;
+    if (!span || Number(sides) < 2) continue;
     const faces = span % (Number(sides) - 1) ? Math.abs(span) + 1 : Number(sides);
     const [key, count] = [`${span < 0 ? "-" : "+"}${faces}`, span / (faces - 1)];
     sum.dice.set(key, (sum.dice.get(key) ?? 0) + Math.abs(count));
