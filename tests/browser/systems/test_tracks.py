@@ -111,7 +111,7 @@ async def test_a_known_systems_tracks_are_rebound_and_travel_in_a_file(play, tmp
     await confirm(game)
     await game.hit("Grom", 13)
     await game.hit("Grom", 1, critical=False)
-    assert game.notes("Grom")["counters"] == {"failures": 1}
+    assert game.notes("Grom")["counters"] == {"failures": 1, "prone": 1}
     assert await read(game, "Grom", "system.attributes.death.failure") == 0
 
     page = game.gm.page
