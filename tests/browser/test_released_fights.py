@@ -26,6 +26,11 @@ def states(actors):
     return {id: actor["flags"].get("bleedout", {}).get("state") for id, actor in actors.items()}
 
 
+def standings(actors):
+    stored = (json.loads(raw) for each in states(actors).values() for raw in (each or {}).values())
+    return [(each["figure"]["hp"], each["figure"]["condition"]) for each in stored]
+
+
 @pytest.fixture
 def module_to_rig(request, host):
     return request.getfixturevalue("standalone_module") if host == "browser" else None
@@ -55,7 +60,9 @@ def resume(open_table, daemon, host):
         game.world.restore(world)
         await game.start(players=0)
         assert game.world.messages.keys() == world["messages"].keys()
-        assert states(game.world.actors) == states(world["actors"])
+        # D&D 5e's sheet now gives more scores, so its figures' odds are drawn again.
+        seen = standings if system == "dnd5e" else states
+        assert seen(game.world.actors) == seen(world["actors"])
         assert await game.gm.page.locator("#chat .bleedout-card").count() == len(game.messages())
         await shows(game)
         return game

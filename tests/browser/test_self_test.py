@@ -192,12 +192,12 @@ async def test_it_names_what_a_new_version_of_dnd5e_has_moved(play):
 
     game = await play("5e", prepare=with_a_kit, **DND5E_6.table)
     await next_version(game, "dnd5e-rolls", {"save: field()": "saves: field()"})
+    await next_version(game, "dnd5e-items", {"quantity: whole": "count: whole"})
     moved = {
         "{ D20RollModificationField }": "{}",
         "async updateDowned": "async updateFallen",
         "this.updateDowned": "this.updateFallen",
         "success: count": "successes: count",
-        "quantity: whole": "count: whole",
         "dnd5e.calculateDamage": "dnd5e.sumDamage",
     }
     await next_version(game, "dnd5e", moved)

@@ -26,9 +26,9 @@ async def test_the_systems_stable_status_is_a_ruling(play):
     await game.stop_daemon()
     await give(game, "Grom", "stable", game.players[0])
     await game.restart_daemon()
-    assert (game.standing("Grom"), game.effects("Grom")) == ((0, "stable"), ["Stable"])
+    assert (game.standing("Grom"), game.effects("Grom")) == ((0, "stable"), ["Prone", "Stable"])
     await game.press(game.gm, UNDO)
-    assert (game.effects("Grom"), marks(game), is_asked(game)) == (["Dying"], (0, 2), True)
+    assert (game.effects("Grom"), marks(game), is_asked(game)) == (["Dying", "Prone"], (0, 2), True)
 
 
 async def test_three_successes_on_the_sheet_drop_a_waiting_save(play):

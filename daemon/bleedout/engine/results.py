@@ -79,7 +79,8 @@ def _view(draft: Draft, odds: OfferOdds | None) -> View:
         view = replace(view, offers=tuple(x for x in view.offers if x.action not in late))
     if _healed_when_dead(draft):
         view = replace(view, offers=(Button(action="revive"), *view.offers))
-    basis = {**rules.scores, "max_hp": draft.request.sheet.max_hp}
+    sheet = draft.request.sheet
+    basis: dict[str, int | str] = {**rules.scores, **sheet.dice, "max_hp": sheet.max_hp}
     return replace(view, basis=basis) if view.in_danger or draft.question else view
 
 

@@ -156,4 +156,4 @@ class View(Frozen):
     counters: dict[str, int] = field(default_factory=dict)
     countdown: Countdown | None = None
     # The scores and `max_hp` that it was drawn from, so that the module can tell when it is stale.
-    basis: dict[str, int] | None = None
+    basis: dict[str, int | str] | None = None

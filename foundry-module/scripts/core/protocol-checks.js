@@ -43,7 +43,7 @@ export const isView = g.later(() =>
       own_turn: g.boolean,
       counters: g.mapOf(g.whole()),
       countdown: g.either(isCountdown, g.nothing),
-      basis: g.either(g.mapOf(g.whole()), g.nothing),
+      basis: g.either(g.mapOf(g.either(g.whole(), g.string())), g.nothing),
     },
     {
       standing: [],
@@ -105,6 +105,7 @@ const isUndoable = g.later(() =>
       roll: g.either(g.whole(), g.nothing),
       helper: g.either(g.string(200), g.nothing),
       answered: g.boolean,
+      felled: g.boolean,
     },
     {
       action: null,
@@ -114,6 +115,7 @@ const isUndoable = g.later(() =>
       roll: null,
       helper: null,
       answered: false,
+      felled: false,
     },
   ),
 );
@@ -183,6 +185,7 @@ const isWound = g.later(() =>
     type: g.optional(g.either(g.string(200), g.nothing)),
     critical: g.optional(g.either(g.boolean, g.nothing)),
     maximum: g.optional(g.either(g.boolean, g.nothing)),
+    instead: g.optional(g.either(g.string(200), g.nothing)),
     id: g.string(200),
     turn: g.whole(0, 1000000000),
     had_turn: g.optional(g.boolean),
@@ -323,8 +326,9 @@ const isRescue = g.later(() =>
       derived: g.mapOf(isDerived),
       tried: g.listOf(g.string()),
       reach: g.either(g.oneOf(["require", "remind"]), g.nothing),
+      needs: g.either(g.string(), g.nothing),
     },
-    { derived: {}, tried: [], reach: null },
+    { derived: {}, tried: [], reach: null, needs: null },
   ),
 );
 const isBlank = g.later(() =>
@@ -361,8 +365,9 @@ const isAttempt = g.later(() =>
       carrying: g.either(g.boolean, g.nothing),
       talent: g.either(g.string(), g.nothing),
       levels_off: g.boolean,
+      fits: g.mapOf(g.whole()),
     },
-    { dose: false, carrying: null, talent: null, levels_off: false },
+    { dose: false, carrying: null, talent: null, levels_off: false, fits: {} },
   ),
 );
 const isDerived = g.later(() => g.record({ source: g.string(), values: g.mapOf(g.whole()) }));

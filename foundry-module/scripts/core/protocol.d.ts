@@ -49,6 +49,9 @@ declare global {
       for_unhurt: boolean;
       span: string | null;
       passes_time: boolean;
+      hint: Text | null;
+      kills: boolean;
+      replays: boolean;
     }
     interface Text {
       key: string;
@@ -183,6 +186,7 @@ declare global {
       roll: number | null;
       helper: string | null;
       answered: boolean;
+      felled: boolean;
     }
     interface View {
       standing: Line[];
@@ -194,7 +198,7 @@ declare global {
       own_turn: boolean;
       counters: { [k: string]: number };
       countdown: Countdown | null;
-      basis: { [k: string]: number } | null;
+      basis: { [k: string]: number | string } | null;
     }
     interface Line {
       text: Text;
@@ -239,6 +243,7 @@ declare global {
       derived: { [k: string]: Derived };
       tried: string[];
       reach: ("require" | "remind") | null;
+      needs: string | null;
     }
     interface Attempt {
       explain: Text;
@@ -248,6 +253,7 @@ declare global {
       carrying: boolean | null;
       talent: string | null;
       levels_off: boolean;
+      fits: { [k: string]: number };
     }
     interface Derived {
       source: string;
@@ -288,6 +294,7 @@ declare global {
       type?: string | null;
       critical?: boolean | null;
       maximum?: boolean | null;
+      instead?: string | null;
       id: string;
       turn: number;
       had_turn?: boolean;

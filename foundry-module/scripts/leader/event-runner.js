@@ -8,6 +8,7 @@ import { idOf } from "../core/identity.js";
 import { causeOf, notify } from "../core/notices.js";
 import { pause } from "../core/pause.js";
 import { LinkClosed } from "../link/link.js";
+import { adapter } from "../sheets/current.js";
 import { presentFor } from "../turns/clock.js";
 import { commit } from "./commit.js";
 import { healthSeen, stillWaits } from "./next-event.js";
@@ -63,6 +64,7 @@ export class EventRunner {
     const { actor } = job;
     for (const each of [actor, job.helper])
       if (each && hasLateWrites(each)) await this.persist(() => putRight(each));
+    adapter().beforeEvent(actor, job.helper);
     const { raw } = kept(actor);
     const reply = await this.#link.ask(requestFor(job));
     const keep = () => this.persist(() => keepPending(idOf(actor), reply.pending));

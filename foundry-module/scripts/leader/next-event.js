@@ -1,7 +1,7 @@
 // Which event is next for one figure.
 import { covers } from "../actors/coverage.js";
 import { healthOf } from "../actors/sheet.js";
-import { viewIsStale } from "../actors/stale-view.js";
+import { needsFirstView, viewIsStale } from "../actors/stale-view.js";
 import { atHome, ENTRY_KINDS, inbox, kept, stateOf } from "../actors/state.js";
 import { hasStatus } from "../actors/statuses.js";
 import { combatantsOf } from "../actors/tokens.js";
@@ -153,7 +153,7 @@ function needsRefresh(actor, state) {
   if (!covers(actor)) return Boolean(state?.ruleset && hasHistory(state));
   const { hp } = healthOf(actor);
   const { entries, strays } = inbox(actor);
-  if (!state) return !entries.length && strays.length > 0;
+  if (!state) return !entries.length && (strays.length > 0 || needsFirstView(actor));
   // A state from the future would never see a turn end.
   if (!atHome(actor, state) || state.turn > furthestTurn(actor)) return true;
   if (hasHistory(state) && (state.ruleset !== rulesetId() || state.stamp !== stamp())) return true;

@@ -31,6 +31,7 @@ export function postCommit(result) {
     ),
     ...learned.map((score) => () => remember(score)),
     async (actor) => taken && adapter().takeBack(actor, taken.blow, taken.instead),
+    async (actor) => state.ruleset && adapter().afterEvent(actor, result),
     reconcileEffects,
     reconcileDefeated,
     async () => strike && strikeCard(state.uuid, strike),

@@ -1,8 +1,9 @@
 // D&D 5e's adapter leans on hooks and on worked-out numbers, which only using them can prove.
 import { ours } from "../core/module.js";
 import { numberAt } from "../sheets/adapter.js";
-import { bonusPaths, rollBonuses } from "../systems/dnd5e/bonuses.js";
+import { bonusPaths } from "../systems/dnd5e/bonuses.js";
 import { EXHAUSTION } from "../systems/dnd5e/exhaustion.js";
+import { rollScores } from "../systems/dnd5e/rolls.js";
 import { expect, expectNoneGone, heard, until } from "./expect.js";
 
 /** @param {string[]} hooks @param {Loose} actor @param {() => Promise<unknown>} action */
@@ -19,15 +20,15 @@ export const DND5E_CHECKS = {
     const gone = [];
     for (const path of bonusPaths()) {
       await actor.update({ [path]: "1" }, ours());
-      const before = rollBonuses(actor).save_bonus;
+      const before = rollScores(actor).save_bonus;
       await actor.update({ [path]: "3" }, ours());
-      if (rollBonuses(actor).save_bonus !== before + 2) gone.push(path);
+      if (rollScores(actor).save_bonus !== before + 2) gone.push(path);
     }
     const fields = [
       "attributes.death.roll.mode",
-      "attributes.prof",
-      "skills.med.total",
-      "skills.med.bonus",
+      "abilities.con.saveProf.flat",
+      "abilities.con.save.roll.mode",
+      "skills.med.prof.flat",
     ];
     const paths = fields.map((field) => `system.${field}`);
     expectNoneGone([...gone, ...paths.filter((path) => numberAt(actor, path) === undefined)]);
@@ -37,7 +38,7 @@ export const DND5E_CHECKS = {
     const exhaust = async (/** @type {number} */ level) => {
       await actor.update({ [EXHAUSTION]: level }, { ...ours(), diff: false });
       await until(() => numberAt(actor, EXHAUSTION) === level);
-      const { save_bonus: save, medicine } = rollBonuses(actor);
+      const { save_bonus: save, medicine } = rollScores(actor);
       return { save, medicine };
     };
     const [one, two] = [await exhaust(1), await exhaust(2)];
