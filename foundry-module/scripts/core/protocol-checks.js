@@ -43,7 +43,7 @@ export const isView = g.later(() =>
       own_turn: g.boolean,
       counters: g.mapOf(g.whole()),
       countdown: g.either(isCountdown, g.nothing),
-      basis: g.either(g.mapOf(g.whole()), g.nothing),
+      basis: g.either(g.mapOf(g.either(g.whole(), g.string())), g.nothing),
     },
     {
       standing: [],

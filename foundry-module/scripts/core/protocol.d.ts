@@ -198,7 +198,7 @@ declare global {
       own_turn: boolean;
       counters: { [k: string]: number };
       countdown: Countdown | null;
-      basis: { [k: string]: number } | null;
+      basis: { [k: string]: number | string } | null;
     }
     interface Line {
       text: Text;
