@@ -28,7 +28,10 @@ def states(actors):
 
 def standings(actors):
     stored = (json.loads(raw) for each in states(actors).values() for raw in (each or {}).values())
-    return [(each["figure"]["hp"], each["figure"]["condition"]) for each in stored]
+    return [
+        (x["figure"]["hp"], x["figure"]["condition"], x["undo"]["revision"], bool(x["question"]))
+        for x in stored
+    ]
 
 
 @pytest.fixture

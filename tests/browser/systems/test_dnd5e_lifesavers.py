@@ -95,6 +95,17 @@ async def test_a_feature_counts_by_its_identifier_and_only_while_it_works(heroes
     assert (await as_sent(game, "Ugga"))["counters"]["death_ward"] == 1
 
 
+async def test_a_priest_who_is_no_enemy_can_cast_revivify(heroes):
+    def hire(world):
+        world.actor("Maren")["ownership"] = {"default": 0}
+
+    game = await heroes(DND5E, prepare=hire)
+    await game.hit("Pip", 40)
+    assert "Revivify can still work" in await game.chat()
+    await do(game, "await canvas.scene.tokens.getName('Maren').update({ disposition: -1 })")
+    assert "party_revivify" not in (await as_sent(game, "Ugga"))["scores"]
+
+
 @over(DND5E, DND5E_6)
 async def test_wards_and_uses_are_spent_once_and_given_back(heroes, system):
     game = await heroes(system, players=1)

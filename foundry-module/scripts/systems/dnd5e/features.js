@@ -1,5 +1,6 @@
 // What keeps a character alive in D&D 5e, found by identifiers, which no translation changes.
 import { t } from "../../core/i18n.js";
+import { idOf } from "../../core/identity.js";
 import { fixedId } from "../../core/ids.js";
 import { numberAt } from "../../sheets/adapter.js";
 
@@ -60,15 +61,25 @@ export function featureScores(actor) {
       .levels,
     spare_the_dying: has("spare-the-dying"),
     revivify: has("revivify"),
-    party_revivify: game.actors.some((each) => each.id !== actor.id && canRevive(each)),
+    party_revivify: friendsOf(actor).some((each) => working(each, "revivify").length > 0),
   };
   const given = Object.entries(found).flatMap(([name, value]) => (value ? [[name, +value]] : []));
   return { ...Object.fromEntries(given), edition_2014: Number(isLegacy()) };
 }
 
-/** @param {Loose} actor */
-const canRevive = (actor) =>
-  actor.hasPlayerOwner && !actor.statuses.has("dead") && working(actor, "revivify").length > 0;
+/**
+ * The party, and whoever is on the active scene in plain sight and not hostile. One who is down or dead
+ * counts, since they may be up within the minute.
+ * @param {Loose} actor @returns {Loose[]}
+ */
+function friendsOf(actor) {
+  const tokens = /** @type {Loose[]} */ (game.scenes.active?.tokens.contents ?? []);
+  const present = tokens.flatMap(
+    (each) => (each.disposition >= 0 && !each.hidden && each.actor) || [],
+  );
+  const party = game.actors.filter((each) => each.hasPlayerOwner);
+  return [...party, ...present].filter((each) => idOf(each) !== idOf(actor));
+}
 
 /** @param {Loose} actor @returns {Place} */
 export function deathWard(actor) {
