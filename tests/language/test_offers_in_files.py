@@ -188,3 +188,53 @@ def test_a_mistake_is_named(steps, words):
 )
 def test_a_slip_is_found(steps, words):
     assert words in " ".join(slips_in(HEAD + steps))
+
+
+COSTLY = """
+counters.luck = { name = "Luck" }
+scores.str = { name = "STR", pool = true }
+offers.strain = { name = "Strain", cost.str = 4, set.hp = 1 }
+offers.lend = { name = "Lend luck", cost.ally_luck = 2 }
+on.before_fall = { offer = "strain" }
+on.fall = { become = "dying" }
+
+[actions.rescue]
+name = "Bind"
+why = "Binding"
+test = "1d20 >= 11"
+second_chance = { offer = "lend" }
+pass = { become = "stable" }
+"""
+
+
+def costly(strength):
+    game = Game("5e", scores={"str": strength})
+    edit_sheet(game, pools=("str",))
+    game.upload(HEAD + COSTLY)
+    game.hit(13)
+    return game
+
+
+def changes(game):
+    return [(each.track, each.by, each.helper) for each in game.result.changes]
+
+
+def test_a_pool_pays_for_an_option():
+    assert slips_in(HEAD + COSTLY) == ()
+    game = costly(4)
+    choose(game, "strain")
+    assert (game.now, changes(game)) == ((1, "up"), [("str", -4, None)])
+
+
+def test_an_ally_pays_from_their_own_sheet_and_undo_gives_it_back():
+    game, ally = costly(3), Ally(counters={"luck": 2})
+    game.rescue(Ally("Poor", counters={"luck": 1}), 3)
+    assert game.asked is None
+    game.rescue(ally, 3)
+    assert game.asked[0] == "helper"
+    game.answer(15, ally=ally, **{game.asked[1]: "lend"})
+    assert (game.now, changes(game)) == ((0, "stable"), [("luck", -2, "Brunka")])
+    ally.facts["counters"] = {"luck": 0}
+    game.send(game.click(events.Undo, game.state.undo.revision), ally=ally)
+    assert "lend" in options(game)
+    assert changes(game) == [("luck", 2, "Brunka")]

@@ -62,5 +62,7 @@ def _helpers(draft: Draft) -> Iterator[TrackChange]:
     moment, helper = draft.moment, draft.moment.helper
     if helper and helper.dose and moment.dose_spent:
         yield TrackChange(DOSE.name, -1, helper.uuid, helper.dose.item, helper.dose.name)
+    if helper:
+        yield from (TrackChange(name, -n, helper.uuid) for name, n in moment.helper_paid.items())
     if helper and moment.helper_prone and not helper.prone:
         yield TrackChange(PRONE.name, 1, helper.uuid)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from bleedout.language.conditions import Conditions
 from bleedout.language.format import MINUTES_IN, Step
+from bleedout.language.names import ALLY
 from bleedout.language.notes import MAX_ROUNDS
 from bleedout.language.role import Role
 from bleedout.language.voice import Voice, own_text
@@ -97,6 +98,14 @@ class Changes(Role):
             count = min(value, self.file.counters[name].high, self._fatal_level(name) or value)
             counters = {**self.notes.counters, name: count}
             self.notes.counters = {key: count for key, count in counters.items() if count > 0}
+
+    def spend(self, name: str, amount: int) -> None:
+        if name in self.file.counters:
+            self.set_to(name, self.values.value(name) - amount)
+        elif name in self.file.scores:
+            self._lose(name, amount)
+        else:
+            self.moment.helper_paid[name.removeprefix(ALLY)] += amount
 
     def _lose(self, score: str, amount: int) -> None:
         losses, amount = self.figure.losses, min(amount, MAX_AMOUNT)

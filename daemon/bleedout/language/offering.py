@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import reduce
 
 from bleedout.language.format import Asks, Named, Step
+from bleedout.language.names import ALLY
 from bleedout.language.role import Role
 from bleedout.language.voice import Voice, own_text
 from bleedout.model.cards import Line, Text, public, text
@@ -13,10 +14,10 @@ from bleedout.rules.offers import offer, offer_number
 
 class Offering(Role):
     def __init__(
-        self, voice: Voice, take: Callable[[Step], bool], set_to: Callable[[str, int], None]
+        self, voice: Voice, take: Callable[[Step], bool], spend: Callable[[str, int], None]
     ) -> None:
         super().__init__(voice.ruleset, voice.file)
-        self.values, self.voice, self._take, self._set_to = voice.values, voice, take, set_to
+        self.values, self.voice, self._take, self._spend = voice.values, voice, take, spend
 
     def ask(self, step: Step, roller: Person) -> tuple[bool, bool]:
         """Whether an option was taken, and whether its steps said to stop."""
@@ -61,7 +62,7 @@ class Offering(Role):
 
     def pay(self, named: Named) -> None:
         for name, amount in self.values.cost(named).items():
-            self._set_to(name, self.values.value(name) - amount)
+            self._spend(name, amount)
 
     def _prompt(self, asks: Asks) -> Text:
         return self.voice.said(asks.ask) if asks.ask else text("ruleFile.ask.offer")
@@ -75,12 +76,12 @@ class Offering(Role):
 def price(voice: Voice, named: Named) -> Text | None:
     """Such as "1 Luck (of 3)"."""
     parts = [
-        text(
-            "ruleFile.cost",
-            n=amount,
-            label=own_text(voice.file, voice.file.counters[name].name),
-            has=voice.values.value(name),
-        )
+        text("ruleFile.cost", n=amount, label=_label(voice, name), has=voice.values.purse(name))
         for name, amount in voice.values.cost(named).items()
     ]
     return reduce(lambda a, b: text("span.joined", first=a, rest=b), parts) if parts else None
+
+
+def _label(voice: Voice, name: str) -> Text:
+    counter = voice.file.counters.get(name.removeprefix(ALLY))
+    return own_text(voice.file, counter.name) if counter else voice.ruleset.score_label(name)

@@ -24,7 +24,7 @@ class Runner(Role):
         self.values, self.voice, self._nested = voice.values, voice, 0
         self.conditions = Conditions(self, self.trigger)
         self.changes = Changes(voice, self.conditions, self.run)
-        self.offering = Offering(voice, self.take, self.changes.set_to)
+        self.offering = Offering(voice, self.take, self.changes.spend)
         self.rolling = Rolling(self.offering, probes)
 
     def trigger(self, name: str) -> None:

@@ -66,7 +66,14 @@ class Values(Role):
         return {name: amount for name, amount in amounts.items() if amount > 0}
 
     def can_pay(self, named: Named) -> bool:
-        return all(self.value(name) >= amount for name, amount in self.cost(named).items())
+        return all(self.purse(name) >= amount for name, amount in self.cost(named).items())
+
+    def purse(self, name: str) -> int:
+        """What is left of a counter or a pool, or of a counter on the ally's sheet."""
+        helper, counter = self.moment.helper, name.removeprefix(names.ALLY)
+        if counter == name:
+            return self.value(name)
+        return helper.counters.get(counter, 0) - self.moment.helper_paid[counter] if helper else 0
 
     def _sheets_dice(self, name: str) -> Tree:
         of = self.moment.helper if name.startswith(names.ALLY) else self.moment.sheet

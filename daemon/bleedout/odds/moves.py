@@ -183,6 +183,8 @@ class Moves:
     def _at(
         self, position: Position, figure: Figure, source: Source, helper: Helper | None = None
     ) -> AnyRuleset:
+        # What an ally has left isn't followed, so it would never run out.
+        helper = helper and helper.model_copy(update={"counters": {}})
         moment = Moment(figure, self._sheet, position.turn, source, helper)
         moment.had_turn, moment.shown_losses = position.had_turn, self._losses
         return type(self._rules)(moment, self._rules.options, self._rules.tables)

@@ -1,5 +1,6 @@
 """What the rules are given for one event."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from bleedout.model.cards import Line, Text
@@ -27,5 +28,7 @@ class Moment:
     private: bool = False
     dose_spent: bool = False
     helper_prone: bool = False
+    # By counter.
+    helper_paid: Counter[str] = field(default_factory=Counter)
     halted_at: int | None = None
     learned: list[tuple[Person, str, int]] = field(default_factory=list)

@@ -140,6 +140,9 @@ async def test_dnd5e_rests_have_their_length(play):
     await do(game, f"await {GROM}.shortRest()")
     assert game.standing("Grom") == (9, "up")
     assert not game.notes("Grom").get("death_dice")
+    await do(game, "await game.settings.set('dnd5e', 'restVariant', 'epic')")
+    await do(game, f"await {GROM}.longRest()")
+    assert recorded(game)[-1]["hours"] == 8
 
 
 @over(DND5E, DND5E_6)

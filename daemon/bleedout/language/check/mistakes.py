@@ -191,8 +191,11 @@ class _Checker:
             raise Mistake((*place, "offer"), "an option is listed twice.")
         if place == ("offers", DECLINE):
             raise Mistake(place, f"the name {DECLINE} is taken. Choose another.")
+        payable = [*self.file.counters, *(n for n, each in self.file.scores.items() if each.pool)]
+        if place[0] == "offers":
+            payable += [names.ALLY + name for name in self.file.counters]
         for name in asks.cost if isinstance(asks, Named) else ():
-            _one_of((*place, "cost", name), name, self.file.counters, "counter")
+            _one_of((*place, "cost", name), name, payable, "counter")
 
     def step(self, place: Place, step: Step) -> None:
         file = self.file

@@ -253,7 +253,8 @@ class _Tracer:
             at, option = ("offers", name), self.file.offers[name]
             for each in self._sort(at, option, [case])[0]:
                 self._read((*at, "hint"), option.hint, each)
-                paid = {x: between(0, each.known[x][-1][1]) for x in option.cost}
+                counters = option.cost.keys() & self.file.counters
+                paid = {x: between(0, each.known[x][-1][1]) for x in counters}
                 on, ended = self._take(at, option, each.changed(paid))
                 going += (x.changed({kept: only(number)}) if kept else x for x in on)
                 stopped += ended

@@ -168,9 +168,10 @@ export class Dnd5e extends Adapter {
     wrapIfPresent(`${ACTOR}.rollHitDie`, async (actor, wrapped, ...args) =>
       mayRest(actor) ? wrapped(...args) : null,
     );
-    on("dnd5e.preRestCompleted", (actor, { updateData }, { duration }) => {
+    on("dnd5e.preRestCompleted", (actor, { updateData }, { duration, type }) => {
       if (!covers(actor) || !Number.isFinite(duration)) return;
-      this.#restHours.set(actor, Math.floor(duration / 60));
+      // An Epic Heroism rest is shorter, and must do as much good.
+      this.#restHours.set(actor, Math.max(Math.floor(duration / 60), type === "long" ? 8 : 1));
       // A short rest may change nothing, and it is read from its update.
       if (numberAt(foundry.utils.expandObject(updateData), VALUE) !== undefined) return;
       updateData[VALUE] = this.health(actor).hp;
