@@ -38,6 +38,13 @@ async def a_waiting_save(game):
     await game.run("game.combats.contents[0].nextRound().then(() => null)")
 
 
+async def an_open_offer(game):
+    await game.update("Grom", {"system.attributes.inspiration": True})
+    await game.hit("Grom", 13, critical=False)
+    await game.step((4,))
+    assert game.state("Grom")["question"]["question"]["offer"]
+
+
 async def injuries(game):
     await game.hit("Grom", 16, type="slashing")
 
@@ -58,6 +65,7 @@ def save(name, text):
     [
         ("tft", "fantasy-trip", "browser", a_failed_rescue),
         ("5e", "dnd5e", "daemon", a_waiting_save),
+        ("5e", "dnd5e", "browser", an_open_offer),
         ("glog", "worldbuilding", "daemon", injuries),
         ("cairn", "cairn", "daemon", drained_strength),
     ],
