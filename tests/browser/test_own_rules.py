@@ -47,6 +47,7 @@ async def test_a_house_rule_is_entered_through_the_form_alone(open_table, daemon
     mine = {"name": "Wounds", "formula": "1d20", "results": rows}
     await game.run("data => RollTable.create(data).then(() => null)", mine)
     await page.select_option("[name=ruleset]", "house")
+    await page.select_option("[name=rolls]", "daemon")
     await page.select_option(option("status_on_fall"), "exhaustion")
     await page.select_option(option("injury_on"), "fall")
     await type_option(game, "clock", "con_mod + 3")

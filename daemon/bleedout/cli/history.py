@@ -10,11 +10,12 @@ import click
 
 from bleedout.cli.files import BadInput
 from bleedout.cli.options import config_option, data_dir_option
-from bleedout.model.data import to_data
 from bleedout.server.config import load_config
 from bleedout.storage.database import JournalFault, read_only
 from bleedout.storage.history import Entry, History
 from bleedout.storage.wording import card_text, printable
+
+THROWN = ("label", "sides", "faces", "physical")
 
 
 @click.command()
@@ -108,7 +109,7 @@ def as_json_line(entry: Entry) -> str:
             "event": what(entry),
             "amount": record.answers.get("amount", getattr(record.played, "amount", None)),
             "helper": record.helper,
-            "dice": to_data(record.dice),
+            "dice": [{key: getattr(roll, key) for key in THROWN} for roll in record.dice],
             "hp": state.figure.hp,
             "condition": state.figure.condition,
             "undoes": record.result.strike,

@@ -33,7 +33,8 @@ MEDIC = Figure(
 SCORES = {"str": 9, "dex": 12, "con": 18, "int": 15, "wis": 10, "cha": 10}
 MODIFIERS = {f"{name}_mod": (value - 10) // 2 for name, value in SCORES.items()}
 WHOLE = SCORES | MODIFIERS | {"level": 1}
-SAVES = {"save_bonus": 0, "save_die": 0, "save_edge": 0, "medicine": 0}
+SAVES = {"save_bonus": 0, "save_edge": 0, "medicine": 0, "medicine_edge": 0}
+SAVES |= {"con_save": 4, "con_save_edge": 0, "edition_2014": 0}
 # The medic's scores, and those that a goblin has.
 READ = {
     FANTASY_TRIP: ({"str": 9, "dex": 12, "int": 15}, {"str", "dex", "int"}),
