@@ -47,3 +47,12 @@ def test_an_old_click_a_held_death_and_a_result_that_was_followed_are_not(host):
     old.tell(done(old.state_after(event(first, "followed", kind="end_turn", id="turn"))))
     old.ask(blow(uuid="last"))
     assert handed_on(host, old) == ("last", [])
+
+
+def test_an_overdue_roll_that_was_made_beside_another_is_handed_on(host):
+    old = host.leader(people_roll=True)
+    asked = old.state_after(blow())
+    click = {"by": {"gm": True}, "revision": asked["card"], "values": {"dice0": "roll"}}
+    assert not old.state_after(event(asked, kind="answer", id="overdue", **click))["question"]
+    old.ask(blow(uuid="last"))
+    assert handed_on(host, old) == ("last", ["Actor.grom"])

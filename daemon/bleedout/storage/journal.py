@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from time import time
 
-from bleedout.engine.events import Click
+from bleedout.engine.events import Answer, Click
 from bleedout.engine.protocol import Unfinished
 from bleedout.engine.records import Record, Stage
 from bleedout.model.data import from_json, to_json
@@ -49,17 +49,14 @@ class Journal:
         return _unfinished(last) if last and stage == Stage.ANSWERED else None
 
     def also_unfinished(self, world: str) -> tuple[Unfinished, ...]:
-        """Other figures' last results that aren't done, oldest first.
-
-        A click is played alone, so one that isn't last is over and must not spend a dose again.
-        """
+        """Other figures' last results that aren't done, oldest first."""
         last_of_each: dict[str, tuple[Stage, Record]] = {}
         for stage, record in self._newest("world = ?", world, most=MOST_UNFINISHED):
             last_of_each.setdefault(record.result.state.uuid, (stage, record))
         return tuple(
             _unfinished(record)
             for stage, record in reversed(list(last_of_each.values())[1:])
-            if stage == Stage.ANSWERED and not isinstance(record.sent, Click)
+            if stage == Stage.ANSWERED and not _played_alone(record)
         )
 
     def attempts(self, world: str, uuid: str, event: str) -> Iterator[tuple[Stage, Record]]:
@@ -96,6 +93,15 @@ def read_row(stage: int, record: bytes) -> tuple[Stage, Record] | None:
         return Stage(stage), from_json(Record, record)
     except ValueError:
         return None
+
+
+def _played_alone(record: Record) -> bool:
+    """If such a one isn't last, it is over, and must not spend a dose again.
+
+    A click is, except for the overdue rolls that catching up answers side by side.
+    """
+    overdue = isinstance(record.sent, Answer) and record.helper is None
+    return isinstance(record.sent, Click) and not overdue
 
 
 def _unfinished(last: Record) -> Unfinished:
