@@ -50,7 +50,7 @@ def test_an_old_click_a_held_death_and_a_result_that_was_followed_are_not(host):
 
 
 def test_an_overdue_roll_that_was_made_beside_another_is_handed_on(host):
-    old = host.leader(people_roll=True)
+    old = host.leader(rolls="owner")
     asked = old.state_after(blow())
     click = {"by": {"gm": True}, "revision": asked["card"], "values": {"dice0": "roll"}}
     assert not old.state_after(event(asked, kind="answer", id="overdue", **click))["question"]
