@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from tests.browser.game import API, SCRIPTS
 
-from .outcome import state_of
+from .outcome import body_of, catching_up, ours, state_of
 from .setting import UUIDS
 
 ENCOUNTER = "game.combats.contents[0]"
@@ -104,8 +104,12 @@ def act(kind, by="gm", /, **given):
 
 def plain_answer(world):
     """To the first question that is open. It is the same whenever it is given."""
+    struck = {UUIDS[name] for name in UUIDS if ours(body_of(world, name)).get("inbox")}
     for name in UUIDS:
         if asked := (state_of(world, name) or {}).get("question"):
+            # With the daemon there, a helper's blows would have been settled before this answer.
+            if asked["helper"] in struck and catching_up(world):
+                continue
             values = {blank["name"]: plainest(blank) for blank in asked["question"]["blanks"]}
             return act("answer", figure=name, values=values)
     return None
