@@ -89,16 +89,23 @@ def comparable(state):
     return state
 
 
+def told(stored):
+    """A lapse is dated by when it is told, which is later if the daemon was away."""
+    card = json.loads(stored)
+    lapsed = any(line["text"]["key"] == "lapsed" for line in card["lines"])
+    return card | {"turn": None} if lapsed else card
+
+
 def cards(world):
     for message in world.messages.values():
         if "card" in ours(message):
             flags = ours(message)
             # A note's key is made from its revision, hash and all.
             notes = [
-                json.loads(note) | {"struck": key in flags.get("struckNotes", {})}
+                told(note) | {"struck": key in flags.get("struckNotes", {})}
                 for key, note in flags.get("notes", {}).items()
             ]
-            yield json.loads(flags["card"]) | {
+            yield told(flags["card"]) | {
                 "struck": flags.get("struck", False),
                 "notes": notes,
                 **{key: message[key] for key in ("content", "whisper", "rolls", "speaker")},
