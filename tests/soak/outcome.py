@@ -67,7 +67,9 @@ def figure(world, name):
         "states kept": sorted(ours(actor).get("state", {})),
         "inbox": [entry["change"] for entry in entries],
         "scores learned": ours(actor).get("learned"),
-        "effects": {effect["_id"]: effect for effect in actor["effects"]},
+        "effects": {each["_id"]: each for each in actor["effects"] if "blow" not in ours(each)},
+        # Foundry gives these a random id.
+        "aftermath": [each | {"_id": None} for each in actor["effects"] if "blow" in ours(each)],
         "items": {item["name"]: item["system"] for item in actor["items"]},
         "defeated": [each["defeated"] for each in combatants if each["tokenId"] == token["_id"]],
         "cards": [card for card in cards(world) if card["uuid"] == UUIDS[name]],
